@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+/* An instruction set as data, in four layers: a field is a set of bits, an
+   operand gives a field a type, a format arranges operands in text and in the
+   word, and an opcode gives a format fixed bits and a meaning. pim-isagen builds
+   these from a description; doc/descriptions.md has the language. */
+
+#ifndef PIM_TABLE_H
+#define PIM_TABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { PIM_MAX_OPERANDS = 8, PIM_MAX_WORD_BYTES = 64, PIM_MAX_RANGES = 6, PIM_MAX_LANE_TYPES = 4 };
+
+/* Bit 0 is the low bit of a word's first byte. The most significant range is first. */
+struct pim_field {
+    uint8_t range_count;
+    struct pim_bit_range {
+        uint16_t low, width;
+    } ranges[PIM_MAX_RANGES];
+};
+
+enum pim_operand_kind {
+    PIM_VECTOR,   /* a register of one or more VPUs */
+    PIM_REGISTER, /* a numbered register */
+    PIM_CHOICE,   /* one of a list of words */
+    PIM_INTEGER,
+    PIM_HOST_GPR,
+    PIM_HOST_XMM,
+    PIM_HOST_MEMORY
+};
+
+struct pim_operand_type {
+    const char *name;
+    enum pim_operand_kind kind;
+};
+
+enum pim_role {
+    PIM_ROLE_PLAIN,
+    PIM_ROLE_MASK, /* selects the lanes that run */
+    PIM_ROLE_COUNT /* limits how many lanes run */
+};
+
+struct pim_operand {
+    const char *name, *summary;
+    const struct pim_operand_type *type;
+    struct pim_field field;
+    bool reads, writes; /* of a memory operand: the memory, not its registers */
+    bool half;          /* its lanes are half as wide as the mnemonic says */
+    bool optional;
+    uint16_t present_bit;
+    enum pim_role role;
+};
+
+struct pim_format {
+    const char *name;
+    uint8_t operand_count;
+    const struct pim_operand *operands[PIM_MAX_OPERANDS]; /* in Intel order */
+};
+
+enum pim_number_class { PIM_UNSIGNED, PIM_SIGNED, PIM_FLOAT };
+
+struct pim_lane_type {
+    enum pim_number_class source, result; /* of operands that are read, and written */
+    uint8_t bytes;
+};
+
+struct pim_opcode {
+    const char *name, *summary, *group;
+    const struct pim_format *format;
+    uint8_t lane_type_count;
+    struct pim_lane_type lane_types[PIM_MAX_LANE_TYPES];
+    const char *unit;   /* cost class */
+    const char *does;   /* generic operation, or NULL */
+    const char *origin; /* NULL if it is this project's design */
+
+    /* The meaning: exactly one of these is set. */
+    const char *expression;         /* C statements over one lane */
+    const char *function;           /* a C function's name */
+    const struct pim_opcode *folds; /* a reduction by that entry; its lanes and unit are copied */
+
+    const char *file; /* where the entry stands */
+    uint32_t line;
+};
+
+struct pim_isa {
+    const char *name, *title;
+    uint32_t revision;
+    uint32_t tag; /* a hash of the name, which marks this ISA's records in .pim.text */
+    uint32_t word_bytes;
+    size_t opcode_count;
+    const struct pim_opcode *opcodes;
+};
+
+#endif

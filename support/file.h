@@ -1,0 +1,44 @@
+/* Reading inputs whole, and writing outputs so that a failure leaves nothing.
+   The path "-" is standard input or standard output. */
+
+#ifndef SUPPORT_FILE_H
+#define SUPPORT_FILE_H
+
+#include "support/diag.h"
+
+struct file {
+    const char *name;  /* for diagnostics */
+    const char *bytes; /* followed by a NUL */
+    size_t length;
+};
+
+bool file_read(struct arena *arena, const char *path, struct file *file, struct diagnostics *diag);
+
+/* Makes text as people save it plain: no byte order mark, LF for CRLF and CR,
+   and a last newline. Line numbers stay. UTF-16 is refused by name. */
+bool file_normalize(struct arena *arena, struct file *file, struct diagnostics *diag);
+
+/* file_read, then file_normalize. */
+bool file_read_text(struct arena *arena, const char *path, struct file *file,
+                    struct diagnostics *diag);
+
+/* The place of the byte at OFFSET, or of a line (from 1) and an offset in it. */
+struct place file_place(const struct file *file, size_t offset);
+struct place file_place_in_line(const struct file *file, uint32_t line, size_t offset);
+
+/* Replaces a regular file in one step; a device or a pipe is written in place. */
+bool file_write(const char *path, const void *bytes, size_t length, struct diagnostics *diag);
+
+/* Removes an output after a failure, if it is a regular file. */
+void file_discard(const char *path);
+
+/* Do both paths name one regular file? */
+bool file_same(const char *a, const char *b);
+
+/* A path for a temporary file ending in NAME, in a private directory; NULL on failure. */
+const char *temporary_path(struct arena *arena, const char *name, struct diagnostics *diag);
+
+/* Removes that directory, and any output half written. Safe in a signal handler. */
+void temporaries_remove(void);
+
+#endif

@@ -1,0 +1,9 @@
+noinst_LIBRARIES += support/libsupport.a
+support_libsupport_a_SOURCES = \
+	support/arena.c support/arena.h \
+	support/cli.c support/cli.h \
+	support/diag.c support/diag.h \
+	support/file.c support/file.h \
+	support/map.c support/map.h \
+	support/process.c support/process.h \
+	support/text.c support/text.h

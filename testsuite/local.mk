@@ -1,0 +1,22 @@
+# A test is a shell script for one behaviour of a tool, or a Check program for a unit.
+
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = \
+	export PATH='$(abs_top_builddir)/bin':"$$PATH"; \
+	export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)';
+EXTRA_DIST += testsuite/lib.sh $(SCRIPT_TESTS)
+
+SCRIPT_TESTS =
+TESTS += $(SCRIPT_TESTS)
+
+UNIT_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+UNIT_MAIN = testsuite/unit.c testsuite/unit.h
+
+include testsuite/support/local.mk
+include testsuite/isa/local.mk
+include testsuite/as/local.mk
+include testsuite/ld/local.mk
+include testsuite/objdump/local.mk
+include testsuite/opt/local.mk
+include testsuite/sim/local.mk
