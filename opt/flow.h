@@ -1,0 +1,61 @@
+/* Control flow of a whole file: blocks, dominators, natural loops, and the host
+   registers that are live at each block.
+
+   There are no functions here, only entries: blocks that code we cannot see may
+   reach. So hand-written code and a function's cold part need no special care. */
+
+#ifndef OPT_FLOW_H
+#define OPT_FLOW_H
+
+#include "libasm/survey.h"
+#include "libasm/x86.h"
+
+struct block {
+    size_t number; /* its index in the flow's list */
+    const struct survey_section *section;
+    const struct survey_insn *insns; /* padding included */
+    size_t insn_count;               /* never 0 */
+
+    /* Of the last instruction. A call does not end a block, unless it is one
+       that never returns: the last thing in its function. */
+    enum x86_control control;
+    struct block *taken; /* where its branch or jump goes; NULL if that is out of sight */
+    struct block *next;  /* where it falls to; NULL if it does not, or runs off the end */
+    VECTOR(struct block *) predecessors;
+
+    /* It starts a function or a section, has a global label, or has its address
+       taken by anything but debugging and unwind tables: a call, a jump table,
+       a landing pad. */
+    bool is_entry;
+    const char *function; /* the name of the function that it lies in, or NULL */
+
+    size_t order;            /* reverse postorder from the entries; SIZE_MAX if unreachable */
+    struct block *dominator; /* immediate; NULL if only the outside world dominates it */
+    struct loop *loop;       /* the innermost around it, or NULL */
+    struct x86_registers live_in;
+};
+
+struct loop {
+    struct block *header;
+    VECTOR(struct block *) blocks; /* in reverse postorder, those of inner loops included */
+    struct loop *parent;
+    VECTOR(struct loop *) children; /* in reverse postorder of their headers */
+};
+
+struct flow {
+    const struct survey *survey;
+    VECTOR(struct block *) blocks; /* by section and offset */
+    VECTOR(struct loop *) loops;   /* by their headers' section and offset */
+};
+
+/* Takes time near-linear in the size of the file. */
+void flow_build(struct arena *arena, const struct survey *survey, struct flow *flow);
+
+bool block_dominates(const struct block *dominator, const struct block *block);
+bool loop_contains(const struct loop *loop, const struct block *block);
+
+/* What one instruction, host or PIM, does to the host's registers. */
+void flow_effects(const struct survey_section *section, const struct survey_insn *insn,
+                  struct x86_effects *effects);
+
+#endif

@@ -1,0 +1,27 @@
+/* What the user asked pim-opt to do. */
+
+#ifndef OPT_OPTIONS_H
+#define OPT_OPTIONS_H
+
+#include "libasm/assemble.h"
+
+enum size_choice { SIZE_AUTO, SIZE_PRIMO, SIZE_FIXED };
+enum vpu_choice { VPU_AUTO, VPU_PRIMO, VPU_OFF };
+enum offload_choice { OFFLOAD_AUTO, OFFLOAD_ALWAYS, OFFLOAD_OFF };
+enum policy_choice { POLICY_AUTO, POLICY_PRIMO };
+
+struct opt_options {
+    struct assemble_options assemble;
+    enum size_choice size;
+    uint32_t fixed_bytes; /* under SIZE_FIXED */
+    enum vpu_choice vpu;
+    enum offload_choice offload;
+    enum policy_choice policy;
+    bool reassociate, remarks;
+    const char *dump; /* the passes to dump, between commas; NULL for none */
+};
+
+/* Did --dump name this pass? */
+bool opt_dumps(const struct opt_options *options, const char *pass);
+
+#endif
