@@ -14,7 +14,7 @@ noinst_LTLIBRARIES =
 noinst_HEADERS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = bootstrap COPYING.MIT
 TESTS =
 
 include support/local.mk
