@@ -1,0 +1,20 @@
+# The reader is a library, since every tool takes --isa=FILE.
+noinst_LIBRARIES += isagen/libisagen.a
+isagen_libisagen_a_SOURCES = \
+	isagen/conflicts.c \
+	isagen/index.c \
+	isagen/isagen.h \
+	isagen/read.c isagen/reader.h \
+	isagen/read-entry.c \
+	isagen/read-field.c \
+	isagen/read-format.c \
+	isagen/read-operand.c \
+	isagen/statement.c isagen/statement.h
+
+ISAGEN = bin/pim-isagen$(EXEEXT)
+bin_PROGRAMS += bin/pim-isagen
+bin_pim_isagen_SOURCES = \
+	isagen/emit.h \
+	isagen/emit-tables.c \
+	isagen/main.c
+bin_pim_isagen_LDADD = isagen/libisagen.a libisa/libisa-core.la support/libsupport.a

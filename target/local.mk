@@ -1,2 +1,5 @@
+noinst_LIBRARIES += target/libtarget.a
+target_libtarget_a_SOURCES = target/target.c target/target.h
+
 # What a tool links to read its command line and know its target.
-TARGET_LIBS = support/libsupport.a
+TARGET_LIBS = target/libtarget.a isagen/libisagen.a libisa/libisa.la support/libsupport.a

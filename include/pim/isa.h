@@ -81,7 +81,7 @@ bool pim_parse(const struct pim_isa *isa, const char *text, size_t length, enum 
 /* Writes INSN as snprintf would, and returns the full length. */
 size_t pim_print(const struct pim_insn *insn, enum pim_syntax syntax, char *text, size_t size);
 
-/* Writes the ISA's word_bytes bytes. Expressions are ignored. */
+/* Writes the ISA's word_bytes bytes. An expression is left for pim_relocate. */
 bool pim_encode(const struct pim_insn *insn, uint8_t *word, struct pim_error *error);
 
 /* Succeeds only if encoding the result gives the same bytes again. */
@@ -92,6 +92,13 @@ bool pim_decode(const struct pim_isa *isa, const uint8_t *word, size_t size, str
    relocations all come through here. */
 bool pim_relocate(const struct pim_insn *insn, size_t operand, int64_t value, uint8_t *word,
                   struct pim_error *error);
+
+/* The values that pim_relocate accepts: LEAST, LEAST + STEP, and so on to MOST. */
+struct pim_range {
+    int64_t least, most, step;
+};
+
+struct pim_range pim_operand_range(const struct pim_insn *insn, size_t operand);
 
 /* Where the link field of a memory operand starts, in bytes from the word. */
 size_t pim_link_offset(const struct pim_operand *memory);

@@ -39,6 +39,10 @@ bool pim_machine_apply(struct pim_machine *machine, const char *text, size_t len
 /* Are the parameters possible together? Call it after the last pim_machine_apply. */
 bool pim_machine_check(const struct pim_machine *machine, struct pim_error *error);
 
+/* Calls VISIT with the key of each parameter that MACHINE has. */
+void pim_machine_each_key(const struct pim_machine *machine, void (*visit)(const char *, void *),
+                          void *data);
+
 /* Writes MACHINE as a machine file, as snprintf would, and returns the full length. */
 size_t pim_machine_print(const struct pim_machine *machine, char *text, size_t size);
 

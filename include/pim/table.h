@@ -34,6 +34,20 @@ enum pim_operand_kind {
 struct pim_operand_type {
     const char *name;
     enum pim_operand_kind kind;
+
+    /* Registers. A spelling has the holes {vault}, {bits} and {index}. */
+    const char *spelling, *virtual_spelling;
+    uint8_t vault_bits; /* a vector's vault is in the low bits, and its index above */
+
+    uint32_t count;             /* of registers or choices */
+    const char *const *choices; /* in the order of their codes */
+
+    /* Integers: value = stored * scale + bias. */
+    bool is_signed;
+    bool lane_sized;  /* as wide as a lane; of general registers too */
+    bool below_lanes; /* less than the number of lanes */
+    uint32_t scale;
+    int32_t bias;
 };
 
 enum pim_role {
@@ -57,6 +71,11 @@ struct pim_format {
     const char *name;
     uint8_t operand_count;
     const struct pim_operand *operands[PIM_MAX_OPERANDS]; /* in Intel order */
+
+    const char *mnemonic; /* with the holes {name}, {bytes} and {lane} */
+    bool has_size, has_lane;
+    bool is_list;                                  /* only commas separate its operands */
+    const char *punctuation[PIM_MAX_OPERANDS + 1]; /* before each operand, and after the last */
 };
 
 enum pim_number_class { PIM_UNSIGNED, PIM_SIGNED, PIM_FLOAT };
@@ -80,8 +99,32 @@ struct pim_opcode {
     const char *function;           /* a C function's name */
     const struct pim_opcode *folds; /* a reduction by that entry; its lanes and unit are copied */
 
+    const uint8_t *mask, *match; /* a word is this entry if word & mask == match */
+
     const char *file; /* where the entry stands */
     uint32_t line;
+};
+
+/* A field that the mnemonic spells: the size, or the lane. */
+struct pim_selector {
+    struct pim_field field;
+    uint8_t count;
+    const struct pim_selection {
+        const char *name;
+        uint32_t bytes;
+    } * selections; /* in the order of their codes */
+};
+
+/* One spelling of one entry, in a hash table with linear probing. */
+struct pim_spelling {
+    uint32_t hash; /* never 0, which marks a free place */
+    uint16_t opcode;
+    uint8_t size, lane; /* codes */
+};
+
+enum pim_model {
+    PIM_ISSUED,  /* the host issues each instruction */
+    PIM_LAUNCHED /* it has a program counter of its own */
 };
 
 struct pim_isa {
@@ -91,6 +134,21 @@ struct pim_isa {
     uint32_t word_bytes;
     size_t opcode_count;
     const struct pim_opcode *opcodes;
+
+    enum pim_model model;
+    size_t type_count;
+    const struct pim_operand_type *const *types;
+    struct pim_selector sizes, lanes;
+
+    /* From text to entries. The capacity is a power of two. */
+    size_t spelling_capacity;
+    const struct pim_spelling *spellings;
+
+    /* From bits to entries: a word whose key byte is B can only be one of
+       candidates[first_candidate[B]] up to candidates[first_candidate[B + 1]]. */
+    uint32_t key_byte;
+    const uint32_t *first_candidate;
+    const uint16_t *candidates;
 };
 
 #endif

@@ -1,0 +1,22 @@
+/* What pim-isagen can make from a description. Each emitter appends to OUT, or
+   reports why it cannot. */
+
+#ifndef ISAGEN_EMIT_H
+#define ISAGEN_EMIT_H
+
+#include "isagen/isagen.h"
+
+typedef bool emitter(const struct pim_isa *isa, struct text *out, struct diagnostics *diag);
+
+emitter emit_tables; /* C: the struct pim_isa itself */
+emitter emit_lanes;  /* C: the simulator's loops over lanes */
+
+/* The tables end with lists of everything that is built in. */
+typedef VECTOR(const struct pim_isa *) isa_list;
+typedef VECTOR(struct file) file_list;
+void emit_builtins(const isa_list *isas, const file_list *machines, struct text *out);
+
+/* STRING as a C literal, or NULL. */
+void emit_c_string(struct text *out, const char *string);
+
+#endif
