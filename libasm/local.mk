@@ -1,0 +1,19 @@
+noinst_LIBRARIES += libasm/libasm.a
+libasm_libasm_a_SOURCES = \
+	libasm/assemble.c libasm/assemble.h \
+	libasm/code.c \
+	libasm/host.c \
+	libasm/input.c \
+	libasm/instance.c \
+	libasm/job.h \
+	libasm/object.c libasm/object.h \
+	libasm/record.c \
+	libasm/report.c \
+	libasm/rewrite.c \
+	libasm/source.c libasm/source.h \
+	libasm/survey.c libasm/survey.h libasm/surveyor.h \
+	libasm/trace.c
+libasm_libasm_a_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS)
+
+# What a tool links to read assembly.
+ASM_LIBS = libasm/libasm.a $(TARGET_LIBS) $(ZYDIS_LIBS) $(LIBELF_LIBS)

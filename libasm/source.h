@@ -5,6 +5,7 @@
 #define LIBASM_SOURCE_H
 
 #include "support/file.h"
+#include "target/target.h"
 
 #include <pim/isa.h>
 
@@ -13,6 +14,29 @@ enum statement_kind {
     STATEMENT_DIRECTIVE, /* also "name = value" */
     STATEMENT_HOST,      /* a host instruction or prefix, or a macro's use */
     STATEMENT_PIM
+};
+
+/* The directives that matter to more than GNU as. */
+enum directive {
+    DIRECTIVE_OTHER,
+    DIRECTIVE_ALIGN,
+    DIRECTIVE_ALTMACRO,
+    DIRECTIVE_ATT_SYNTAX,
+    DIRECTIVE_END,
+    DIRECTIVE_END_BODY, /* .endm, .endr */
+    DIRECTIVE_FILE,
+    DIRECTIVE_IF, /* of any kind */
+    DIRECTIVE_INCLUDE,
+    DIRECTIVE_INTEL_SYNTAX,
+    DIRECTIVE_MACRO,
+    DIRECTIVE_REPEAT, /* .rept, .irp, .irpc */
+    /* Those that change the section come last. */
+    DIRECTIVE_POP_SECTION,
+    DIRECTIVE_PREVIOUS,
+    DIRECTIVE_PUSH_SECTION,
+    DIRECTIVE_SECTION,
+    DIRECTIVE_SECTION_NAME, /* .text, .data, .bss */
+    DIRECTIVE_SUBSECTION
 };
 
 /* How a statement's operands are written. */
@@ -28,6 +52,15 @@ struct statement {
     uint32_t name_length; /* of the label, directive or mnemonic at START */
     bool in_body;         /* inside .macro, .rept, .irp or .irpc */
     struct dialect dialect;
+    enum directive directive;
+};
+
+/* A line such as '# 12 "kernel.c"', which says where the lines after it came from. */
+struct line_marker {
+    uint32_t line; /* where it stands */
+    size_t start, end;
+    const char *name; /* NULL if it returns to the file itself */
+    uint32_t next_line;
 };
 
 struct source {
@@ -35,6 +68,48 @@ struct source {
     VECTOR(struct statement) statements;
     struct dialect initial; /* in force at the top: by option, by inference, or AT&T */
     bool has_pim;
+
+    VECTOR(struct line_marker) markers;
+    bool has_percent_register;
 };
+
+/* Cuts a normalized FILE, taking AT&T syntax at its top. False if it has stray bytes. */
+bool source_read(struct arena *arena, const struct target *target, const struct file *file,
+                 struct source *source, struct diagnostics *diag);
+
+/* Gives every statement its dialect anew, from INITIAL at the top. */
+void source_set_dialects(struct source *source, struct dialect initial);
+
+/* Applies STATEMENT to DIALECT, if it is a syntax directive. */
+void source_follow_dialect(const struct source *source, const struct statement *statement,
+                           struct dialect *dialect);
+
+/* A statement's end - start bytes, with blanks for comments. No NUL need follow. */
+const char *source_text(struct arena *arena, const struct source *source,
+                        const struct statement *statement);
+
+/* What follows a statement's name, without blanks around it. */
+const char *source_operands(struct arena *arena, const struct source *source,
+                            const struct statement *statement);
+
+/* The place of a statement's byte, in the file that the line markers name. */
+struct place source_place(const struct source *source, const struct statement *statement,
+                          size_t offset);
+
+/* The next name or number in an expression, from *AT on; false at the end. */
+bool source_next_word(const char **at, const char **word, size_t *length);
+
+/* The contents of the string that opens at QUOTE. */
+const char *source_unquote(struct arena *arena, const char *quote);
+void source_put_quoted(struct text *text, const char *string);
+
+/* Can this byte be part of a name that has no quotes? */
+bool source_is_name_byte(char byte);
+
+/* Does a directive change the section or subsection that code goes to? */
+static inline bool directive_changes_section(enum directive directive)
+{
+    return directive >= DIRECTIVE_POP_SECTION;
+}
 
 #endif

@@ -20,7 +20,7 @@ struct survey_symbol {
 };
 
 /* A relocation. One against a section is restated against the nearest label
-   before its target, where there is one. */
+   before its target, or else the section's first, where it has a local label. */
 struct survey_reference {
     uint64_t offset; /* in its section */
     uint32_t type;   /* R_X86_64_* */

@@ -1,0 +1,110 @@
+/* The order of a job's steps (job.h). A source that shows no PIM instruction goes
+   to GNU as as it is. Only if that fails can its macros be hiding one. */
+
+#include "config.h"
+
+#include "libasm/job.h"
+
+#include <string.h>
+
+bool assemble_option(struct assemble_options *options, struct cli *cli, int id)
+{
+    switch (id) {
+    case ASSEMBLE_OPTION_INCLUDE:
+        VECTOR_PUSH(&cli->arena, &options->include_directories, cli->value);
+        return true;
+    case ASSEMBLE_OPTION_DEFSYM:
+        if (cli->value[0] == '=' || !strchr(cli->value, '='))
+            diag_error(&cli->diag, "--defsym takes NAME=VALUE, not '%s'", cli->value);
+        VECTOR_PUSH(&cli->arena, &options->definitions, cli->value);
+        return true;
+    case ASSEMBLE_OPTION_SYNTAX:
+        options->syntax_given = true;
+        options->syntax =
+            cli_choice(cli, "--syntax", "att|intel") == 1 ? PIM_SYNTAX_INTEL : PIM_SYNTAX_ATT;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool shows_pim(const struct job *job)
+{
+    VECTOR_EACH(unit, &job->units)
+        if ((*unit)->source.has_pim)
+            return true;
+    return false;
+}
+
+/* Did GNU as stop at a PIM mnemonic, or at a near miss? */
+static bool stopped_at_pim(struct job *job, const struct host_run *run)
+{
+    static const char lead[] = "no such instruction: `";
+    for (const char *at = run->errors.bytes; (at = strstr(at, lead));) {
+        at += strlen(lead);
+        if (job_nearest_mnemonic(job, at, strcspn(at, " '\n")))
+            return true;
+    }
+    return false;
+}
+
+static bool find_instances(struct job *job)
+{
+    job_choose_dialect(job, true);
+    job_start_following(job);
+    if (job->expands)
+        return job_trace(job);
+    struct unit *unit = job->units.items[0];
+    VECTOR_EACH(statement, &unit->source.statements) {
+        const struct position position = {unit, statement};
+        if (statement->kind == STATEMENT_PIM)
+            job_add_instance(job, (struct instance){position, statement});
+        else
+            job_follow(job, position);
+    }
+    return true;
+}
+
+static bool run_host(struct job *job, struct host_run *run)
+{
+    const struct unit *unit = job->units.items[0];
+    const bool copies = job->needs_copy || job->instances.count;
+    if (copies && !job_rewrite(job, false))
+        return false;
+    *run = (struct host_run){.input = copies ? unit->copy : unit->source.file.name};
+    return job_run_host(job, run);
+}
+
+bool job_assemble(struct job *job, struct assembly *assembly, struct object *object)
+{
+    struct host_run run = {0};
+    bool has_pim = shows_pim(job);
+    if (!has_pim) {
+        job_choose_dialect(job, false);
+        if (!run_host(job, &run))
+            return false;
+        has_pim = run.status && stopped_at_pim(job, &run);
+    }
+    if (has_pim && !(find_instances(job) && run_host(job, &run)))
+        return false;
+    job->units.items[0]->source.has_pim = job->instances.count > 0;
+    job_report_host(job, &run);
+    *assembly = (struct assembly){run.object, run.output};
+
+    if (run.object.bytes && (job->instances.count || job->surveying)) {
+        if (object_open(job->arena, &run.object, object))
+            job_fill_records(job, object);
+        else
+            job_error(job, NULL, 0, "PIM code needs an x86-64 host, but the object is for another");
+    }
+    return job_finish(job);
+}
+
+bool assemble_files(struct arena *arena, const struct assemble_options *options,
+                    const string_list *paths, struct assembly *assembly, struct diagnostics *diag)
+{
+    struct job job = {.arena = arena, .options = options, .diag = diag};
+    struct object object;
+    *assembly = (struct assembly){0};
+    return job_add_paths(&job, paths) && job_assemble(&job, assembly, &object);
+}

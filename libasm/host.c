@@ -1,0 +1,102 @@
+/* Runs GNU as, which PIM_AS may name, with everything that it writes kept in memory. */
+
+#include "config.h"
+
+#include "libasm/job.h"
+#include "support/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add_options(const struct job *job, string_list *arguments)
+{
+    struct arena *arena = job->arena;
+    VECTOR_EACH(directory, &job->options->include_directories) {
+        VECTOR_PUSH(arena, arguments, "-I");
+        VECTOR_PUSH(arena, arguments, *directory);
+    }
+    VECTOR_EACH(definition, &job->options->definitions) {
+        VECTOR_PUSH(arena, arguments, "--defsym");
+        VECTOR_PUSH(arena, arguments, *definition);
+    }
+    VECTOR_EACH(option, &job->options->host_options)
+        VECTOR_PUSH(arena, arguments, *option);
+    if (job->surveying)
+        VECTOR_PUSH(arena, arguments, "--keep-locals");
+    /* An object despite errors lets us report the operands that are out of range too. */
+    if (job->instances.count)
+        VECTOR_PUSH(arena, arguments, "-Z");
+}
+
+static const char *dependency_file(const struct job *job)
+{
+    const string_list *options = &job->options->host_options;
+    const char *path = NULL;
+    for (size_t i = 0; i < options->count; i++) {
+        const char *option = options->items[i] + strspn(options->items[i], "-");
+        if (strcmp(option, "MD") == 0 && i + 1 < options->count)
+            path = options->items[++i];
+        else if (skip_prefix(option, "MD="))
+            path = skip_prefix(option, "MD=");
+    }
+    return path;
+}
+
+static void put_make_name(struct text *text, const char *name)
+{
+    for (; *name; name++) {
+        text_puts(text, *name == ' ' ? "\\" : *name == '$' ? "$" : "");
+        text_append(text, name, 1);
+    }
+}
+
+/* The rule that --MD wrote names temporary files; each gives way to the user's. */
+static bool rename_dependencies(struct job *job, const char *path, const char *object)
+{
+    struct file rule;
+    if (!file_read(job->arena, path, &rule, job->diag))
+        return false;
+    struct text text = {.arena = job->arena};
+    for (const char *at = rule.bytes; *at;) {
+        const char *rest = skip_prefix(at, object), *name = job->options->output;
+        if (!rest && job->prelude && (rest = skip_prefix(at, job->prelude)))
+            name = "";
+        VECTOR_EACH(unit, &job->units)
+            if (!rest && (*unit)->copy && (rest = skip_prefix(at, (*unit)->copy)))
+                name = access((*unit)->source.file.name, F_OK) ? "" : (*unit)->source.file.name;
+        if (rest)
+            put_make_name(&text, name);
+        else
+            text_append(&text, at, 1);
+        at = rest ? rest : at + 1;
+    }
+    return file_write(path, text.bytes, text.length, job->diag);
+}
+
+bool job_run_host(struct job *job, struct host_run *run)
+{
+    struct arena *arena = job->arena;
+    const char *object = temporary_path(arena, "host.o", job->diag);
+    if (!object)
+        return false;
+    struct process process = {.output = temporary_path(arena, "output", job->diag),
+                              .errors = temporary_path(arena, "errors", job->diag)};
+    process_add_command(arena, &process.arguments, "PIM_AS", "as");
+    add_options(job, &process.arguments);
+    VECTOR_PUSH(arena, &process.arguments, "-o");
+    VECTOR_PUSH(arena, &process.arguments, object);
+    VECTOR_PUSH(arena, &process.arguments, run->input);
+
+    setenv("LANGUAGE", "C", 1); /* report.c reads its messages */
+    if (!process_run(arena, &process, job->diag) ||
+        !file_read(arena, process.output, &run->output, job->diag) ||
+        !file_read(arena, process.errors, &run->errors, job->diag))
+        return false;
+    run->status = process.status;
+    if (run->traces || access(object, F_OK) != 0)
+        return true;
+    const char *dependencies = run->status || !job->options->output ? NULL : dependency_file(job);
+    return file_read(arena, object, &run->object, job->diag) &&
+           (!dependencies || rename_dependencies(job, dependencies, object));
+}

@@ -1,0 +1,166 @@
+/* Follows the statements in the order in which GNU as reaches them, keeping the
+   two things that a PIM instruction depends on: the syntax and the section.
+
+   Sections are told apart only so that the linker can drop a function's records
+   with it. Where a name is not known, the section counts as a new one. */
+
+#include "config.h"
+
+#include "libasm/job.h"
+
+#include <string.h>
+
+static uint32_t section_number(struct job *job, const char *key)
+{
+    void **slot = map_slot(&job->section_numbers, key, strlen(key));
+    if (!*slot)
+        *slot = (void *)(uintptr_t)++job->section_count;
+    return (uint32_t)(uintptr_t)*slot;
+}
+
+void job_start_following(struct job *job)
+{
+    job->dialect = job->units.items[0]->source.initial;
+    job->section_numbers.arena = job->scratch.arena = job->arena;
+    job->sections.current = job->sections.previous = section_number(job, ".text");
+}
+
+bool job_text_varies(const struct job *job, struct position position)
+{
+    const struct statement *statement = position.statement;
+    const char *text = position.unit->source.file.bytes + statement->start;
+    const size_t length = statement->end - statement->start;
+    return statement->in_body &&
+           (job->has_altmacro || memchr(text, '\\', length) || memchr(text, '&', length));
+}
+
+static uint32_t named_section(struct job *job, struct position position)
+{
+    const struct statement *statement = position.statement;
+    const struct source *source = &position.unit->source;
+    if (statement->directive == DIRECTIVE_SECTION_NAME)
+        return section_number(job, arena_strndup(job->arena, source->file.bytes + statement->start,
+                                                 statement->name_length));
+    if (job_text_varies(job, position))
+        return ++job->section_count;
+    const char *operands = source_operands(job->arena, source, statement);
+    const char *name = *operands == '"'
+                           ? source_unquote(job->arena, operands)
+                           : arena_strndup(job->arena, operands, strcspn(operands, ", \t"));
+    job->declares_stack |= strcmp(name, ".note.GNU-stack") == 0;
+    const char *unique = strstr(operands + strlen(name), "unique");
+    return section_number(job, unique ? arena_printf(job->arena, "%s %s", name, unique) : name);
+}
+
+void job_follow(struct job *job, struct position position)
+{
+    const enum directive directive = position.statement->directive;
+    source_follow_dialect(&position.unit->source, position.statement, &job->dialect);
+    if (!directive_changes_section(directive))
+        return;
+    job->section_changed = true;
+    const struct section_pair old = job->sections;
+    if (directive == DIRECTIVE_PUSH_SECTION)
+        VECTOR_PUSH(job->arena, &job->section_stack, old);
+    if (directive == DIRECTIVE_POP_SECTION) {
+        if (job->section_stack.count)
+            job->sections = job->section_stack.items[--job->section_stack.count];
+        return;
+    }
+    job->sections.previous = old.current;
+    if (directive == DIRECTIVE_PREVIOUS)
+        job->sections.current = old.previous;
+    else if (directive != DIRECTIVE_SUBSECTION)
+        job->sections.current = named_section(job, position);
+}
+
+static bool is_virtual(const struct pim_insn *insn, size_t operand)
+{
+    return insn->opcode->format->operands[operand]->type->kind == PIM_VECTOR &&
+           insn->values[operand].present && insn->values[operand].vector.is_virtual;
+}
+
+/* A virtual register encodes as the first real one, so that all else is still checked. */
+bool job_encode(const struct pim_insn *insn, uint8_t *word, struct pim_error *error)
+{
+    struct pim_insn real = *insn;
+    for (size_t i = 0; i < insn->opcode->format->operand_count; i++)
+        if (is_virtual(insn, i))
+            real.values[i].vector = (struct pim_vector){0};
+    return pim_encode(&real, word, error);
+}
+
+static bool check_registers(struct job *job, const struct instance *instance,
+                            const struct pim_insn *insn)
+{
+    for (size_t i = 0; i < insn->opcode->format->operand_count && !job->surveying; i++) {
+        if (is_virtual(insn, i)) {
+            job_error(job, instance, insn->values[i].column,
+                      "this is a virtual register; run pim-opt to assign it");
+            return false;
+        }
+    }
+    struct pim_error error = {0};
+    if (pim_fits_machine(insn, &job->options->target->machine, &error))
+        return true;
+    job_error(job, instance, error.column, "%s", error.message);
+    return false;
+}
+
+/* Where ISAs share a mnemonic, the first that takes the operands wins. */
+static bool parse(struct job *job, const struct instance *instance, struct pim_insn *insn)
+{
+    const struct statement *statement = instance->position.statement;
+    const char *text = instance->expansion;
+    const size_t length = text ? strlen(text) : statement->end - statement->start;
+    const size_t name_length = text ? strcspn(text, " ") : statement->name_length;
+    text = text ? text : source_text(job->arena, &instance->position.unit->source, statement);
+
+    while (job->scratch.capacity < 2 * length + 32)
+        job->scratch.bytes = arena_grow(job->arena, NULL, &job->scratch.capacity, 1);
+    struct pim_error error = {0};
+    VECTOR_EACH(isa, &job->options->target->isas)
+        if ((job->options->target->isas.count == 1 || pim_is_mnemonic(*isa, text, name_length)) &&
+            pim_parse(*isa, text, length, job->dialect.syntax, insn, job->scratch.bytes,
+                      job->scratch.capacity, &error))
+            return true;
+    job_error(job, instance, error.column, "%s", error.message);
+    return false;
+}
+
+static void encode(struct job *job, struct instance *instance, struct pim_insn *insn)
+{
+    struct pim_error error = {0};
+    instance->word = arena_alloc(job->arena, insn->isa->word_bytes, 1);
+    if (!job_encode(insn, instance->word, &error)) {
+        job_error(job, instance, error.column, "%s", error.message);
+        return;
+    }
+    instance->isa = insn->isa;
+    for (size_t i = 0; i < insn->opcode->format->operand_count; i++) {
+        const char **expression = &insn->values[i].expression;
+        if (*expression) {
+            *expression = arena_strndup(job->arena, *expression, strlen(*expression));
+            instance->expressions++;
+        }
+    }
+    if (instance->expressions || job->surveying) {
+        instance->insn = ARENA_NEW(job->arena, struct pim_insn, 1);
+        *instance->insn = *insn;
+    }
+}
+
+void job_add_instance(struct job *job, struct instance instance)
+{
+    struct pim_insn insn;
+    if (parse(job, &instance, &insn) && check_registers(job, &instance, &insn))
+        encode(job, &instance, &insn);
+    instance.section = job->sections.current;
+    instance.follows = !job->expands && !job->section_changed && instance.isa &&
+                       !instance.expressions && job->instances.count &&
+                       job->instances.items[job->instances.count - 1].isa;
+    job->section_changed = false;
+    if (instance.dispatched)
+        VECTOR_PUSH(job->arena, &job->dispatches, job->instances.count);
+    VECTOR_PUSH(job->arena, &job->instances, instance);
+}

@@ -1,0 +1,145 @@
+/* One assembly, as the files of libasm share it. Its steps, one to a file:
+
+       input.c      read the files, and settle their syntax
+       instance.c   parse and encode each PIM instruction
+       trace.c      under macros and conditionals, ask GNU as which those are
+       rewrite.c    write the source again, with issue sites for them
+       host.c       run GNU as
+       record.c     fill the records in, from the values that GNU as computed
+       report.c     put everyone's errors in the order of the source */
+
+#ifndef LIBASM_JOB_H
+#define LIBASM_JOB_H
+
+#include "libasm/assemble.h"
+#include "libasm/object.h"
+#include "libasm/source.h"
+#include "support/map.h"
+
+/* Labels that a rewritten source gains. Each is followed by a number. */
+#define LABEL_PREFIX ".Lpim_"
+#define RECORD_LABEL LABEL_PREFIX "r"           /* an instance's record */
+#define SITE_LABEL LABEL_PREFIX "i"             /* an instance's site */
+#define STATEMENT_LABEL_PREFIX LABEL_PREFIX "s" /* a statement of the main file */
+
+/* Starts each line that a traced source prints for us. */
+#define TRACE_MARK "@pim "
+
+/* Until record.c has run, a batch of records holds this and its first instance's number. */
+#define BATCH_MARK UINT32_C(0x6d697040)
+
+enum { LINES_PER_DISPATCH = 3 };
+
+/* The main file, which is first, or one that is included. */
+struct unit {
+    struct source source;
+    size_t index;
+    const char *copy;   /* the path of its rewritten text */
+    uint32_t root_line; /* the line of the main file that first leads to it */
+};
+
+struct position {
+    struct unit *unit; /* NULL if it is not known */
+    const struct statement *statement;
+};
+
+/* One PIM instruction as it is assembled: a statement in a body may give many. */
+struct instance {
+    struct position position;
+    const struct statement *use; /* the statement of the main file, outside any body, behind it */
+    const char *expansion;       /* its text, if that is not what stands at POSITION */
+    const struct pim_isa *isa;   /* NULL if it has an error */
+    uint8_t *word;
+    struct pim_insn *insn; /* kept only in a survey, or if it has expressions */
+    uint32_t expressions;
+    uint32_t section;      /* a number for the host's section */
+    bool follows;          /* its record can be reserved with that of the instance before */
+    bool dispatched;       /* it is reached through its mnemonic's macro, not replaced in place */
+    uint64_t macro_number; /* then, the value of \@ in that macro */
+    uint32_t symbol;       /* after record.c: its memory operand's, in the object */
+    int32_t addend;        /* and the part of the constant that stays in the relocation */
+};
+
+struct message {
+    uint32_t root_line, line; /* for sorting */
+    size_t serial;
+    struct diagnostics text;
+};
+
+struct job {
+    struct arena *arena;
+    const struct assemble_options *options;
+    struct diagnostics *diag;
+    bool surveying;
+
+    VECTOR(struct unit *) units;
+    struct map units_by_path;
+    bool needs_copy; /* GNU as cannot be given the main file itself */
+    bool expands;    /* only GNU as can tell which statements are reached, and as what */
+    bool has_altmacro;
+
+    /* The assembler's state, followed statement by statement. */
+    struct dialect dialect;
+    struct section_pair {
+        uint32_t current, previous;
+    } sections;
+    VECTOR(struct section_pair) section_stack;
+    struct map section_numbers;
+    uint32_t section_count;
+    bool section_changed, declares_stack;
+
+    VECTOR(struct instance) instances;
+    VECTOR(size_t) dispatches; /* the instances that are dispatched */
+    struct text scratch;
+
+    const char *prelude; /* the path of the macros that we define */
+    VECTOR(struct message) messages;
+    struct map lines, suggestions; /* report.c fills them as it needs them */
+    bool failed;
+};
+
+struct host_run {
+    const char *input;
+    bool traces;                        /* only its output matters */
+    int status;                         /* afterwards, as are the rest */
+    struct file output, errors, object; /* the object has no bytes if none was made */
+};
+
+/* input.c */
+bool job_add_main(struct job *job, const struct file *file);
+bool job_add_paths(struct job *job, const string_list *paths);
+struct unit *job_included_unit(struct job *job, const struct unit *unit,
+                               const struct statement *statement);
+void job_choose_dialect(struct job *job, bool has_pim);
+
+/* instance.c */
+void job_start_following(struct job *job);
+void job_follow(struct job *job, struct position position);
+void job_add_instance(struct job *job, struct instance instance);
+bool job_text_varies(const struct job *job, struct position position);
+bool job_encode(const struct pim_insn *insn, uint8_t *word, struct pim_error *error);
+
+/* trace.c */
+bool job_trace(struct job *job);
+
+/* rewrite.c */
+bool job_replaces_in_place(struct position position);
+bool job_rewrite(struct job *job, bool tracing);
+
+/* host.c */
+bool job_run_host(struct job *job, struct host_run *run);
+
+/* record.c */
+void job_fill_records(struct job *job, struct object *object);
+
+/* report.c */
+void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,
+               ...) PRINTF_LIKE(4);
+const char *job_nearest_mnemonic(struct job *job, const char *word, size_t length);
+void job_report_host(struct job *job, const struct host_run *run);
+bool job_finish(struct job *job);
+
+/* assemble.c: every step after the input has been added. */
+bool job_assemble(struct job *job, struct assembly *assembly, struct object *object);
+
+#endif

@@ -1,0 +1,319 @@
+/* Errors come from three steps: parsing PIM instructions, GNU as, and filling in
+   the records. They are gathered here and sorted into the order of the source.
+   Those of GNU as are read back and restated in the form that all tools use. */
+
+#include "config.h"
+
+#include "libasm/job.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One line from GNU as: "FILE:LINE: KIND: TEXT". */
+struct host_line {
+    struct place place;
+    const char *text;
+    enum severity severity;
+};
+
+static uint32_t root_line(struct position position)
+{
+    return position.unit->index ? position.unit->root_line : position.statement->line;
+}
+
+/* What has no place sorts last. */
+static struct message *new_message(struct job *job, struct position position)
+{
+    const struct message message = {position.unit ? root_line(position) : UINT32_MAX,
+                                    position.unit ? position.statement->line : 0,
+                                    job->messages.count,
+                                    {.tool = job->diag->tool, .text.arena = job->arena}};
+    VECTOR_PUSH(job->arena, &job->messages, message);
+    return &job->messages.items[message.serial];
+}
+
+void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,
+               ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(job->arena, format, arguments);
+    va_end(arguments);
+    job->failed = true;
+
+    const struct position position = instance ? instance->position : (struct position){0};
+    struct message *message = new_message(job, position);
+    if (!position.unit) {
+        diag_error(&message->text, "%s", text);
+        return;
+    }
+    const struct statement *statement = position.statement;
+    const bool shows = !instance->expansion && column <= statement->end - statement->start;
+    struct place place = source_place(&position.unit->source, statement, shows ? column : 0);
+    diag_error_at(&message->text, place, "%s", text);
+    if (instance->expansion) {
+        place.line_text = NULL;
+        diag_report(&message->text, SEVERITY_NOTE, place, "it expands to '%s'",
+                    instance->expansion);
+    }
+    if (instance->use && instance->use != statement) {
+        message->root_line = instance->use->line;
+        diag_report(&message->text, SEVERITY_NOTE,
+                    source_place(&job->units.items[0]->source, instance->use, 0),
+                    "reached from here");
+    }
+}
+
+static void offer(const char *mnemonic, void *suggestion)
+{
+    suggestion_offer(suggestion, mnemonic);
+}
+
+const char *job_nearest_mnemonic(struct job *job, const char *word, size_t length)
+{
+    job->suggestions.arena = job->arena;
+    void **known = map_slot(&job->suggestions, word, length);
+    if (!*known) {
+        struct suggestion suggestion = {.word = arena_strndup(job->arena, word, length)};
+        VECTOR_EACH(isa, &job->options->target->isas)
+            pim_each_mnemonic(*isa, offer, &suggestion);
+        *known = arena_strndup(job->arena, suggestion.best, strlen(suggestion.best));
+    }
+    return *(const char *)*known ? *known : NULL;
+}
+
+/* A line's first instruction, or else its first statement, by "FILE:LINE" as markers give it. */
+struct line_entry {
+    struct position position;
+    bool has_pim;
+    bool is_ambiguous; /* markers give this name to different lines */
+};
+
+static const char *line_key(struct job *job, struct place place)
+{
+    return arena_printf(job->arena, "%s:%u", place.file, place.line);
+}
+
+static void index_statement(struct job *job, struct position position, struct place place)
+{
+    const char *key = line_key(job, place);
+    void **slot = map_slot(&job->lines, key, strlen(key));
+    struct line_entry *entry = *slot;
+    if (!entry) {
+        entry = *slot = ARENA_NEW(job->arena, struct line_entry, 1);
+        entry->position = position;
+    }
+    const char *first =
+        source_place(&entry->position.unit->source, entry->position.statement, 0).line_text;
+    if (first != place.line_text) {
+        entry->is_ambiguous |= strncmp(first, place.line_text, strcspn(first, "\n") + 1) != 0;
+        return;
+    }
+    if (entry->position.statement->kind == STATEMENT_LABEL)
+        entry->position = position;
+    entry->has_pim |= position.statement->kind == STATEMENT_PIM;
+}
+
+static const struct line_entry *find_line(struct job *job, struct place place)
+{
+    if (!place.line)
+        return NULL;
+    if (!job->lines.arena) {
+        job->lines.arena = job->arena;
+        VECTOR_EACH(unit, &job->units)
+            VECTOR_EACH(statement, &(*unit)->source.statements)
+                index_statement(job, (struct position){*unit, statement},
+                                source_place(&(*unit)->source, statement, 0));
+    }
+    const char *key = line_key(job, place);
+    return map_get(&job->lines, key, strlen(key));
+}
+
+static bool read_host_line(struct job *job, const char *line, struct host_line *read)
+{
+    static const struct {
+        const char *word;
+        enum severity severity;
+    } kinds[] = {{" Error: ", SEVERITY_ERROR},
+                 {" Fatal error: ", SEVERITY_ERROR},
+                 {" Warning: ", SEVERITY_WARNING},
+                 {" Info: ", SEVERITY_NOTE}};
+    line = arena_printf(job->arena, " %s", line);
+    const char *kind = NULL;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *found = strstr(line, kinds[i].word);
+        if (found && (!kind || found < kind)) {
+            kind = found;
+            *read = (struct host_line){.text = found + strlen(kinds[i].word),
+                                       .severity = kinds[i].severity};
+        }
+    }
+    const char *end = kind ? memrchr(line, ':', (size_t)(kind - line)) : NULL;
+    if (!end)
+        return kind != NULL;
+    const char *digits = end;
+    while (isdigit((unsigned char)digits[-1]))
+        digits--;
+    if (digits < end && digits[-1] == ':') {
+        read->place.line = (uint32_t)strtoul(digits, NULL, 10);
+        end = digits - 1;
+    }
+    read->place.file = arena_strndup(job->arena, line + 1, (size_t)(end - line - 1));
+    VECTOR_EACH(unit, &job->units)
+        if ((*unit)->copy && strcmp(read->place.file, (*unit)->copy) == 0)
+            read->place = (struct place){(*unit)->source.file.name};
+    return true;
+}
+
+static const char *find_word(const char *text, const char *wanted)
+{
+    const char *word = NULL;
+    for (size_t length = 0; source_next_word(&text, &word, &length);)
+        if (length == strlen(wanted) && memcmp(word, wanted, length) == 0)
+            return word;
+    return NULL;
+}
+
+/* GNU as gives no line for a "1f" that no "1:" follows. It is the first use after the last label.
+ */
+static bool report_missing_label(struct job *job, const char *text)
+{
+    const char *number = skip_prefix(text, "local label `\"");
+    if (!number)
+        return false;
+    const int digits = (int)strcspn(number, "\"");
+    const char *use = arena_printf(job->arena, "%.*sf", digits, number);
+    struct instance user = {0};
+    size_t column = 0;
+    VECTOR_EACH(unit, &job->units) {
+        VECTOR_EACH(statement, &(*unit)->source.statements) {
+            const char *own =
+                arena_strndup(job->arena, source_text(job->arena, &(*unit)->source, statement),
+                              statement->end - statement->start);
+            const char *word = find_word(own, use);
+            if (statement->kind == STATEMENT_LABEL && statement->name_length == (uint32_t)digits &&
+                strncmp(own, number, (size_t)digits) == 0) {
+                user.position.unit = NULL;
+            } else if (word && !user.position.unit) {
+                user.position = (struct position){*unit, statement};
+                column = (size_t)(word - own);
+            }
+        }
+        if (user.position.unit) {
+            job_error(job, &user, column, "no label '%.*s:' follows '%s'", digits, number, use);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* GNU as has put the word in lower case; the line shows how the user wrote it. */
+static void suggest_mnemonic(struct job *job, struct host_line *line)
+{
+    const char *word = skip_prefix(line->text, "no such instruction: `");
+    if (!word)
+        word = skip_prefix(line->text, "invalid character '_' in mnemonic") && line->place.line_text
+                   ? line->place.line_text + line->place.column - 1
+                   : "";
+    size_t length = 0;
+    while (source_is_name_byte(word[length]))
+        length++;
+    const char *nearest = length ? job_nearest_mnemonic(job, word, length) : NULL;
+    const char *text = line->place.line_text, *written = NULL;
+    if (nearest && text)
+        written = strcasestr(arena_strndup(job->arena, text, strcspn(text, "\n")),
+                             arena_strndup(job->arena, word, length));
+    if (written)
+        line->place.column = (uint32_t)(strcspn(text, "\n") - strlen(written)) + 1;
+    else
+        line->place.column = 0;
+    if (nearest)
+        line->text = arena_printf(job->arena, "unknown instruction '%.*s'; did you mean '%s'?",
+                                  (int)length, written ? written : word, nearest);
+}
+
+static bool is_in_prelude(const struct job *job, const struct host_line *line)
+{
+    return job->prelude && line->place.file && strcmp(line->place.file, job->prelude) == 0;
+}
+
+/* Returns whether the notes after this line belong to it. */
+static bool report_host_line(struct job *job, struct host_line line)
+{
+    if (is_in_prelude(job, &line)) {
+        const size_t index = (line.place.line - 1) / LINES_PER_DISPATCH;
+        if (line.severity == SEVERITY_NOTE)
+            return true;
+        job_error(job,
+                  index < job->dispatches.count
+                      ? &job->instances.items[job->dispatches.items[index]]
+                      : NULL,
+                  0, "%s", line.text);
+        return false;
+    }
+    if (report_missing_label(job, line.text))
+        return false;
+
+    const struct line_entry *entry = find_line(job, line.place);
+    const struct position position = entry ? entry->position : (struct position){0};
+    if (entry && !entry->is_ambiguous)
+        line.place = source_place(&position.unit->source, position.statement, 0);
+    suggest_mnemonic(job, &line);
+    /* GNU as only warns when it cuts a number or divides by zero. */
+    if (line.severity == SEVERITY_WARNING && entry && entry->has_pim)
+        line.severity = SEVERITY_ERROR;
+    job->failed |= line.severity == SEVERITY_ERROR;
+
+    const bool continues = line.severity == SEVERITY_NOTE && job->messages.count;
+    struct message *message =
+        continues ? &job->messages.items[job->messages.count - 1] : new_message(job, position);
+    if (continues && entry)
+        message->root_line = root_line(position);
+    diag_report(&message->text, line.severity, line.place, "%s", line.text);
+    return true;
+}
+
+void job_report_host(struct job *job, const struct host_run *run)
+{
+    const bool failed_before = job->failed;
+    bool wants_notes = true;
+    job->failed = false;
+    for (const char *at = run->errors.bytes; *at; at += strspn(at, "\n")) {
+        const char *text = arena_strndup(job->arena, at, strcspn(at, "\n"));
+        at += strlen(text);
+        struct host_line line;
+        if (read_host_line(job, text, &line)) {
+            if (line.severity != SEVERITY_NOTE || wants_notes)
+                wants_notes = report_host_line(job, line);
+        } else if (!has_suffix(text, "Assembler messages:") &&
+                   !has_suffix(text, "generating bad object file")) {
+            text_printf(&new_message(job, (struct position){0})->text.text, "%s\n", text);
+        }
+    }
+    if (!job->failed && (run->status || !run->object.bytes))
+        job_error(job, NULL, 0, "the host's assembler made no object (exit status %d)",
+                  run->status);
+    job->failed |= failed_before;
+}
+
+static int compare_messages(const void *left, const void *right)
+{
+    const struct message *a = left, *b = right;
+    if (a->root_line != b->root_line)
+        return a->root_line < b->root_line ? -1 : 1;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return a->serial < b->serial ? -1 : a->serial > b->serial;
+}
+
+bool job_finish(struct job *job)
+{
+    if (job->messages.count)
+        qsort(job->messages.items, job->messages.count, sizeof(struct message), compare_messages);
+    VECTOR_EACH(message, &job->messages) {
+        text_append(&job->diag->text, message->text.text.bytes, message->text.text.length);
+        job->diag->errors += message->text.errors;
+    }
+    return !job->failed;
+}

@@ -1,0 +1,326 @@
+/* Writes the copies that GNU as reads. Each line keeps its number and its file's
+   name, so messages and line tables speak of the user's source.
+
+   A PIM statement of the main file, outside any body, is replaced where it
+   stands. Every other stays, and its mnemonic is a macro that picks the site by
+   \@, the count of macros expanded so far. Either way GNU as evaluates the
+   operands' expressions at the right point. It only reserves the records, and
+   leaves the values after them for record.c. */
+
+#include "config.h"
+
+#include "libasm/job.h"
+#include "libisa/fat.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define DISPATCH_MACRO "__pim_site_"
+
+struct writer {
+    struct job *job;
+    bool tracing;
+    struct text text;
+    size_t next_instance;
+    size_t batch, batch_offset; /* the instance that reserved the next record, and where that is */
+};
+
+static void put_number(struct text *text, const char *before, uint64_t number, const char *after)
+{
+    char digits[20], *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    text_puts(text, before);
+    text_append(text, first, (size_t)(digits + sizeof digits - first));
+    text_puts(text, after);
+}
+
+static size_t record_bytes(const struct instance *instance)
+{
+    return FAT_TAG_BYTES + instance->isa->word_bytes;
+}
+
+/* The value is computed in another section, so the location counter is given by name. */
+static bool put_value(struct writer *writer, size_t index, size_t operand)
+{
+    const struct pim_insn *insn = writer->job->instances.items[index].insn;
+    const struct pim_value *value = &insn->values[operand];
+    const char *at = value->expression, *copied = at, *word = NULL;
+    text_puts(&writer->text, ".quad (");
+    for (size_t length = 0; source_next_word(&at, &word, &length);) {
+        if (length == 1 && (*word == '.' || *word == '$')) {
+            text_append(&writer->text, copied, (size_t)(word - copied));
+            put_number(&writer->text, SITE_LABEL, index, "");
+            copied = at;
+        }
+    }
+    text_puts(&writer->text, copied);
+    const bool tpoff = insn->opcode->format->operands[operand]->type->kind == PIM_HOST_MEMORY &&
+                       value->memory.reference == PIM_REFERENCE_TPOFF;
+    text_puts(&writer->text, tpoff ? ")@tpoff;" : ");");
+    return copied != value->expression;
+}
+
+/* Returns whether a value needs the site's label. */
+static bool put_batch(struct writer *writer, size_t index)
+{
+    const struct job *job = writer->job;
+    const struct instance *first = &job->instances.items[index];
+    size_t bytes = record_bytes(first);
+    for (size_t i = index + 1; i < job->instances.count && job->instances.items[i].follows; i++)
+        bytes += record_bytes(&job->instances.items[i]);
+
+    struct text *text = &writer->text;
+    put_number(text, ".pushsection " FAT_TEXT_SECTION ",\"a?\",@progbits,unique,", first->section,
+               ";");
+    put_number(text, RECORD_LABEL, index, ":");
+    put_number(text, ".long ", BATCH_MARK, ",");
+    put_number(text, "", index, ";");
+    if (bytes > 2 * sizeof(uint32_t))
+        put_number(text, ".skip ", bytes - 2 * sizeof(uint32_t), ";");
+    bool needs_label = false;
+    if (first->expressions) {
+        text_puts(text, ".subsection 1;");
+        for (size_t i = 0; i < first->insn->opcode->format->operand_count; i++)
+            if (first->insn->values[i].expression)
+                needs_label |= put_value(writer, index, i);
+    }
+    text_puts(text, ".popsection;");
+    writer->batch = index;
+    writer->batch_offset = 0;
+    return needs_label;
+}
+
+/* The site's first byte is written as an instruction, which gives it a line number.
+   The rest is data, which no syntax changes and no option of GNU as pads. */
+static void put_site(struct writer *writer, size_t index)
+{
+    const struct instance *instance = &writer->job->instances.items[index];
+    struct text *text = &writer->text;
+    if (!instance->isa) {
+        put_number(text, ".skip ", FAT_SITE_BYTES, "");
+        return;
+    }
+    if ((!instance->follows && put_batch(writer, index)) || writer->job->surveying)
+        put_number(text, SITE_LABEL, index, ":");
+    put_number(text,
+               "rex64;.short 0x648d,0x8024,0x15ff;.long " FAT_ENTRY_SYMBOL "@GOTPCREL-4;"
+               ".byte 15,31,128;.long " RECORD_LABEL,
+               writer->batch, "+");
+    put_number(text, "", writer->batch_offset, "-.");
+    writer->batch_offset += record_bytes(instance);
+}
+
+static void put_marker(struct text *text, const char *name, uint32_t line)
+{
+    put_number(text, "# ", line, " ");
+    source_put_quoted(text, name);
+}
+
+bool job_replaces_in_place(struct position position)
+{
+    return !position.unit->index && !position.statement->in_body;
+}
+
+/* A PIM statement that was never reached stays, to be skipped again. */
+static bool put_in_place(struct writer *writer, const struct statement *statement)
+{
+    if (writer->tracing) {
+        put_number(&writer->text, ".skip ", FAT_SITE_BYTES, "");
+        return true;
+    }
+    const struct job *job = writer->job;
+    size_t *next = &writer->next_instance;
+    while (*next < job->instances.count && job->instances.items[*next].dispatched)
+        ++*next;
+    if (*next == job->instances.count ||
+        job->instances.items[*next].position.statement != statement)
+        return false;
+    put_site(writer, (*next)++);
+    return true;
+}
+
+/* Returns false if the statement stays as it is. */
+static bool put_replacement(struct writer *writer, struct position position)
+{
+    const struct statement *statement = position.statement;
+    if (statement->kind == STATEMENT_PIM)
+        return job_replaces_in_place(position) && put_in_place(writer, statement);
+    const struct unit *included = statement->directive == DIRECTIVE_INCLUDE
+                                      ? job_included_unit(writer->job, position.unit, statement)
+                                      : NULL;
+    if (included) {
+        text_puts(&writer->text, ".include ");
+        source_put_quoted(&writer->text, included->copy);
+    }
+    return included != NULL;
+}
+
+static void put_statement(struct writer *writer, const struct unit *unit, struct position position)
+{
+    const struct statement *statement = position.statement;
+    const size_t index = (size_t)(statement - unit->source.statements.items);
+    struct text *text = &writer->text;
+    /* Nothing may come between a label and a .macro, which it can name. */
+    const bool may_precede = statement->directive != DIRECTIVE_MACRO || !index ||
+                             statement[-1].kind != STATEMENT_LABEL ||
+                             statement[-1].line != statement->line;
+    if (writer->tracing && may_precede && statement->directive != DIRECTIVE_END_BODY) {
+        put_number(text, ".print \"" TRACE_MARK, unit->index, " ");
+        put_number(text, "", index, "\";");
+    } else if (writer->job->surveying && may_precede && job_replaces_in_place(position)) {
+        put_number(text, STATEMENT_LABEL_PREFIX, index, ":;");
+    }
+
+    const char *start = unit->source.file.bytes + statement->start;
+    const size_t length = statement->end - statement->start;
+    if (!put_replacement(writer, position))
+        text_append(text, start, length);
+    else
+        for (const char *at = start; (at = memchr(at, '\n', length - (size_t)(at - start))); at++)
+            text_puts(text, "\n");
+
+    /* After a line marker, .file would rename the lines that follow. */
+    if (statement->directive == DIRECTIVE_FILE && !statement->in_body) {
+        const struct place place = source_place(&unit->source, statement, length);
+        text_puts(text, "\n");
+        put_marker(text, place.file, place.line);
+        text_puts(text, "\n");
+    }
+}
+
+/* Copies the text between statements. A marker that returns to the file itself
+   would return to the copy, so it is given the name. */
+static void put_gap(struct writer *writer, const struct source *source, size_t start, size_t end,
+                    size_t *next_marker)
+{
+    for (; *next_marker < source->markers.count; ++*next_marker) {
+        const struct line_marker *marker = &source->markers.items[*next_marker];
+        if (marker->start >= end)
+            break;
+        if (marker->name)
+            continue;
+        text_append(&writer->text, source->file.bytes + start, marker->start - start);
+        put_marker(&writer->text, source->file.name, marker->next_line);
+        start = marker->end;
+    }
+    text_append(&writer->text, source->file.bytes + start, end - start);
+}
+
+static bool write_text(struct writer *writer, const char *path)
+{
+    const bool ok = file_write(path, writer->text.bytes, writer->text.length, writer->job->diag);
+    writer->text.length = 0;
+    return ok;
+}
+
+static bool write_unit(struct writer *writer, struct unit *unit)
+{
+    const struct source *source = &unit->source;
+    put_marker(&writer->text, source->file.name, 1);
+    text_puts(&writer->text, "\n");
+    size_t copied = 0, next_marker = 0;
+    VECTOR_EACH(statement, &source->statements) {
+        put_gap(writer, source, copied, statement->start, &next_marker);
+        put_statement(writer, unit, (struct position){unit, statement});
+        copied = statement->end;
+    }
+    put_gap(writer, source, copied, source->file.length, &next_marker);
+    return write_text(writer, unit->copy);
+}
+
+struct mnemonic_definer {
+    struct writer *writer;
+    struct map defined;
+};
+
+/* Both runs expand two macros for each instance, so \@ counts alike in them. */
+static void define_mnemonic(const char *mnemonic, void *data)
+{
+    struct mnemonic_definer *definer = data;
+    void **defined = map_slot(&definer->defined, mnemonic, strlen(mnemonic));
+    if (*defined)
+        return;
+    *defined = definer;
+    struct text *text = &definer->writer->text;
+    text_printf(text, ".macro %s __pim_operands:vararg\n", mnemonic);
+    if (definer->writer->tracing)
+        text_printf(text, ".print \"" TRACE_MARK "= \\@ %s \\__pim_operands;\"\n" DISPATCH_MACRO,
+                    mnemonic);
+    else
+        text_puts(text, DISPATCH_MACRO "\\@");
+    text_puts(text, "\n.endm\n");
+}
+
+/* The sites come first, LINES_PER_DISPATCH to each, so a line's number tells whose it is. */
+static void put_macros(struct writer *writer)
+{
+    const struct job *job = writer->job;
+    VECTOR_EACH(index, &job->dispatches) {
+        put_number(&writer->text, ".macro " DISPATCH_MACRO,
+                   job->instances.items[*index].macro_number, "\n");
+        put_site(writer, *index);
+        text_puts(&writer->text, "\n.endm\n");
+    }
+    if (writer->tracing)
+        put_number(&writer->text, ".macro " DISPATCH_MACRO "\n.skip ", FAT_SITE_BYTES, "\n.endm\n");
+    struct mnemonic_definer definer = {writer, {.arena = job->arena}};
+    VECTOR_EACH(isa, &job->options->target->isas)
+        pim_each_mnemonic(*isa, define_mnemonic, &definer);
+}
+
+static void put_note(struct text *text, const struct pim_isa *isa, uint32_t vpu_bytes)
+{
+    text_printf(text,
+                ".pushsection " FAT_NOTE_SECTION ",\"a\",@note\n.balign 4\n"
+                ".long %zu,%zu,%d\n.asciz \"" FAT_NOTE_OWNER "\"\n.balign 4\n"
+                ".long %d,%" PRIu32 ",%" PRIu32 "\n.asciz \"%s\"\n.balign 4\n.popsection\n",
+                sizeof FAT_NOTE_OWNER, sizeof(struct fat_note) + strlen(isa->name) + 1,
+                FAT_NOTE_ISA, FAT_FORMAT_VERSION, isa->revision, vpu_bytes, isa->name);
+}
+
+static bool uses_isa(const struct job *job, const struct pim_isa *isa)
+{
+    VECTOR_EACH(instance, &job->instances)
+        if (instance->isa == isa)
+            return true;
+    return false;
+}
+
+static void put_header(struct writer *writer)
+{
+    const struct job *job = writer->job;
+    struct text *text = &writer->text;
+    VECTOR_EACH(isa, &job->options->target->isas)
+        if (uses_isa(job, *isa))
+            put_note(text, *isa, job->options->target->machine.vpu.bytes);
+    if (job->instances.count && !job->declares_stack)
+        text_puts(text, ".pushsection .note.GNU-stack,\"\",@progbits\n.popsection\n");
+    const struct dialect dialect = job->units.items[0]->source.initial;
+    if (dialect.syntax == PIM_SYNTAX_INTEL)
+        text_puts(text, dialect.prefixed ? ".intel_syntax\n" : ".intel_syntax noprefix\n");
+}
+
+bool job_rewrite(struct job *job, bool tracing)
+{
+    VECTOR_EACH(unit, &job->units)
+        if (!(*unit)->copy && !((*unit)->copy = temporary_path(job->arena, "input.s", job->diag)))
+            return false;
+    struct arena arena = {0};
+    struct writer writer = {.job = job, .tracing = tracing, .text.arena = &arena};
+    bool ok = true;
+    if (tracing || job->dispatches.count) {
+        put_macros(&writer);
+        job->prelude = temporary_path(job->arena, "macros.s", job->diag);
+        ok = job->prelude && write_text(&writer, job->prelude);
+        text_puts(&writer.text, ".include ");
+        source_put_quoted(&writer.text, ok ? job->prelude : "");
+        text_puts(&writer.text, "\n");
+    }
+    put_header(&writer);
+    VECTOR_EACH(unit, &job->units)
+        ok = ok && write_unit(&writer, *unit);
+    arena_free(&arena);
+    return ok;
+}

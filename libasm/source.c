@@ -1,0 +1,389 @@
+/* One pass over the text finds where each statement starts and ends. A statement
+   ends at a newline, a ';' or a '#' that is outside every string, character
+   constant and block comment. The text itself is never changed. */
+
+#include "config.h"
+
+#include "libasm/source.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct lexer {
+    struct arena *arena;
+    const struct target *target;
+    struct source *source;
+    struct diagnostics *diag;
+    const char *at, *end, *line_start;
+    uint32_t line;
+    size_t depth; /* of bodies */
+};
+
+static const struct {
+    const char *name;
+    enum directive directive;
+} directives[] = {
+    {"align", DIRECTIVE_ALIGN},
+    {"altmacro", DIRECTIVE_ALTMACRO},
+    {"att_syntax", DIRECTIVE_ATT_SYNTAX},
+    {"balign", DIRECTIVE_ALIGN},
+    {"balignl", DIRECTIVE_ALIGN},
+    {"balignw", DIRECTIVE_ALIGN},
+    {"bss", DIRECTIVE_SECTION_NAME},
+    {"data", DIRECTIVE_SECTION_NAME},
+    {"end", DIRECTIVE_END},
+    {"endm", DIRECTIVE_END_BODY},
+    {"endr", DIRECTIVE_END_BODY},
+    {"file", DIRECTIVE_FILE},
+    {"include", DIRECTIVE_INCLUDE},
+    {"intel_syntax", DIRECTIVE_INTEL_SYNTAX},
+    {"irep", DIRECTIVE_REPEAT},
+    {"irepc", DIRECTIVE_REPEAT},
+    {"irp", DIRECTIVE_REPEAT},
+    {"irpc", DIRECTIVE_REPEAT},
+    {"macro", DIRECTIVE_MACRO},
+    {"p2align", DIRECTIVE_ALIGN},
+    {"p2alignl", DIRECTIVE_ALIGN},
+    {"p2alignw", DIRECTIVE_ALIGN},
+    {"popsection", DIRECTIVE_POP_SECTION},
+    {"previous", DIRECTIVE_PREVIOUS},
+    {"pushsection", DIRECTIVE_PUSH_SECTION},
+    {"rep", DIRECTIVE_REPEAT},
+    {"rept", DIRECTIVE_REPEAT},
+    {"sect", DIRECTIVE_SECTION},
+    {"section", DIRECTIVE_SECTION},
+    {"subsection", DIRECTIVE_SUBSECTION},
+    {"text", DIRECTIVE_SECTION_NAME},
+};
+
+static enum directive find_directive(const char *name, size_t length)
+{
+    const int first = tolower((unsigned char)*name);
+    for (size_t i = 0; i < COUNT_OF(directives); i++)
+        if (directives[i].name[0] == first && strncasecmp(directives[i].name, name, length) == 0 &&
+            !directives[i].name[length])
+            return directives[i].directive;
+    return strncasecmp(name, "if", 2) == 0 ? DIRECTIVE_IF : DIRECTIVE_OTHER;
+}
+
+bool source_is_name_byte(char byte)
+{
+    const unsigned char code = (unsigned char)byte;
+    return (unsigned)((code | 0x20) - 'a') < 26 || (unsigned)(code - '0') < 10 || code == '_' ||
+           code == '.' || code == '$' || code >= 0x80;
+}
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\f';
+}
+
+static bool opens_comment(const char *at)
+{
+    return at[0] == '/' && at[1] == '*';
+}
+
+/* Passes a string or a character constant, but never the end of its line. */
+static const char *skip_quoted(const char *at)
+{
+    const char quote = *at++;
+    while (*at && *at != '\n' && !(quote == '"' && *at == quote)) {
+        at += at[0] == '\\' && at[1] && at[1] != '\n' ? 2 : 1;
+        if (quote == '\'')
+            break;
+    }
+    return at + (*at == quote);
+}
+
+static void start_line(struct lexer *lexer, const char *start)
+{
+    lexer->line++;
+    lexer->line_start = start;
+}
+
+static void skip_comment(struct lexer *lexer)
+{
+    const char *at = lexer->at + 2;
+    for (; at < lexer->end && !(at[0] == '*' && at[1] == '/'); at++)
+        if (*at == '\n')
+            start_line(lexer, at + 1);
+    lexer->at = at < lexer->end ? at + 2 : at;
+}
+
+/* Bytes that nobody sees in an editor, and that GNU as drops or puts into a name. */
+static size_t stray_length(const char *at)
+{
+    const unsigned char code = (unsigned char)*at;
+    if (code < ' ' || code == 0x7f)
+        return !is_blank(*at) && *at != '\n';
+    if (code < 0x80)
+        return 0;
+    return skip_prefix(at, "\xef\xbb\xbf") ? 3 : skip_prefix(at, "\xc2\xa0") ? 2 : 0;
+}
+
+/* Reports only the first of a line, so that a binary file makes few errors. */
+static void skip_stray(struct lexer *lexer)
+{
+    struct text bytes = {.arena = lexer->arena};
+    const size_t length = stray_length(lexer->at);
+    for (size_t i = 0; i < length; i++)
+        text_printf(&bytes, " 0x%02x", (unsigned char)lexer->at[i]);
+    const struct place place = {lexer->source->file.name, lexer->line,
+                                (uint32_t)(lexer->at - lexer->line_start) + 1,
+                                length > 1 ? lexer->line_start : NULL};
+    diag_report(lexer->diag, SEVERITY_ERROR, place, "stray byte%s%s", length > 1 ? "s" : "",
+                bytes.bytes);
+    lexer->at = *lexer->at ? rawmemchr(lexer->at, '\n') : lexer->end;
+}
+
+/* In a body a name may hold a macro's parameters: \name, \@ and \(). */
+static const char *skip_name(const char *at)
+{
+    if (*at == '"')
+        return skip_quoted(at);
+    for (;;) {
+        if (source_is_name_byte(*at) && !stray_length(at))
+            at++;
+        else if (*at == '\\')
+            at += at[1] == '@' ? 2 : skip_prefix(at, "\\()") ? 3 : 1;
+        else
+            return at;
+    }
+}
+
+/* Moves to the statement's terminator, and returns the end of its last token. */
+static const char *skip_operands(struct lexer *lexer, bool *has_register)
+{
+    const char *last = lexer->at;
+    for (const char *at = last; at < lexer->end; at = lexer->at) {
+        while (*at > '/' && *at != ';' && *at < 0x7f)
+            last = ++at;
+        lexer->at = at;
+        if (*at == '\n' || *at == ';' || *at == '#')
+            break;
+        if (is_blank(*at)) {
+            lexer->at++;
+        } else if (opens_comment(at)) {
+            skip_comment(lexer);
+        } else if (stray_length(at)) {
+            skip_stray(lexer);
+        } else {
+            /* Straight after a value, '%' takes a remainder. */
+            if (*at == '%' && (isalpha((unsigned char)at[1]) || at[1] == '\\'))
+                *has_register |=
+                    at == lexer->line_start || (!source_is_name_byte(at[-1]) && at[-1] != ')');
+            last = lexer->at = *at == '"' || *at == '\'' ? skip_quoted(at) : at + 1;
+        }
+    }
+    return last;
+}
+
+static enum statement_kind instruction_kind(const struct target *target, const char *name,
+                                            size_t length)
+{
+    VECTOR_EACH(isa, &target->isas)
+        if (pim_is_mnemonic(*isa, name, length))
+            return STATEMENT_PIM;
+    return STATEMENT_HOST;
+}
+
+static void read_statement(struct lexer *lexer)
+{
+    struct source *source = lexer->source;
+    const char *name = lexer->at, *next = lexer->at = skip_name(name);
+    struct statement statement = {.line = lexer->line,
+                                  .start = (size_t)(name - source->file.bytes),
+                                  .name_length = (uint32_t)(next - name),
+                                  .in_body = lexer->depth > 0};
+    while (is_blank(*next))
+        next++;
+    if (*next == ':' && statement.name_length) {
+        statement.kind = STATEMENT_LABEL;
+        lexer->at = next + 1;
+        statement.end = (size_t)(lexer->at - source->file.bytes);
+    } else {
+        statement.kind = *next == '=' || *name == '.'
+                             ? STATEMENT_DIRECTIVE
+                             : instruction_kind(lexer->target, name, statement.name_length);
+        if (*name == '.' && *next != '=')
+            statement.directive = find_directive(name + 1, statement.name_length - 1);
+        bool has_register = false;
+        statement.end = (size_t)(skip_operands(lexer, &has_register) - source->file.bytes);
+        if (statement.kind != STATEMENT_DIRECTIVE || statement.directive == DIRECTIVE_REPEAT)
+            source->has_percent_register |= has_register;
+    }
+    source->has_pim |= statement.kind == STATEMENT_PIM;
+    if (statement.directive == DIRECTIVE_MACRO || statement.directive == DIRECTIVE_REPEAT)
+        lexer->depth++;
+    else if (statement.directive == DIRECTIVE_END_BODY && lexer->depth)
+        lexer->depth--;
+    VECTOR_PUSH(lexer->arena, &source->statements, statement);
+}
+
+static void read_line_comment(struct lexer *lexer)
+{
+    const char *start = lexer->at, *number = start + 1 + strspn(start + 1, " \t");
+    lexer->at = rawmemchr(start, '\n');
+    if (start != lexer->line_start || *start != '#' || !isdigit((unsigned char)*number))
+        return;
+    char *quote = NULL;
+    const unsigned long next_line = strtoul(number, &quote, 10);
+    quote += strspn(quote, " \t");
+    if (*quote != '"')
+        return;
+    const char *name = source_unquote(lexer->arena, quote);
+    const char *bytes = lexer->source->file.bytes;
+    VECTOR_PUSH(lexer->arena, &lexer->source->markers,
+                {lexer->line, (size_t)(start - bytes), (size_t)(lexer->at - bytes),
+                 *name ? name : NULL, *name ? (uint32_t)next_line : lexer->line + 1});
+}
+
+bool source_read(struct arena *arena, const struct target *target, const struct file *file,
+                 struct source *source, struct diagnostics *diag)
+{
+    *source = (struct source){.file = *file};
+    const size_t errors = diag->errors;
+    struct lexer lexer = {
+        arena, target, source, diag, file->bytes, file->bytes + file->length, file->bytes, 1};
+    while (lexer.at < lexer.end) {
+        const char byte = *lexer.at;
+        if (byte == '\n')
+            start_line(&lexer, ++lexer.at);
+        else if (is_blank(byte) || byte == ';')
+            lexer.at++;
+        else if (opens_comment(lexer.at))
+            skip_comment(&lexer);
+        else if (byte == '#' || byte == '/')
+            read_line_comment(&lexer);
+        else if (stray_length(lexer.at))
+            skip_stray(&lexer);
+        else
+            read_statement(&lexer);
+    }
+    source_set_dialects(source, (struct dialect){PIM_SYNTAX_ATT, true});
+    return diag->errors == errors;
+}
+
+void source_follow_dialect(const struct source *source, const struct statement *statement,
+                           struct dialect *dialect)
+{
+    if (statement->directive != DIRECTIVE_ATT_SYNTAX &&
+        statement->directive != DIRECTIVE_INTEL_SYNTAX)
+        return;
+    dialect->syntax =
+        statement->directive == DIRECTIVE_ATT_SYNTAX ? PIM_SYNTAX_ATT : PIM_SYNTAX_INTEL;
+    dialect->prefixed = !memmem(source->file.bytes + statement->start,
+                                statement->end - statement->start, "noprefix", strlen("noprefix"));
+}
+
+void source_set_dialects(struct source *source, struct dialect initial)
+{
+    struct dialect dialect = source->initial = initial;
+    VECTOR_EACH(statement, &source->statements) {
+        statement->dialect = dialect;
+        if (!statement->in_body)
+            source_follow_dialect(source, statement, &dialect);
+    }
+}
+
+const char *source_text(struct arena *arena, const struct source *source,
+                        const struct statement *statement)
+{
+    const char *text = source->file.bytes + statement->start;
+    const size_t length = statement->end - statement->start;
+    if (!memchr(text, '/', length))
+        return text;
+    char *copy = arena_strndup(arena, text, length);
+    for (char *at = copy; *at;) {
+        const char *close = opens_comment(at) ? strstr(at + 2, "*/") : NULL;
+        if (close)
+            memset(at, ' ', (size_t)(close + 2 - at));
+        at += *at == '"' || *at == '\'' ? skip_quoted(at) - at : 1;
+    }
+    return copy;
+}
+
+const char *source_operands(struct arena *arena, const struct source *source,
+                            const struct statement *statement)
+{
+    const char *text = source_text(arena, source, statement);
+    const char *const end = text + (statement->end - statement->start);
+    for (text += statement->name_length; text < end && is_blank(*text);)
+        text++;
+    return arena_strndup(arena, text, (size_t)(end - text));
+}
+
+static const struct line_marker *marker_before(const struct source *source, uint32_t line)
+{
+    size_t low = 0, high = source->markers.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (source->markers.items[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &source->markers.items[low - 1] : NULL;
+}
+
+struct place source_place(const struct source *source, const struct statement *statement,
+                          size_t offset)
+{
+    const char *bytes = source->file.bytes, *byte = bytes + statement->start + offset;
+    const char *newline = memrchr(bytes, '\n', (size_t)(byte - bytes));
+    struct place place = {source->file.name, statement->line, 0, newline ? newline + 1 : bytes};
+    place.column = (uint32_t)(byte - place.line_text) + 1;
+    for (const char *at = bytes + statement->start; at < byte; at++)
+        place.line += *at == '\n';
+    const struct line_marker *marker = marker_before(source, place.line);
+    if (marker && marker->name) {
+        place.file = marker->name;
+        place.line = marker->next_line + (place.line - marker->line - 1);
+    }
+    return place;
+}
+
+bool source_next_word(const char **at, const char **word, size_t *length)
+{
+    while (**at && **at != '"' && !source_is_name_byte(**at))
+        *at = **at == '\'' ? skip_quoted(*at) : *at + 1;
+    *word = *at;
+    if (**at == '"')
+        *at = skip_quoted(*at);
+    else
+        while (source_is_name_byte(**at))
+            ++*at;
+    *length = (size_t)(*at - *word);
+    return *length > 0;
+}
+
+const char *source_unquote(struct arena *arena, const char *quote)
+{
+    const char *const after = skip_quoted(quote);
+    char *string = arena_alloc(arena, (size_t)(after - quote), 1), *out = string;
+    for (const char *at = quote + 1; at < after && *at != '"'; out++) {
+        const bool escaped = *at == '\\' && at + 1 < after;
+        at += escaped;
+        if (!escaped || *at < '0' || *at > '7') {
+            *out = *at++;
+            continue;
+        }
+        for (int digits = 0; digits < 3 && *at >= '0' && *at <= '7'; digits++)
+            *out = (char)(*out * 8 + *at++ - '0');
+    }
+    return string;
+}
+
+void source_put_quoted(struct text *text, const char *string)
+{
+    text_puts(text, "\"");
+    for (; *string; string++) {
+        if ((unsigned char)*string < ' ')
+            text_printf(text, "\\%03o", *string);
+        else
+            text_printf(text, *string == '"' || *string == '\\' ? "\\%c" : "%c", *string);
+    }
+    text_puts(text, "\"");
+}
