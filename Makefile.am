@@ -22,6 +22,7 @@ include libisa/local.mk
 include isagen/local.mk
 include target/local.mk
 include libasm/local.mk
+include libasm/facts.mk
 include libobj/local.mk
 include as/local.mk
 include ld/local.mk

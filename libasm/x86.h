@@ -32,6 +32,11 @@ enum x86_gpr {
 
 enum { X86_VECTORS = 32, X86_MASKS = 8, X86_VECTOR_PARTS = 4 };
 
+enum {
+    X86_STATUS_FLAGS = ZYDIS_CPUFLAG_CF | ZYDIS_CPUFLAG_PF | ZYDIS_CPUFLAG_AF | ZYDIS_CPUFLAG_ZF |
+                       ZYDIS_CPUFLAG_SF | ZYDIS_CPUFLAG_OF
+};
+
 /* A set of registers: bit N stands for register N. */
 struct x86_registers {
     uint16_t gprs;
@@ -39,6 +44,15 @@ struct x86_registers {
     uint32_t flags; /* ZYDIS_CPUFLAG_*: the six status flags only */
     uint32_t vectors[X86_VECTOR_PARTS];
 };
+
+extern const struct x86_registers x86_all_registers;
+
+void x86_add(struct x86_registers *set, const struct x86_registers *more);
+void x86_remove(struct x86_registers *set, const struct x86_registers *gone);
+bool x86_includes(const struct x86_registers *set, const struct x86_registers *subset);
+
+/* Adds, of each register in VECTORS, the parts that hold bytes FROM up to TO. */
+void x86_add_vectors(struct x86_registers *set, uint32_t vectors, unsigned from, unsigned to);
 
 enum x86_control {
     X86_NEXT,
@@ -57,6 +71,7 @@ struct x86_effects {
     struct x86_registers kills;  /* whose old value is certainly gone */
 };
 
+enum x86_control x86_control_of(const ZydisDecodedInstruction *decoded);
 void x86_effects_of(const ZydisDecodedInstruction *decoded, const ZydisDecodedOperand *operands,
                     struct x86_effects *effects);
 
