@@ -25,20 +25,28 @@ struct block {
 
     /* It starts a function or a section, has a global label, or has its address
        taken by anything but debugging and unwind tables: a call, a jump table,
-       a landing pad. */
+       a landing pad. Code that nothing visibly reaches is an entry too, so only
+       padding is ever unreachable, and such padding is no block's predecessor. */
     bool is_entry;
+    bool starts_function; /* or a section, or is called */
     const char *function; /* the name of the function that it lies in, or NULL */
 
     size_t order;            /* reverse postorder from the entries; SIZE_MAX if unreachable */
     struct block *dominator; /* immediate; NULL if only the outside world dominates it */
     struct loop *loop;       /* the innermost around it, or NULL */
-    struct x86_registers live_in;
+
+    /* A register that a function never writes is live at its returns, since a
+       caller in the same file may keep a value there. */
+    struct x86_registers live_in, live_out;
+
+    size_t tree_index, tree_size; /* its subtree in a preorder walk of the dominator tree */
 };
 
 struct loop {
     struct block *header;
     VECTOR(struct block *) blocks; /* in reverse postorder, those of inner loops included */
     struct loop *parent;
+    size_t depth;                   /* 1 if it has no parent */
     VECTOR(struct loop *) children; /* in reverse postorder of their headers */
 };
 
@@ -57,5 +65,8 @@ bool loop_contains(const struct loop *loop, const struct block *block);
 /* What one instruction, host or PIM, does to the host's registers. */
 void flow_effects(const struct survey_section *section, const struct survey_insn *insn,
                   struct x86_effects *effects);
+
+/* Appends each block and loop, for --dump=flow. */
+void flow_dump(const struct flow *flow, struct text *text);
 
 #endif

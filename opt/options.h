@@ -12,6 +12,7 @@ enum policy_choice { POLICY_AUTO, POLICY_PRIMO };
 
 struct opt_options {
     struct assemble_options assemble;
+    const char *input, *output;
     enum size_choice size;
     uint32_t fixed_bytes; /* under SIZE_FIXED */
     enum vpu_choice vpu;
@@ -20,6 +21,11 @@ struct opt_options {
     bool reassociate, remarks;
     const char *dump; /* the passes to dump, between commas; NULL for none */
 };
+
+extern const struct cli_tool opt_tool;
+
+/* Fills OPTIONS from the whole command line, and resolves its target. */
+bool opt_read_options(struct cli *cli, struct opt_options *options);
 
 /* Did --dump name this pass? */
 bool opt_dumps(const struct opt_options *options, const char *pass);

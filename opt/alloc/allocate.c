@@ -1,0 +1,37 @@
+/* Register allocation, as a list of passes. allocator.h has the terms. */
+
+#include "config.h"
+
+#include "opt/alloc/allocator.h"
+
+bool names_virtual_registers(const struct survey *survey)
+{
+    VECTOR_EACH(section, &survey->sections) {
+        VECTOR_EACH(insn, &section->insns) {
+            const struct step step = {insn};
+            for (size_t i = 0; insn->kind == SURVEY_PIM && i < PIM_MAX_OPERANDS; i++)
+                if (step_vector(&step, i) && insn->pim->values[i].vector.is_virtual)
+                    return true;
+        }
+    }
+    return false;
+}
+
+bool allocate_registers(struct arena *arena, const struct opt_options *options,
+                        const struct draft *draft, const struct flow *flow, struct edits *edits,
+                        struct diagnostics *diag)
+{
+    struct allocator allocator = {arena, options, &options->assemble.target->machine,
+                                  draft, flow,    diag};
+    if (!alloc_find_webs(&allocator))
+        return false;
+    alloc_choose_homes(&allocator);
+    if (!alloc_assign(&allocator) || !alloc_lay_out_slots(&allocator) ||
+        !alloc_emit(&allocator, edits))
+        return false;
+    if (opt_dumps(options, "allocate"))
+        alloc_dump(&allocator);
+    if (options->remarks)
+        alloc_remark(&allocator);
+    return true;
+}

@@ -1,0 +1,94 @@
+/* pim-opt: assembly in, better assembly out, in two stages. The first rewrites loops,
+   freely using virtual registers. The second reads the result as if a person had
+   written it, and assigns them. */
+
+#include "config.h"
+
+#include "opt/alloc/allocate.h"
+
+/* The text as it stands, and what is known of it. */
+struct stage {
+    struct survey survey;
+    struct flow flow;
+    struct edits edits;
+};
+
+static struct stage *survey_stage(struct arena *arena, const struct assemble_options *options,
+                                  const struct file *file, struct diagnostics *diag)
+{
+    struct stage *stage = ARENA_NEW(arena, struct stage, 1);
+    stage->edits = (struct edits){.arena = arena, .source = &stage->survey.source};
+    return survey_file(arena, options, file, &stage->survey, diag) ? stage : NULL;
+}
+
+/* The user has seen the warnings already, and an error can only be our own doing. */
+static struct stage *survey_again(struct arena *arena, const struct opt_options *options,
+                                  const struct draft *draft, struct diagnostics *diag)
+{
+    struct assemble_options assemble = options->assemble;
+    assemble.syntax_given = true;
+    assemble.syntax = draft->source->initial.syntax;
+    struct diagnostics complaints = {.tool = diag->tool, .text.arena = arena};
+    struct stage *stage = survey_stage(arena, &assemble, &draft->file, &complaints);
+    if (!stage) {
+        diag_error(diag, "'%s' does not assemble once its loops are rewritten:", draft->file.name);
+        draft_renumber(draft, text_string(&complaints.text), &diag->text);
+    }
+    return stage;
+}
+
+/* The output must not depend on its syntax being inferred, or given, a second time. */
+static const char *heading_for(const struct source *source)
+{
+    const bool says_so = source->statements.count &&
+                         (source->statements.items[0].directive == DIRECTIVE_INTEL_SYNTAX ||
+                          source->statements.items[0].directive == DIRECTIVE_ATT_SYNTAX);
+    return source->initial.syntax == PIM_SYNTAX_INTEL && !says_so ? ".intel_syntax noprefix" : NULL;
+}
+
+static bool optimize(struct arena *arena, const struct opt_options *options,
+                     struct diagnostics *diag)
+{
+    struct file original;
+    if (!file_read(arena, options->input, &original, diag))
+        return false;
+    struct file plain = original;
+    struct stage *stage = file_normalize(arena, &plain, diag)
+                              ? survey_stage(arena, &options->assemble, &plain, diag)
+                              : NULL;
+    if (!stage)
+        return false;
+    struct draft draft = {.source = &stage->survey.source, .file = stage->survey.source.file};
+
+    flow_build(arena, &stage->survey, &stage->flow);
+    if (opt_dumps(options, "flow"))
+        flow_dump(&stage->flow, &diag->text);
+
+    if (stage->edits.list.count) {
+        edits_apply(&stage->edits, &draft);
+        if (!(stage = survey_again(arena, options, &draft, diag)))
+            return false;
+        flow_build(arena, &stage->survey, &stage->flow);
+    }
+    if (names_virtual_registers(&stage->survey)) {
+        if (!allocate_registers(arena, options, &draft, &stage->flow, &stage->edits, diag))
+            return false;
+        edits_apply(&stage->edits, &draft);
+    }
+
+    const struct text text = draft_finish(arena, &draft, heading_for(draft.source), &original);
+    return file_write(options->output, text_string(&text), text.length, diag);
+}
+
+int main(int argc, char **argv)
+{
+    struct cli cli;
+    struct opt_options options;
+    cli_start(&cli, &opt_tool, argc, argv);
+    const bool understood = opt_read_options(&cli, &options);
+    if (file_same(options.input, options.output))
+        diag_error(&cli.diag, "the output would overwrite the input '%s'", options.input);
+    else if (understood && !optimize(&cli.arena, &options, &cli.diag))
+        file_discard(options.output);
+    return cli_finish(&cli);
+}
