@@ -5,6 +5,7 @@
 
 #include "libasm/job.h"
 
+#include <signal.h>
 #include <string.h>
 
 bool assemble_option(struct assemble_options *options, struct cli *cli, int id)
@@ -55,6 +56,8 @@ static bool find_instances(struct job *job)
     if (job->expands)
         return job_trace(job);
     struct unit *unit = job->units.items[0];
+    job->instances.capacity = unit->source.statements.count;
+    job->instances.items = ARENA_NEW(job->arena, struct instance, job->instances.capacity);
     VECTOR_EACH(statement, &unit->source.statements) {
         const struct position position = {unit, statement};
         if (statement->kind == STATEMENT_PIM)
@@ -75,6 +78,32 @@ static bool run_host(struct job *job, struct host_run *run)
     return job_run_host(job, run);
 }
 
+/* A batch's expressions all stand on its first line. Returns whether any has moved to its own. */
+static bool split_batches(struct job *job)
+{
+    bool split = false;
+    VECTOR_EACH(instance, &job->instances) {
+        split |= instance->follows && instance->expressions;
+        instance->follows &= !instance->expressions;
+    }
+    return split;
+}
+
+static bool run_host_with_sites(struct job *job, struct host_run *run)
+{
+    if (!run_host(job, run) || (run->errors.length && split_batches(job) && !run_host(job, run)))
+        return false;
+    if (run->status != 128 + SIGSEGV)
+        return true;
+    /* In Intel syntax GNU as crashes on symbols defined as each other, unless they are unused. */
+    struct host_run again;
+    job->omits_values = true;
+    if (!run_host(job, &again))
+        return false;
+    run->errors = again.errors;
+    return true;
+}
+
 bool job_assemble(struct job *job, struct assembly *assembly, struct object *object)
 {
     struct host_run run = {0};
@@ -85,7 +114,7 @@ bool job_assemble(struct job *job, struct assembly *assembly, struct object *obj
             return false;
         has_pim = run.status && stopped_at_pim(job, &run);
     }
-    if (has_pim && !(find_instances(job) && run_host(job, &run)))
+    if (has_pim && !(find_instances(job) && run_host_with_sites(job, &run)))
         return false;
     job->units.items[0]->source.has_pim = job->instances.count > 0;
     job_report_host(job, &run);
@@ -94,7 +123,7 @@ bool job_assemble(struct job *job, struct assembly *assembly, struct object *obj
     if (run.object.bytes && (job->instances.count || job->surveying)) {
         if (object_open(job->arena, &run.object, object))
             job_fill_records(job, object);
-        else
+        else if (run.status < 128)
             job_error(job, NULL, 0, "PIM code needs an x86-64 host, but the object is for another");
     }
     return job_finish(job);

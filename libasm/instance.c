@@ -8,6 +8,7 @@
 
 #include "libasm/job.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static uint32_t section_number(struct job *job, const char *key)
@@ -55,10 +56,12 @@ static uint32_t named_section(struct job *job, struct position position)
 void job_follow(struct job *job, struct position position)
 {
     const enum directive directive = position.statement->directive;
+    const char first = position.unit->source.file.bytes[position.statement->start];
+    job->batch_ended |=
+        position.statement->kind == STATEMENT_DIRECTIVE || isdigit((unsigned char)first);
     source_follow_dialect(&position.unit->source, position.statement, &job->dialect);
     if (!directive_changes_section(directive))
         return;
-    job->section_changed = true;
     const struct section_pair old = job->sections;
     if (directive == DIRECTIVE_PUSH_SECTION)
         VECTOR_PUSH(job->arena, &job->section_stack, old);
@@ -156,10 +159,9 @@ void job_add_instance(struct job *job, struct instance instance)
     if (parse(job, &instance, &insn) && check_registers(job, &instance, &insn))
         encode(job, &instance, &insn);
     instance.section = job->sections.current;
-    instance.follows = !job->expands && !job->section_changed && instance.isa &&
-                       !instance.expressions && job->instances.count &&
+    instance.follows = !job->expands && !job->batch_ended && instance.isa && job->instances.count &&
                        job->instances.items[job->instances.count - 1].isa;
-    job->section_changed = false;
+    job->batch_ended = false;
     if (instance.dispatched)
         VECTOR_PUSH(job->arena, &job->dispatches, job->instances.count);
     VECTOR_PUSH(job->arena, &job->instances, instance);

@@ -28,7 +28,8 @@
 /* Until record.c has run, a batch of records holds this and its first instance's number. */
 #define BATCH_MARK UINT32_C(0x6d697040)
 
-enum { LINES_PER_DISPATCH = 3 };
+/* The file that GNU as is told our mnemonic macros stand in. */
+#define MACRO_FILE "{pim macros}"
 
 /* The main file, which is first, or one that is included. */
 struct unit {
@@ -54,6 +55,7 @@ struct instance {
     uint32_t expressions;
     uint32_t section;      /* a number for the host's section */
     bool follows;          /* its record can be reserved with that of the instance before */
+    bool is_labelled;      /* an expression names its site */
     bool dispatched;       /* it is reached through its mnemonic's macro, not replaced in place */
     uint64_t macro_number; /* then, the value of \@ in that macro */
     uint32_t symbol;       /* after record.c: its memory operand's, in the object */
@@ -86,7 +88,9 @@ struct job {
     VECTOR(struct section_pair) section_stack;
     struct map section_numbers;
     uint32_t section_count;
-    bool section_changed, declares_stack;
+    bool declares_stack;
+    bool batch_ended;  /* an expression may no longer mean what it did at the last instance */
+    bool omits_values; /* zero stands for every expression, in a run that only seeks errors */
 
     VECTOR(struct instance) instances;
     VECTOR(size_t) dispatches; /* the instances that are dispatched */

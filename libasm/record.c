@@ -173,9 +173,10 @@ static bool measure(struct filler *filler, size_t size)
         struct instance *instance = batch_at(filler, records, size);
         if (!instance)
             return false;
-        values += instance->expressions * sizeof(int64_t);
-        for (; instance; instance = next_in_batch(filler->job, instance))
+        for (; instance; instance = next_in_batch(filler->job, instance)) {
             records += FAT_TAG_BYTES + instance->isa->word_bytes;
+            values += instance->expressions * sizeof(int64_t);
+        }
     }
     filler->record = filler->kept = 0;
     filler->value = filler->first_value = records;

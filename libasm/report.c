@@ -65,9 +65,23 @@ void job_error(struct job *job, const struct instance *instance, size_t column, 
     }
 }
 
-static void offer(const char *mnemonic, void *suggestion)
+static size_t common_prefix(const char *a, const char *b)
 {
-    suggestion_offer(suggestion, mnemonic);
+    size_t length = 0;
+    while (a[length] && tolower((unsigned char)a[length]) == tolower((unsigned char)b[length]))
+        length++;
+    return length;
+}
+
+/* Many mnemonics are one letter apart. Of those equally near, take the one that agrees longest. */
+static void offer(const char *mnemonic, void *data)
+{
+    struct suggestion *best = data, own = {.word = best->word};
+    suggestion_offer(&own, mnemonic);
+    if (own.best[0] && (!best->best[0] || own.distance < best->distance ||
+                        (own.distance == best->distance &&
+                         common_prefix(own.word, own.best) > common_prefix(own.word, best->best))))
+        *best = own;
 }
 
 const char *job_nearest_mnemonic(struct job *job, const char *word, size_t length)
@@ -86,8 +100,8 @@ const char *job_nearest_mnemonic(struct job *job, const char *word, size_t lengt
 /* A line's first instruction, or else its first statement, by "FILE:LINE" as markers give it. */
 struct line_entry {
     struct position position;
-    bool has_pim;
-    bool is_ambiguous; /* markers give this name to different lines */
+    bool has_operand_values; /* GNU as computes some for a PIM instruction there */
+    bool is_ambiguous;       /* markers give this name to different lines */
 };
 
 static const char *line_key(struct job *job, struct place place)
@@ -95,8 +109,9 @@ static const char *line_key(struct job *job, struct place place)
     return arena_printf(job->arena, "%s:%u", place.file, place.line);
 }
 
-static void index_statement(struct job *job, struct position position, struct place place)
+static struct line_entry *index_statement(struct job *job, struct position position)
 {
+    const struct place place = source_place(&position.unit->source, position.statement, 0);
     const char *key = line_key(job, place);
     void **slot = map_slot(&job->lines, key, strlen(key));
     struct line_entry *entry = *slot;
@@ -106,13 +121,11 @@ static void index_statement(struct job *job, struct position position, struct pl
     }
     const char *first =
         source_place(&entry->position.unit->source, entry->position.statement, 0).line_text;
-    if (first != place.line_text) {
+    if (first != place.line_text)
         entry->is_ambiguous |= strncmp(first, place.line_text, strcspn(first, "\n") + 1) != 0;
-        return;
-    }
-    if (entry->position.statement->kind == STATEMENT_LABEL)
+    else if (entry->position.statement->kind == STATEMENT_LABEL)
         entry->position = position;
-    entry->has_pim |= position.statement->kind == STATEMENT_PIM;
+    return entry;
 }
 
 static const struct line_entry *find_line(struct job *job, struct place place)
@@ -123,8 +136,10 @@ static const struct line_entry *find_line(struct job *job, struct place place)
         job->lines.arena = job->arena;
         VECTOR_EACH(unit, &job->units)
             VECTOR_EACH(statement, &(*unit)->source.statements)
-                index_statement(job, (struct position){*unit, statement},
-                                source_place(&(*unit)->source, statement, 0));
+                index_statement(job, (struct position){*unit, statement});
+        VECTOR_EACH(instance, &job->instances)
+            if (instance->expressions)
+                index_statement(job, instance->position)->has_operand_values = true;
     }
     const char *key = line_key(job, place);
     return map_get(&job->lines, key, strlen(key));
@@ -233,35 +248,17 @@ static void suggest_mnemonic(struct job *job, struct host_line *line)
                                   (int)length, written ? written : word, nearest);
 }
 
-static bool is_in_prelude(const struct job *job, const struct host_line *line)
+static void report_host_line(struct job *job, struct host_line line)
 {
-    return job->prelude && line->place.file && strcmp(line->place.file, job->prelude) == 0;
-}
-
-/* Returns whether the notes after this line belong to it. */
-static bool report_host_line(struct job *job, struct host_line line)
-{
-    if (is_in_prelude(job, &line)) {
-        const size_t index = (line.place.line - 1) / LINES_PER_DISPATCH;
-        if (line.severity == SEVERITY_NOTE)
-            return true;
-        job_error(job,
-                  index < job->dispatches.count
-                      ? &job->instances.items[job->dispatches.items[index]]
-                      : NULL,
-                  0, "%s", line.text);
-        return false;
-    }
     if (report_missing_label(job, line.text))
-        return false;
-
+        return;
     const struct line_entry *entry = find_line(job, line.place);
     const struct position position = entry ? entry->position : (struct position){0};
     if (entry && !entry->is_ambiguous)
         line.place = source_place(&position.unit->source, position.statement, 0);
     suggest_mnemonic(job, &line);
     /* GNU as only warns when it cuts a number or divides by zero. */
-    if (line.severity == SEVERITY_WARNING && entry && entry->has_pim)
+    if (line.severity == SEVERITY_WARNING && entry && entry->has_operand_values)
         line.severity = SEVERITY_ERROR;
     job->failed |= line.severity == SEVERITY_ERROR;
 
@@ -271,21 +268,24 @@ static bool report_host_line(struct job *job, struct host_line line)
     if (continues && entry)
         message->root_line = root_line(position);
     diag_report(&message->text, line.severity, line.place, "%s", line.text);
-    return true;
 }
 
 void job_report_host(struct job *job, const struct host_run *run)
 {
     const bool failed_before = job->failed;
-    bool wants_notes = true;
+    size_t own_notes = 0; /* our two macros are of no interest */
     job->failed = false;
     for (const char *at = run->errors.bytes; *at; at += strspn(at, "\n")) {
         const char *text = arena_strndup(job->arena, at, strcspn(at, "\n"));
         at += strlen(text);
         struct host_line line;
         if (read_host_line(job, text, &line)) {
-            if (line.severity != SEVERITY_NOTE || wants_notes)
-                wants_notes = report_host_line(job, line);
+            if (line.place.file && strcmp(line.place.file, MACRO_FILE) == 0)
+                own_notes = 2;
+            if (own_notes && line.severity == SEVERITY_NOTE)
+                own_notes--;
+            else
+                report_host_line(job, line);
         } else if (!has_suffix(text, "Assembler messages:") &&
                    !has_suffix(text, "generating bad object file")) {
             text_printf(&new_message(job, (struct position){0})->text.text, "%s\n", text);

@@ -42,54 +42,65 @@ static size_t record_bytes(const struct instance *instance)
 }
 
 /* The value is computed in another section, so the location counter is given by name. */
-static bool put_value(struct writer *writer, size_t index, size_t operand)
+static void put_value(struct writer *writer, size_t index, size_t operand)
 {
-    const struct pim_insn *insn = writer->job->instances.items[index].insn;
-    const struct pim_value *value = &insn->values[operand];
+    struct instance *instance = &writer->job->instances.items[index];
+    const struct pim_value *value = &instance->insn->values[operand];
     const char *at = value->expression, *copied = at, *word = NULL;
-    text_puts(&writer->text, ".quad (");
     for (size_t length = 0; source_next_word(&at, &word, &length);) {
         if (length == 1 && (*word == '.' || *word == '$')) {
             text_append(&writer->text, copied, (size_t)(word - copied));
             put_number(&writer->text, SITE_LABEL, index, "");
+            instance->is_labelled = true;
             copied = at;
         }
     }
     text_puts(&writer->text, copied);
-    const bool tpoff = insn->opcode->format->operands[operand]->type->kind == PIM_HOST_MEMORY &&
-                       value->memory.reference == PIM_REFERENCE_TPOFF;
-    text_puts(&writer->text, tpoff ? ")@tpoff;" : ");");
-    return copied != value->expression;
+    if (instance->insn->opcode->format->operands[operand]->type->kind == PIM_HOST_MEMORY &&
+        value->memory.reference == PIM_REFERENCE_TPOFF)
+        text_puts(&writer->text, "@tpoff");
 }
 
-/* Returns whether a value needs the site's label. */
-static bool put_batch(struct writer *writer, size_t index)
+static void put_values(struct writer *writer, size_t index)
 {
-    const struct job *job = writer->job;
-    const struct instance *first = &job->instances.items[index];
-    size_t bytes = record_bytes(first);
-    for (size_t i = index + 1; i < job->instances.count && job->instances.items[i].follows; i++)
-        bytes += record_bytes(&job->instances.items[i]);
+    const struct instance *instance = &writer->job->instances.items[index];
+    for (size_t i = 0; i < instance->insn->opcode->format->operand_count; i++) {
+        if (!instance->insn->values[i].expression)
+            continue;
+        text_puts(&writer->text, ";.quad ");
+        if (writer->job->omits_values)
+            text_puts(&writer->text, "0");
+        else
+            put_value(writer, index, i);
+    }
+}
+
+/* Changing section is slow, so one instance makes room for all that follow it. */
+static void put_batch(struct writer *writer, size_t first)
+{
+    const struct instance *instances = writer->job->instances.items;
+    size_t end = first, bytes = 0, values = 0;
+    do {
+        bytes += record_bytes(&instances[end]);
+        values += instances[end].expressions;
+    } while (++end < writer->job->instances.count && instances[end].follows);
 
     struct text *text = &writer->text;
-    put_number(text, ".pushsection " FAT_TEXT_SECTION ",\"a?\",@progbits,unique,", first->section,
-               ";");
-    put_number(text, RECORD_LABEL, index, ":");
+    put_number(text, ".pushsection " FAT_TEXT_SECTION ",\"a?\",@progbits,unique,",
+               instances[first].section, ";");
+    put_number(text, RECORD_LABEL, first, ":");
     put_number(text, ".long ", BATCH_MARK, ",");
-    put_number(text, "", index, ";");
+    put_number(text, "", first, "");
     if (bytes > 2 * sizeof(uint32_t))
-        put_number(text, ".skip ", bytes - 2 * sizeof(uint32_t), ";");
-    bool needs_label = false;
-    if (first->expressions) {
-        text_puts(text, ".subsection 1;");
-        for (size_t i = 0; i < first->insn->opcode->format->operand_count; i++)
-            if (first->insn->values[i].expression)
-                needs_label |= put_value(writer, index, i);
-    }
-    text_puts(text, ".popsection;");
-    writer->batch = index;
+        put_number(text, ";.skip ", bytes - 2 * sizeof(uint32_t), "");
+    if (values)
+        text_puts(text, ";.subsection 1");
+    for (size_t i = first; i < end; i++)
+        if (instances[i].expressions)
+            put_values(writer, i);
+    text_puts(text, ";.popsection;");
+    writer->batch = first;
     writer->batch_offset = 0;
-    return needs_label;
 }
 
 /* The site's first byte is written as an instruction, which gives it a line number.
@@ -102,7 +113,9 @@ static void put_site(struct writer *writer, size_t index)
         put_number(text, ".skip ", FAT_SITE_BYTES, "");
         return;
     }
-    if ((!instance->follows && put_batch(writer, index)) || writer->job->surveying)
+    if (!instance->follows)
+        put_batch(writer, index);
+    if (instance->is_labelled || writer->job->surveying)
         put_number(text, SITE_LABEL, index, ":");
     put_number(text,
                "rex64;.short 0x648d,0x8024,0x15ff;.long " FAT_ENTRY_SYMBOL "@GOTPCREL-4;"
@@ -249,17 +262,20 @@ static void define_mnemonic(const char *mnemonic, void *data)
         text_printf(text, ".print \"" TRACE_MARK "= \\@ %s \\__pim_operands;\"\n" DISPATCH_MACRO,
                     mnemonic);
     else
-        text_puts(text, DISPATCH_MACRO "\\@");
+        text_puts(text, "# 1 \"" MACRO_FILE "\"\n" DISPATCH_MACRO "\\@");
     text_puts(text, "\n.endm\n");
 }
 
-/* The sites come first, LINES_PER_DISPATCH to each, so a line's number tells whose it is. */
 static void put_macros(struct writer *writer)
 {
     const struct job *job = writer->job;
     VECTOR_EACH(index, &job->dispatches) {
-        put_number(&writer->text, ".macro " DISPATCH_MACRO,
-                   job->instances.items[*index].macro_number, "\n");
+        const struct instance *instance = &job->instances.items[*index];
+        const struct place place =
+            source_place(&instance->position.unit->source, instance->position.statement, 0);
+        put_number(&writer->text, ".macro " DISPATCH_MACRO, instance->macro_number, "\n");
+        put_marker(&writer->text, place.file, place.line);
+        text_puts(&writer->text, "\n");
         put_site(writer, *index);
         text_puts(&writer->text, "\n.endm\n");
     }
@@ -309,6 +325,10 @@ bool job_rewrite(struct job *job, bool tracing)
             return false;
     struct arena arena = {0};
     struct writer writer = {.job = job, .tracing = tracing, .text.arena = &arena};
+    /* Room that stays unused costs nothing, and growing would copy the text. */
+    writer.text.capacity =
+        2 * job->units.items[0]->source.file.length + 256 * job->instances.count + 1;
+    writer.text.bytes = arena_alloc(&arena, writer.text.capacity, 1);
     bool ok = true;
     if (tracing || job->dispatches.count) {
         put_macros(&writer);

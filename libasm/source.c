@@ -244,6 +244,9 @@ bool source_read(struct arena *arena, const struct target *target, const struct 
                  struct source *source, struct diagnostics *diag)
 {
     *source = (struct source){.file = *file};
+    /* Nearly always enough: what stays unused costs nothing, and growing would copy. */
+    source->statements.capacity = file->length / 12 + 1;
+    source->statements.items = ARENA_NEW(arena, struct statement, source->statements.capacity);
     const size_t errors = diag->errors;
     struct lexer lexer = {
         arena, target, source, diag, file->bytes, file->bytes + file->length, file->bytes, 1};
