@@ -1,0 +1,27 @@
+SCRIPT_TESTS += \
+	testsuite/opt/options.sh \
+	testsuite/opt/registers-errors.sh \
+	testsuite/opt/registers-spill.sh \
+	testsuite/opt/registers-vaults.sh \
+	testsuite/opt/unchanged.sh
+
+check_PROGRAMS += testsuite/opt/random-registers
+
+if HAVE_CHECK
+OPT_UNITS = testsuite/opt/edit testsuite/opt/effects testsuite/opt/flow
+OPT_UNIT_MAIN = $(UNIT_MAIN) testsuite/opt/fixture.c testsuite/opt/fixture.h
+check_PROGRAMS += $(OPT_UNITS)
+TESTS += $(OPT_UNITS)
+
+testsuite_opt_edit_SOURCES = testsuite/opt/edit.c $(OPT_UNIT_MAIN)
+testsuite_opt_edit_CFLAGS = $(UNIT_CFLAGS)
+testsuite_opt_edit_LDADD = $(FLOW_LIBS) $(CHECK_LIBS)
+
+testsuite_opt_effects_SOURCES = testsuite/opt/effects.c $(OPT_UNIT_MAIN)
+testsuite_opt_effects_CFLAGS = $(UNIT_CFLAGS)
+testsuite_opt_effects_LDADD = $(FLOW_LIBS) $(CHECK_LIBS)
+
+testsuite_opt_flow_SOURCES = testsuite/opt/flow.c $(OPT_UNIT_MAIN)
+testsuite_opt_flow_CFLAGS = $(UNIT_CFLAGS)
+testsuite_opt_flow_LDADD = $(FLOW_LIBS) $(CHECK_LIBS)
+endif
