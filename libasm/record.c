@@ -226,13 +226,34 @@ static size_t fill_section(struct filler *filler, size_t index)
     return filled;
 }
 
+/* Only a site can name our labels, so whatever refers to a filled section is a site's link. */
+static void make_sites_relative(const struct object *object, const bool *is_filled)
+{
+    for (size_t section = 0; section < object->section_count; section++) {
+        size_t count = 0;
+        Elf64_Rela *entries = object_relocations(object, section, &count);
+        for (size_t i = 0; i < count; i++) {
+            const size_t symbol = ELF64_R_SYM(entries[i].r_info);
+            if (ELF64_R_TYPE(entries[i].r_info) == R_X86_64_32 &&
+                is_filled[object_symbol_section(object, symbol)])
+                entries[i].r_info = ELF64_R_INFO(symbol, R_X86_64_PC32);
+        }
+    }
+}
+
 void job_fill_records(struct job *job, struct object *object)
 {
     struct filler filler = {.job = job, .object = object};
+    bool *is_filled = ARENA_NEW(job->arena, bool, object->section_count);
     size_t filled = 0;
-    for (size_t i = 0; i < object->section_count; i++)
-        if (strcmp(object->sections[i].name, FAT_TEXT_SECTION) == 0)
-            filled += fill_section(&filler, i);
+    for (size_t i = 0; i < object->section_count; i++) {
+        if (strcmp(object->sections[i].name, FAT_TEXT_SECTION) == 0) {
+            const size_t records = fill_section(&filler, i);
+            is_filled[i] = records > 0;
+            filled += records;
+        }
+    }
+    make_sites_relative(object, is_filled);
     if (filled != job->instances.count && !job->failed)
         job_error(job, NULL, 0,
                   "the source disturbs the section " FAT_TEXT_SECTION

@@ -104,7 +104,8 @@ static void put_batch(struct writer *writer, size_t first)
 }
 
 /* The site's first byte is written as an instruction, which gives it a line number.
-   The rest is data, which no syntax changes and no option of GNU as pads. */
+   The rest is data, which no syntax changes and no option of GNU as pads.
+   record.c makes the last field relative: "-." would cost GNU as a symbol for each. */
 static void put_site(struct writer *writer, size_t index)
 {
     const struct instance *instance = &writer->job->instances.items[index];
@@ -121,7 +122,7 @@ static void put_site(struct writer *writer, size_t index)
                "rex64;.short 0x648d,0x8024,0x15ff;.long " FAT_ENTRY_SYMBOL "@GOTPCREL-4;"
                ".byte 15,31,128;.long " RECORD_LABEL,
                writer->batch, "+");
-    put_number(text, "", writer->batch_offset, "-.");
+    put_number(text, "", writer->batch_offset, "");
     writer->batch_offset += record_bytes(instance);
 }
 

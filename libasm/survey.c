@@ -195,6 +195,7 @@ static void describe_site(const struct surveyor *surveyor, const struct instance
     const struct statement *statements = surveyor->survey->source.statements.items;
     const struct statement *own = instance->position.statement;
     insn->pim = instance->insn;
+    insn->pim_order = (size_t)(instance - surveyor->job.instances.items);
     insn->statement = (size_t)(instance->use - statements);
     if (!instance->position.unit->index && own->directive != DIRECTIVE_INCLUDE)
         insn->pim_statement = (size_t)(own - statements);

@@ -48,6 +48,7 @@ struct survey_insn {
     const struct pim_insn *pim;
     const struct survey_symbol *pim_symbol; /* that symbol, or NULL */
     size_t pim_statement; /* where its own text stands, in a body too; SURVEY_NONE if elsewhere */
+    size_t pim_order;     /* how many PIM instructions the assembler met before it */
 };
 
 struct survey_section {

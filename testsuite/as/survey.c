@@ -149,6 +149,7 @@ START_TEST(evaluates_pim_operands)
     ck_assert_ptr_null(insns[2].pim->values[1].expression);
     ck_assert_str_eq(printed(&insns[3]), "PIM_256B_LOAD_DWORD VR3, fs:[t@tpoff+8]");
     ck_assert_uint_eq(survey.source.statements.items[insns[0].pim_statement].line, 2);
+    ck_assert_uint_eq(insns[2].pim_order, 2);
     ck_assert_uint_eq(insns[0].pim_symbol->section, SURVEY_NONE);
     ck_assert_uint_eq(insns[1].pim_symbol->offset, 4);
     ck_assert_int_eq(survey.source.initial.syntax, PIM_SYNTAX_INTEL);
