@@ -243,9 +243,7 @@ static int by_statement(const void *left, const void *right)
     const struct survey_insn *b = (*(const struct step *const *)right)->insn;
     if (a->pim_statement != b->pim_statement)
         return a->pim_statement < b->pim_statement ? -1 : 1;
-    if (a->statement != b->statement)
-        return a->statement < b->statement ? -1 : 1;
-    return a->offset < b->offset ? -1 : 1;
+    return a->pim_order < b->pim_order ? -1 : 1;
 }
 
 bool alloc_emit(const struct allocator *allocator, struct edits *edits)
