@@ -30,6 +30,7 @@ AS_IF([test "$enable_sanitizers" = yes], [
 AC_SUBST([SANITIZE_TOOLS])
 AC_SUBST([SANITIZE_RUNTIME])
 
+PIM_BINUTILS
 PKG_CHECK_MODULES([LIBELF], [libelf])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes],
