@@ -1,0 +1,26 @@
+/* Running cc once: the user's arguments, and what pim-ld has found that they need. */
+
+#ifndef LD_COMMAND_H
+#define LD_COMMAND_H
+
+#include "ld/request.h"
+
+struct additions {
+    bool simulator, cxx_library, fixed_addresses;
+};
+
+struct outcome {
+    bool succeeded;
+    int status;
+    const char *printed, *errors; /* cc's two streams */
+};
+
+/* Links to OUTPUT. If TRACED, the linker lists the files that it takes, and
+   standard output is captured. False only if cc could not be run. */
+bool command_run(struct cli *cli, const struct request *request, struct additions additions,
+                 const char *output, bool traced, struct outcome *outcome);
+
+/* Picks the compiler, and makes sure that it does not lead back here. */
+bool command_prepare(struct cli *cli);
+
+#endif

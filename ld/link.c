@@ -1,0 +1,222 @@
+/* What a link needs depends on the archive members that it pulls, and only the
+   linker knows those. So a look at the objects that are named gives a first
+   guess, which is nearly always right, and if the linker's complaints or its
+   output show that more is needed, it is run again with more. A link that needs
+   nothing is thus cc's own, and costs what cc's does. */
+
+#include "config.h"
+
+#include "ld/link.h"
+
+#include "ld/agreement.h"
+#include "ld/command.h"
+
+#include <stdio.h>
+
+struct link {
+    struct cli *cli;
+    const struct request *request;
+    const char *path;
+    struct additions additions;
+    struct outcome outcome;
+    struct trace trace;
+};
+
+/* Turns a kind of addition on where the user's options allow; true if that is news. */
+static bool want(bool *addition, bool allowed)
+{
+    const bool is_news = allowed && !*addition;
+    *addition |= allowed;
+    return is_news;
+}
+
+static bool want_libraries(struct link *link, bool simulator, bool cxx_library)
+{
+    const struct request *request = link->request;
+    if (request->relocatable)
+        return false;
+    const bool is_news = want(&link->additions.simulator, simulator);
+    return want(&link->additions.cxx_library, cxx_library && !request->chooses_libraries) ||
+           is_news;
+}
+
+static void guess_from_objects(struct link *link)
+{
+    VECTOR_EACH(path, &link->request->files) {
+        struct image image;
+        if (!image_open(&image, *path, 0))
+            continue;
+        const struct traits traits = traits_read(&link->cli->arena, &image);
+        want_libraries(link, traits.issues, traits.is_relocatable && traits.needs_cxx);
+        if (traits.executes_stack && !link->request->states_stack)
+            diag_report(&link->cli->diag, SEVERITY_WARNING, (struct place){0},
+                        "'%s' asks for an executable stack, which takes -z execstack", *path);
+        image_close(&image);
+    }
+}
+
+/* Only names and options are looked for, which read the same in every language. */
+static bool complains_of(const struct link *link, const char *word)
+{
+    return strstr(link->outcome.errors, word);
+}
+
+static bool complains_of_cxx(const struct link *link)
+{
+    static const char *const words[] = {
+        "std::",      "operator new",   "operator delete", "typeinfo for", "__cxa_",
+        "__cxxabiv1", "__dynamic_cast", "__gxx_",          "__gnu_cxx",    "_Z"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (complains_of(link, words[i]))
+            return true;
+    return false;
+}
+
+static bool want_fixed_addresses(struct link *link)
+{
+    const struct request *request = link->request;
+    return want(&link->additions.fixed_addresses, !request->states_pie && !request->shared &&
+                                                      !request->relocatable && !request->is_static);
+}
+
+static bool learn_from_complaints(struct link *link)
+{
+    const bool wants_pic = complains_of(link, "-fPI") || complains_of(link, "DT_TEXTREL");
+    bool is_news =
+        want_libraries(link, complains_of(link, FAT_ENTRY_SYMBOL), complains_of_cxx(link));
+    is_news |= wants_pic && want_fixed_addresses(link);
+    return is_news;
+}
+
+static bool lacks_cxx_library(const struct traits *traits)
+{
+    VECTOR_EACH(needed, &traits->needed)
+        if (strstr(*needed, "c++."))
+            return false;
+    return traits->needs_cxx;
+}
+
+/* A program that names the simulator itself has it loaded ahead of the C library. */
+static bool needs_pim_library(struct link *link, const struct traits *traits)
+{
+    struct arena *arena = &link->cli->arena;
+    struct diagnostics ignored = {.tool = "", .text.arena = arena};
+    input_list libraries = {0};
+    inputs_add_libraries(arena, &link->trace, &traits->needed, &libraries, &ignored);
+    return libraries.count > 0;
+}
+
+static bool learn_from_output(struct link *link)
+{
+    struct image image;
+    if (!link->trace.files.count || !image_open(&image, link->path, 0))
+        return false;
+    const struct traits traits = traits_read(&link->cli->arena, &image);
+    image_close(&image);
+
+    /* A shared library may leave names undefined without a complaint. */
+    bool is_news =
+        link->request->shared && want_libraries(link, traits.issues, lacks_cxx_library(&traits));
+    if (!link->additions.simulator && !link->request->shared)
+        is_news |= want_libraries(link, needs_pim_library(link, &traits), false);
+    if (link->additions.simulator && complains_of(link, "DT_TEXTREL"))
+        is_news |= want_fixed_addresses(link);
+    return is_news;
+}
+
+static bool run_cc(struct link *link, bool traced)
+{
+    return command_run(link->cli, link->request, link->additions, link->path, traced,
+                       &link->outcome);
+}
+
+static bool run_until_settled(struct link *link)
+{
+    guess_from_objects(link);
+    do {
+        if (!run_cc(link, true))
+            return false;
+        link->trace = trace_parse(&link->cli->arena, link->outcome.printed);
+    } while (link->outcome.succeeded ? learn_from_output(link) : learn_from_complaints(link));
+
+    /* What the user asked the linker to print must not be mixed with the trace. */
+    if (!link->trace.files.count)
+        fputs(link->outcome.printed, stdout);
+    else if ((link->trace.has_other_text || link->request->traces) && !run_cc(link, false))
+        return false;
+
+    fputs(link->outcome.errors, stderr);
+    return link->outcome.succeeded ||
+           diag_error(&link->cli->diag, "the link failed (exit status %d)", link->outcome.status);
+}
+
+static bool holds_note(const isa_notes *notes, const struct isa_note *wanted)
+{
+    VECTOR_EACH(note, notes)
+        if (strcmp(note->isa, wanted->isa) == 0 &&
+            memcmp(&note->fields, &wanted->fields, sizeof note->fields) == 0)
+            return true;
+    return false;
+}
+
+/* Finds the files behind a disagreement. The trace cannot tell apart two members
+   with one name, so a note counts only if it reached the output. */
+static void name_culprits(struct link *link, const isa_notes *linked, const input_list *libraries)
+{
+    struct cli *cli = link->cli;
+    input_list inputs = {0};
+    inputs_add_objects(&cli->arena, &link->trace, &inputs, &cli->diag);
+    VECTOR_EACH(input, &inputs)
+        VECTOR_EACH(note, &input->notes)
+            if (!holds_note(linked, note))
+                input->notes.count = 0;
+    VECTOR_EACH(library, libraries)
+        VECTOR_PUSH(&cli->arena, &inputs, *library);
+    agreement_check(&cli->arena, &inputs, &link->request->target, &cli->diag);
+}
+
+/* The output holds the note of every object that went into it, so it can stand
+   for them all until there is a fault to name. */
+static bool check_and_merge(struct link *link, const struct image *image)
+{
+    struct cli *cli = link->cli;
+    struct arena *arena = &cli->arena;
+    const string_list needs = traits_read(arena, image).needed;
+    input_list libraries = {0}, all = {0};
+    inputs_add_libraries(arena, &link->trace, &needs, &libraries, &cli->diag);
+
+    struct diagnostics unnamed = {.tool = cli->diag.tool, .text.arena = arena};
+    struct input output = {.name = image->name};
+    notes_read(arena, image, &output.notes, &unnamed);
+    VECTOR_PUSH(arena, &all, output);
+    VECTOR_EACH(library, &libraries)
+        VECTOR_PUSH(arena, &all, *library);
+    if (unnamed.errors || !agreement_check(arena, &all, &link->request->target, &unnamed)) {
+        name_culprits(link, &output.notes, &libraries);
+        if (!cli->diag.errors) {
+            text_puts(&cli->diag.text, text_string(&unnamed.text));
+            cli->diag.errors = unnamed.errors;
+        }
+    }
+    if (cli->diag.errors)
+        return false;
+
+    const isa_notes merged = agreement_merge(arena, &output.notes);
+    return merged.count == output.notes.count ||
+           notes_replace(arena, image, link->path, &merged, &cli->diag);
+}
+
+bool link_run(struct cli *cli, const struct request *request, const char *path)
+{
+    struct link link = {.cli = cli, .request = request, .path = path};
+    if (!run_until_settled(&link))
+        return false;
+    /* Some options make cc print something instead of linking, or link to another format. */
+    struct image image;
+    if (!link.trace.files.count || !image_open(&image, path, 0))
+        return true;
+    image.name = request->output;
+    const bool ok = check_and_merge(&link, &image);
+    image_close(&image);
+    return ok;
+}
