@@ -12,6 +12,7 @@ static const struct kind {
     emitter *emit;
 } kinds[] = {
     {"tables", emit_tables},
+    {"lanes", emit_lanes},
 };
 
 enum { OPTION_CHECK, OPTION_EMIT, OPTION_OUTPUT };

@@ -1,0 +1,68 @@
+bin_pim_isagen_SOURCES += isagen/emit-lanes.c
+
+BUILT_SOURCES += sim/lanes.inc
+CLEANFILES += sim/lanes.inc
+sim/lanes.inc: $(ISAGEN) $(BUILTIN_ISAS)
+	$(AM_V_GEN)$(MKDIR_P) sim && $(ISAGEN) --emit=lanes -o $@ $(BUILTIN_ISAS)
+
+# Registers hold untyped bits, and x86 fuses nothing that it is not told to.
+RUNTIME_CFLAGS = $(BASE_CFLAGS) -fvisibility=hidden -fno-strict-aliasing -ffp-contract=off
+
+# The lane loops, once for each kind of host.
+LANES_CFLAGS = $(RUNTIME_CFLAGS) -fopenmp-simd -fno-math-errno -fno-trapping-math
+LANES_LIBS = sim/liblanes-avx512.la sim/liblanes-avx2.la sim/liblanes-sse2.la
+noinst_LTLIBRARIES += $(LANES_LIBS)
+sim_liblanes_avx512_la_SOURCES = sim/runtime/lanes.c
+sim_liblanes_avx512_la_CFLAGS = $(LANES_CFLAGS) -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw
+sim_liblanes_avx2_la_SOURCES = sim/runtime/lanes.c
+sim_liblanes_avx2_la_CFLAGS = $(LANES_CFLAGS) -mfma -mavx2 -mno-avx512f
+sim_liblanes_sse2_la_SOURCES = sim/runtime/lanes.c
+sim_liblanes_sse2_la_CFLAGS = $(LANES_CFLAGS) -mno-sse3
+$(sim_liblanes_avx512_la_OBJECTS) $(sim_liblanes_avx2_la_OBJECTS) \
+	$(sim_liblanes_sse2_la_OBJECTS): sim/lanes.inc
+
+lib_LTLIBRARIES += lib/libpimsim.la
+lib_libpimsim_la_SOURCES = \
+	sim/channel.h \
+	sim/runtime/account.c sim/runtime/account.h \
+	sim/runtime/cache.c \
+	sim/runtime/context.c sim/runtime/context.h \
+	sim/runtime/decode.c \
+	sim/runtime/entry.S sim/runtime/host.h \
+	sim/runtime/failure.c sim/runtime/failure.h \
+	sim/runtime/fma.c sim/runtime/fma.h \
+	sim/runtime/fold.c sim/runtime/fold.h \
+	sim/runtime/image.c sim/runtime/image.h \
+	sim/runtime/issue.c \
+	sim/runtime/lane.h \
+	sim/runtime/layout.c sim/runtime/layout.h \
+	sim/runtime/meaning.h \
+	sim/runtime/rebind.c \
+	sim/runtime/region.c sim/runtime/region.h sim/runtime/region-return.S \
+	sim/runtime/session.c sim/runtime/session.h \
+	sim/runtime/signals.c sim/runtime/signals.h \
+	sim/runtime/simd.c \
+	sim/runtime/site.h \
+	sim/runtime/system.c sim/runtime/system.h \
+	sim/runtime/trace.c sim/runtime/trace.h \
+	sim/rvu/extract.c \
+	sim/rvu/memory.c
+lib_libpimsim_la_CFLAGS = $(RUNTIME_CFLAGS) $(SANITIZE_RUNTIME)
+lib_libpimsim_la_LIBADD = $(LANES_LIBS) $(RUNTIME_LIBISA)
+# Lazy binding needs more stack than the simulator does, and its handlers outlive dlclose.
+lib_libpimsim_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,now -Wl,-z,nodelete \
+	-Wl,--version-script=$(srcdir)/sim/runtime/exports.map
+EXTRA_DIST += sim/runtime/exports.map
+
+bin_PROGRAMS += bin/pim-sim
+bin_pim_sim_SOURCES = \
+	sim/environment.c \
+	sim/find-region.c \
+	sim/launch.c \
+	sim/main.c \
+	sim/places.c \
+	sim/print-trace.c \
+	sim/report.c sim/report.h sim/report-json.c \
+	sim/run.h
+bin_pim_sim_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) $(JANSSON_CFLAGS)
+bin_pim_sim_LDADD = $(OBJ_LIBS) $(TARGET_LIBS) $(JANSSON_LIBS) $(ZYDIS_LIBS)

@@ -1,0 +1,123 @@
+/* Makes the simulator's code for each entry (sim/runtime/meaning.h). An expression
+   becomes a loop over lanes, once for each lane type, in which every operand is a
+   variable of its own name. The C compiler then vectorises the loop. */
+
+#include "config.h"
+
+#include "isagen/emit.h"
+
+#include <inttypes.h>
+
+static const char *c_type(struct arena *arena, enum pim_number_class class, unsigned bytes)
+{
+    if (class == PIM_FLOAT)
+        return bytes == sizeof(float) ? "float" : bytes == sizeof(double) ? "double" : NULL;
+    return arena_printf(arena, "%sint%u_t", class == PIM_UNSIGNED ? "u" : "", 8 * bytes);
+}
+
+/* Where the parts of one loop collect. */
+struct loop {
+    struct text setup, reads, writes;
+};
+
+static bool add_operand(struct loop *loop, const struct pim_operand *operand, size_t position,
+                        const struct pim_lane_type *lane)
+{
+    const char *name = operand->name;
+    const char *type = c_type(loop->setup.arena, operand->writes ? lane->result : lane->source,
+                              operand->half ? lane->bytes / 2U : lane->bytes);
+    const enum pim_operand_kind kind = operand->type->kind;
+    if (!type || operand->optional || kind == PIM_HOST_MEMORY ||
+        (operand->writes && kind != PIM_VECTOR))
+        return false;
+
+    if (kind != PIM_VECTOR) {
+        text_printf(&loop->setup, "    const %s %s = *(const %s *)execution_->operands[%zu];\n",
+                    type, name, type, position);
+        return true;
+    }
+    text_printf(&loop->setup, "    %s *const %s_lanes_ = execution_->operands[%zu];\n", type, name,
+                position);
+    if (operand->reads)
+        text_printf(&loop->reads, "        %s %s = %s_lanes_[LANE_INDEX];\n", type, name, name);
+    else
+        text_printf(&loop->reads, "        %s %s = 0;\n", type, name);
+    if (operand->writes)
+        text_printf(&loop->writes, "        %s_lanes_[LANE_INDEX] = %s;\n", name, name);
+    return true;
+}
+
+static const char *loop_name(struct arena *arena, const struct pim_isa *isa,
+                             const struct pim_opcode *opcode, const struct pim_lane_type *lane)
+{
+    return arena_printf(arena, "lanes_%08" PRIx32 "_%td_%u", isa->tag, opcode - isa->opcodes,
+                        8U * lane->bytes);
+}
+
+static bool emit_loop(const struct pim_isa *isa, const struct pim_opcode *opcode,
+                      const struct pim_lane_type *lane, struct text *out, struct diagnostics *diag)
+{
+    struct loop loop = {{.arena = out->arena}, {.arena = out->arena}, {.arena = out->arena}};
+    for (size_t i = 0; i < opcode->format->operand_count; i++) {
+        const struct pim_operand *operand = opcode->format->operands[i];
+        if (operand->role != PIM_ROLE_COUNT && !add_operand(&loop, operand, i, lane))
+            return diag_error_at(
+                diag, ((struct place){.file = opcode->file, .line = opcode->line}),
+                "an expression cannot use the operand '%s'; give %s a run= function", operand->name,
+                opcode->name);
+    }
+
+    text_printf(out,
+                "\nstatic void %s(struct execution *execution_) /* %s */\n{\n"
+                "    enum { LANE_BITS = %u };\n%s"
+                "    const int32_t count_ = (int32_t)execution_->lanes;\n"
+                "#pragma omp simd\n"
+                "    for (int32_t LANE_INDEX = 0; LANE_INDEX < count_; LANE_INDEX++) {\n%s"
+                "        %s;\n%s    }\n}\n",
+                loop_name(out->arena, isa, opcode, lane), opcode->name, 8U * lane->bytes,
+                text_string(&loop.setup), text_string(&loop.reads), opcode->expression,
+                text_string(&loop.writes));
+    return true;
+}
+
+/* A fold has no code of its own: the simulator calls that of the entry which it folds. */
+static void emit_row(const struct pim_isa *isa, const struct pim_opcode *opcode, struct text *out)
+{
+    text_puts(out, "    {");
+    for (size_t i = 0; i == 0 || i < opcode->lane_type_count; i++) {
+        if (opcode->function)
+            text_printf(out, "pimsim_%s, ", opcode->function);
+        else if (opcode->expression)
+            text_printf(out, "%s, ", loop_name(out->arena, isa, opcode, &opcode->lane_types[i]));
+        else
+            text_puts(out, "NULL, ");
+    }
+    text_puts(out, "},\n");
+}
+
+bool emit_lanes(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
+{
+    const struct pim_opcode *const end = isa->opcodes + isa->opcode_count;
+    text_printf(out, "/* Made by pim-isagen for %s. sim/runtime/lanes.c includes it. */\n",
+                isa->name);
+    for (const struct pim_opcode *opcode = isa->opcodes; opcode < end; opcode++) {
+        if (opcode->function)
+            text_printf(out, "meaning pimsim_%s;\n", opcode->function);
+        if (opcode->expression && opcode->lane_type_count == 0)
+            return diag_error_at(diag, ((struct place){.file = opcode->file, .line = opcode->line}),
+                                 "%s has an expression but no lanes", opcode->name);
+        for (size_t i = 0; opcode->expression && i < opcode->lane_type_count; i++)
+            if (!emit_loop(isa, opcode, &opcode->lane_types[i], out, diag))
+                return false;
+    }
+
+    const char *id = arena_printf(out->arena, "%08" PRIx32, isa->tag);
+    text_printf(out, "\nstatic meaning *const opcodes_%s[][PIM_MAX_LANE_TYPES] = {\n", id);
+    for (const struct pim_opcode *opcode = isa->opcodes; opcode < end; opcode++)
+        emit_row(isa, opcode, out);
+    text_printf(out,
+                "};\n\nstatic const struct isa_meanings isa_%s = {0x%s, opcodes_%s, LAST_ISA};\n"
+                "#undef LAST_ISA\n#define LAST_ISA (&isa_%s)\n",
+                id, id, id, id);
+    return true;
+}

@@ -1,0 +1,116 @@
+/* Finds the function that --region names. libpimsim puts a breakpoint on its first
+   instruction and runs that from a copy, so this also works out how to move it. */
+
+#include "config.h"
+
+#include "libobj/symbols.h"
+#include "sim/run.h"
+
+#include <Zydis/Zydis.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_code(const struct symbol *symbol)
+{
+    return bfd_asymbol_section(symbol->bfd)->flags & SEC_CODE;
+}
+
+/* Sets *FOUND to the one function called NAME, if there is any. */
+static bool look_up(struct run *run, struct object *program, const char *name,
+                    const struct symbol **found)
+{
+    const struct symbols *symbols = symbols_of(program);
+    for (size_t i = 0; i < symbols->count; i++) {
+        const struct symbol *symbol = symbols->by_address[i];
+        if (!is_code(symbol) || strcmp(bfd_asymbol_name(symbol->bfd), name) != 0)
+            continue;
+        if (*found && (*found)->address != symbol->address)
+            return diag_error(run->diag, "'%s' has several functions called '%s'", run->program,
+                              name);
+        *found = symbol;
+    }
+    return true;
+}
+
+static void report_missing(struct run *run, struct object *program)
+{
+    const struct symbols *symbols = symbols_of(program);
+    struct suggestion suggestion = {.word = run->region};
+    for (size_t i = 0; i < symbols->count; i++) {
+        if (!is_code(symbols->by_address[i]))
+            continue;
+        const char *name = bfd_asymbol_name(symbols->by_address[i]->bfd);
+        const char *rest = skip_prefix(name, run->region);
+        if (rest && *rest == '.') { /* the compiler's copy, as in f.constprop.0 */
+            snprintf(suggestion.best, sizeof suggestion.best, "%s", name);
+            break;
+        }
+        suggestion_offer(&suggestion, name);
+    }
+    diag_error(run->diag, "'%s' has no function '%s'%s", run->program, run->region,
+               *suggestion.best ? arena_printf(run->arena, "; did you mean '%s'?", suggestion.best)
+                                : "");
+}
+
+static bool plan_move(const uint8_t *code, size_t size, struct channel_region *region)
+{
+    ZydisDecoder decoder;
+    ZydisDecodedInstruction first;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, NULL, code, size, &first)))
+        return false;
+
+    region->next = region->address + first.length;
+    if (first.raw.imm[0].is_relative && first.mnemonic == ZYDIS_MNEMONIC_JMP) {
+        region->next += (uint64_t)first.raw.imm[0].value.s;
+        return true;
+    }
+    region->code_bytes = first.length;
+    memcpy(region->code, code, first.length);
+    if (first.raw.imm[0].is_relative) {
+        region->relative_at = first.raw.imm[0].offset;
+        return first.raw.imm[0].size == 32;
+    }
+    if (first.attributes & ZYDIS_ATTRIB_IS_RELATIVE)
+        region->relative_at = first.raw.disp.offset;
+    return true;
+}
+
+static bool find_in(struct run *run, struct object *program, struct channel_region *region)
+{
+    /* A shared library's function is watched where the program calls it. */
+    const struct symbol *symbol = NULL;
+    if (!look_up(run, program, run->region, &symbol) ||
+        (!symbol &&
+         !look_up(run, program, arena_printf(run->arena, "%s@plt", run->region), &symbol)))
+        return false;
+    if (!symbol) {
+        report_missing(run, program);
+        return false;
+    }
+
+    asection *section = bfd_asymbol_section(symbol->bfd);
+    const uint8_t *bytes = object_section_bytes(program, section);
+    const uint64_t offset = symbol->address - bfd_section_vma(section);
+    region->address = symbol->address;
+    return (bytes && offset < bfd_section_size(section) &&
+            plan_move(bytes + offset, bfd_section_size(section) - offset, region)) ||
+           diag_error(run->diag, "cannot watch '%s': its first instruction cannot be moved",
+                      run->region);
+}
+
+bool find_region(struct run *run, struct channel_region *region)
+{
+    struct stat status = {0};
+    struct object program;
+    if (!object_open(&program, run->program, run->program, run->diag))
+        return false;
+    stat(run->program, &status);
+    region->device = status.st_dev;
+    region->inode = status.st_ino;
+    const bool found = object_is_linked(&program)
+                           ? find_in(run, &program, region)
+                           : diag_error(run->diag, "'%s' is not a program", run->program);
+    object_close(&program);
+    return found;
+}

@@ -1,0 +1,164 @@
+/* Starts the program with a channel, and waits for it. The program inherits no
+   descriptor of ours: it opens the channel and the trace pipe through /proc, which
+   still works after it closes its files or runs another program. */
+
+#include "config.h"
+
+#include "sim/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/personality.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool is_program(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+bool find_program(struct run *run)
+{
+    const char *name = run->program = run->command.items[0];
+    if (strchr(name, '/'))
+        return access(name, X_OK) == 0 ||
+               diag_error(run->diag, "cannot run '%s': %s", name, strerror(errno));
+
+    const char *search = getenv("PATH");
+    for (search = search ? search : "/bin:/usr/bin";; search++) {
+        const int length = (int)strcspn(search, ":");
+        run->program =
+            arena_printf(run->arena, "%.*s%s/%s", length, search, length ? "" : ".", name);
+        if (is_program(run->program))
+            return true;
+        if (!*(search += length))
+            break;
+    }
+    /* Debuggers, too, take a bare name for a file here. */
+    run->program = arena_printf(run->arena, "./%s", name);
+    return is_program(run->program) ||
+           diag_error(run->diag, "cannot run '%s': it is neither here nor on PATH", name);
+}
+
+static const char *shared_path(struct run *run, int descriptor)
+{
+    return arena_printf(run->arena, "/proc/%d/fd/%d", getpid(), descriptor);
+}
+
+/* Returns its path, or NULL. Its descriptor stays open until pim-sim ends. */
+static const char *create_channel(struct run *run, const struct channel_region *region)
+{
+    const int file = memfd_create("pim-sim", MFD_CLOEXEC);
+    if (file < 0 || ftruncate(file, sizeof *run->channel) != 0)
+        return NULL;
+    struct channel *channel =
+        mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (channel == MAP_FAILED)
+        return NULL;
+    channel->version = CHANNEL_VERSION;
+    channel->machine_size = sizeof channel->machine;
+    channel->machine = run->target.machine;
+    channel->region = *region;
+    run->channel = channel;
+    return shared_path(run, file);
+}
+
+/* Returns the end to read. The other stays open, so that it never reads as ended. */
+static int create_trace_pipe(struct run *run)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return -1;
+    snprintf(run->channel->trace_path, sizeof run->channel->trace_path, "%s",
+             shared_path(run, ends[1]));
+    return ends[0];
+}
+
+/* Prints one batch of records; false if there was none. */
+static bool read_trace(struct run *run, int pipe)
+{
+    struct trace_record records[64];
+    const ssize_t bytes = pipe < 0 ? 0 : read(pipe, records, sizeof records);
+    for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *records; i++)
+        print_trace(run, &records[i]);
+    return bytes > 0;
+}
+
+/* pim-sim outlives an interrupt, to report. It passes on those that were sent to it
+   alone; a terminal's reach the program anyway. */
+static int catch_signals(sigset_t *earlier_mask)
+{
+    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
+    sigset_t caught;
+    sigemptyset(&caught);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&caught, numbers[i]);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &caught, earlier_mask);
+    return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+static void wait_for(struct run *run, pid_t child, int signals, int trace_pipe)
+{
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        struct pollfd sources[] = {{signals, POLLIN}, {trace_pipe, POLLIN}};
+        poll(sources, COUNT_OF(sources), -1);
+        read_trace(run, trace_pipe);
+        struct signalfd_siginfo info;
+        if (read(signals, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD &&
+            info.ssi_code <= 0)
+            kill(child, (int)info.ssi_signo);
+    }
+    while (read_trace(run, trace_pipe))
+        continue;
+    run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    run->exit_status = run->signal ? 128 + run->signal : WEXITSTATUS(status);
+}
+
+static int spawn(struct run *run, const char *channel_path, const sigset_t *mask, pid_t *child)
+{
+    char **arguments = ARENA_NEW(run->arena, char *, run->command.count + 1);
+    memcpy(arguments, run->command.items, run->command.count * sizeof *arguments);
+
+    /* Where this is forbidden, model addresses alone keep the figures steady. */
+    personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const int cause = posix_spawn(child, run->program, NULL, &attributes, arguments,
+                                  program_environment(run, channel_path));
+    posix_spawnattr_destroy(&attributes);
+    return cause;
+}
+
+bool launch(struct run *run, const struct channel_region *region)
+{
+    const char *channel_path = create_channel(run, region);
+    const int trace_pipe = channel_path && run->trace ? create_trace_pipe(run) : -1;
+    if (!channel_path || (run->trace && trace_pipe < 0))
+        return diag_error(run->diag, "cannot make a channel to the program: %s", strerror(errno));
+
+    sigset_t mask;
+    const int signals = catch_signals(&mask);
+    if (signals < 0)
+        return diag_error(run->diag, "cannot wait for signals: %s", strerror(errno));
+
+    pid_t child = 0;
+    const int cause = spawn(run, channel_path, &mask, &child);
+    if (cause)
+        return diag_error(run->diag, "cannot run '%s': %s", run->program, strerror(cause));
+    wait_for(run, child, signals, trace_pipe);
+    return true;
+}

@@ -1,0 +1,75 @@
+/* Turns the channel's sites into functions, source lines and text. The program can
+   write over the channel, so no number in it is trusted. */
+
+#include "config.h"
+
+#include "libobj/site.h"
+#include "libobj/symbols.h"
+#include "sim/run.h"
+
+#define UNKNOWN "??"
+
+struct sim_image {
+    const char *path;
+    bool is_open;
+    struct object object;
+    struct diagnostics ignored; /* a file that is gone or damaged only costs names */
+};
+
+size_t site_count(const struct run *run)
+{
+    const size_t count = run->channel->site_count;
+    return count < CHANNEL_MAX_SITES ? count : CHANNEL_MAX_SITES;
+}
+
+static const struct channel_site *entry_of(const struct run *run, size_t site)
+{
+    return &run->channel->sites[site % CHANNEL_MAX_SITES];
+}
+
+static struct sim_image *image_of(struct run *run, size_t site)
+{
+    const size_t number = entry_of(run, site)->image % CHANNEL_MAX_IMAGES;
+    if (!run->images[number]) {
+        struct sim_image *image = run->images[number] = ARENA_NEW(run->arena, struct sim_image, 1);
+        image->path = arena_printf(run->arena, "%.*s", PATH_MAX, run->channel->images[number]);
+        image->ignored = (struct diagnostics){.tool = run->diag->tool, .text.arena = run->arena};
+        image->is_open = object_open(&image->object, image->path, image->path, &image->ignored);
+    }
+    return run->images[number];
+}
+
+const char *site_function(struct run *run, size_t site)
+{
+    struct sim_image *image = image_of(run, site);
+    const uint64_t address = entry_of(run, site)->address;
+    asection *section = image->is_open ? object_section_at(&image->object, address) : NULL;
+    const struct symbol *symbol =
+        section ? symbols_function_at(&image->object, section, address) : NULL;
+    return symbol ? bfd_asymbol_name(symbol->bfd) : UNKNOWN;
+}
+
+const struct site_place *site_place(struct run *run, size_t site)
+{
+    void **known = map_slot(&run->places, &site, sizeof site);
+    if (*known)
+        return *known;
+
+    struct sim_image *image = image_of(run, site);
+    struct site_description found = {0};
+    if (image->is_open)
+        found = site_describe(&image->object, &run->target, entry_of(run, site)->address);
+    struct site_place *place = *known = ARENA_NEW(run->arena, struct site_place, 1);
+    place->function = site_function(run, site);
+    place->instruction = found.text ? found.text : UNKNOWN;
+    place->source = found.file && found.line ? (struct place){found.file, found.line}
+                                             : (struct place){image->path};
+    return place;
+}
+
+void close_images(struct run *run)
+{
+    for (size_t i = 0; i < CHANNEL_MAX_IMAGES; i++)
+        if (run->images[i] && run->images[i]->is_open)
+            object_close(&run->images[i]->object);
+}

@@ -1,0 +1,55 @@
+/* One run of a program under pim-sim, which the parts of the tool share. */
+
+#ifndef SIM_RUN_H
+#define SIM_RUN_H
+
+#include "sim/channel.h"
+#include "support/map.h"
+#include "target/target.h"
+
+#include <stdio.h>
+
+struct run {
+    struct arena *arena;
+    struct diagnostics *diag;
+    struct target target;
+
+    string_list command;
+    const char *program; /* the path of the command's first word */
+    const char *region;  /* or NULL */
+    FILE *trace;         /* or NULL */
+
+    struct channel *channel;
+    int exit_status; /* as a shell gives it */
+    int signal;      /* that ended the program, or 0 */
+
+    /* What places.c has looked up. */
+    struct sim_image *images[CHANNEL_MAX_IMAGES];
+    struct map places;
+};
+
+/* launch.c: sets PROGRAM; then runs it to its end, and leaves CHANNEL mapped. */
+bool find_program(struct run *run);
+bool launch(struct run *run, const struct channel_region *region);
+
+/* environment.c: pim-sim's own, with the channel's PATH added. */
+char **program_environment(struct run *run, const char *path);
+
+/* find-region.c */
+bool find_region(struct run *run, struct channel_region *region);
+
+/* print-trace.c */
+void print_trace(struct run *run, const struct trace_record *record);
+
+/* places.c: a site of the channel in the user's terms. */
+struct site_place {
+    const char *function, *instruction;
+    struct place source; /* its file is the image's, and its line 0, without debugging data */
+};
+
+size_t site_count(const struct run *run);
+const char *site_function(struct run *run, size_t site);
+const struct site_place *site_place(struct run *run, size_t site);
+void close_images(struct run *run);
+
+#endif

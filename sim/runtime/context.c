@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: MIT */
+/* The pool of contexts: a list that only grows, whose members are claimed by
+   changing their state. So it needs no lock, and signal handlers can use it. */
+
+#include "config.h"
+
+#include "sim/runtime/context.h"
+
+#include <pthread.h>
+
+enum { CONTEXT_FREE, CONTEXT_IN_USE };
+
+/* No signal frame is smaller, so two handlers that are both running are never this close. */
+enum { LEAST_SIGNAL_FRAME_BYTES = 512 };
+
+THREAD_LOCAL struct context *pimsim_context;
+
+static struct context *_Atomic newest;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static void release(void)
+{
+    struct context *context = pimsim_context;
+    pimsim_context = NULL;
+    if (context)
+        context->state = CONTEXT_FREE;
+}
+
+static void at_thread_exit(void *unused)
+{
+    (void)unused;
+    release();
+}
+
+void pimsim_start_contexts(void)
+{
+    has_exit_key = pthread_key_create(&exit_key, at_thread_exit) == 0;
+}
+
+static struct context *reuse(void)
+{
+    for (struct context *context = newest; context; context = context->older) {
+        uintptr_t expected = CONTEXT_FREE;
+        if (atomic_compare_exchange_strong(&context->state, &expected, CONTEXT_IN_USE))
+            return context;
+    }
+    return NULL;
+}
+
+static struct context *create(size_t vpu_bytes)
+{
+    struct context *context =
+        pimsim_map(sizeof *context + register_offset(vpu_bytes, 0, MAX_REGISTERS));
+    context->registers = (uint8_t *)(context + 1);
+    context->state = CONTEXT_IN_USE;
+    context->older = newest;
+    while (!atomic_compare_exchange_weak(&newest, &context->older, context))
+        continue;
+    return context;
+}
+
+struct context *pimsim_claim_context(size_t vpu_bytes)
+{
+    struct context *context = reuse();
+    if (!context)
+        context = create(vpu_bytes);
+    context->running = NULL;
+    if (has_exit_key)
+        pthread_setspecific(exit_key, context);
+    pimsim_context = context;
+    return context;
+}
+
+uint8_t *pimsim_private_memory(struct context *context)
+{
+    if (!context->private_memory)
+        context->private_memory = pimsim_map(PRIVATE_BYTES);
+    return context->private_memory;
+}
+
+/* A handler that leaves by longjmp never resumes the context that it suspended.
+   That shows when a new handler's frame lies where the old one's did. */
+static void free_abandoned(uintptr_t frame)
+{
+    for (struct context *context = newest; context; context = context->older) {
+        uintptr_t state = context->state;
+        if ((state > frame ? state - frame : frame - state) < LEAST_SIGNAL_FRAME_BYTES)
+            atomic_compare_exchange_strong(&context->state, &state, CONTEXT_FREE);
+    }
+}
+
+struct context *pimsim_suspend_context(const void *frame)
+{
+    struct context *suspended = pimsim_context;
+    pimsim_context = NULL;
+    free_abandoned((uintptr_t)frame);
+    if (suspended)
+        suspended->state = (uintptr_t)frame;
+    return suspended;
+}
+
+void pimsim_resume_context(struct context *suspended)
+{
+    release();
+    if (suspended)
+        suspended->state = CONTEXT_IN_USE;
+    pimsim_context = suspended;
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+/* A context is one set of PIM registers. A thread, or a signal handler, gets one
+   at its first PIM instruction and gives it back when it ends. */
+
+#ifndef SIM_RUNTIME_CONTEXT_H
+#define SIM_RUNTIME_CONTEXT_H
+
+#include "sim/runtime/meaning.h"
+#include "sim/runtime/system.h"
+
+#include <stdatomic.h>
+
+/* The most that the simulator has of each. */
+enum { MAX_VPUS = 256, MAX_REGISTERS = 256 };
+enum { PRIVATE_BYTES = (1 << 24) + MAX_VECTOR_BYTES };
+
+struct context {
+    struct execution *volatile running; /* NULL between instructions */
+    uint8_t *registers;
+    uint8_t *private_memory; /* PRIVATE_BYTES for spills, or NULL until there is one */
+
+    atomic_uintptr_t state; /* free, in use, or the stack frame of the handler that suspended it */
+    struct context *older;
+
+    _Alignas(64) uint8_t scratch[MAX_VECTOR_BYTES];
+    struct access accesses[MAX_LANES];
+};
+
+extern THREAD_LOCAL struct context *pimsim_context;
+
+/* One index in all the VPUs is one row, so a wide register is contiguous. Rows are
+   skewed, to keep the operands of an instruction out of each other's cache sets. */
+static inline size_t register_offset(size_t vpu_bytes, size_t vault, size_t index)
+{
+    return index * (MAX_VPUS * vpu_bytes + 512) + vault * vpu_bytes;
+}
+
+void pimsim_start_contexts(void);
+
+/* Sets pimsim_context. VPU_BYTES is the same throughout a process. */
+struct context *pimsim_claim_context(size_t vpu_bytes);
+
+uint8_t *pimsim_private_memory(struct context *context);
+
+/* These bracket a signal handler whose stack frame is at FRAME. */
+struct context *pimsim_suspend_context(const void *frame);
+void pimsim_resume_context(struct context *suspended);
+
+#endif

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: MIT */
+/* Turns a record into a struct site: checks that it can run, and settles all that
+   does not change from one execution to the next. */
+
+#include "config.h"
+
+#include "sim/runtime/account.h"
+#include "sim/runtime/context.h"
+#include "sim/runtime/failure.h"
+#include "sim/runtime/fold.h"
+#include "sim/runtime/host.h"
+#include "sim/runtime/image.h"
+#include "sim/runtime/session.h"
+#include "sim/runtime/site.h"
+
+static const struct pim_isa *isa_of(const struct site *site)
+{
+    uint32_t tag;
+    memcpy(&tag, site->record, sizeof tag);
+    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
+        if ((*isa)->tag == tag)
+            return *isa;
+    pimsim_refuse(site, "this code is for an instruction set that libpimsim was not built with");
+}
+
+static void read_record(struct site *site, const struct pim_isa *isa, const struct fat_note *note)
+{
+    site->record_bytes = FAT_TAG_BYTES + isa->word_bytes;
+    memcpy(site->record_copy, site->record, site->record_bytes);
+    if (pim_decode(isa, site->record + FAT_TAG_BYTES, isa->word_bytes, &site->insn))
+        return;
+    site->insn.opcode = NULL;
+    if (note->revision > isa->revision)
+        pimsim_refuse(site, "this code needs revision %u of %s, and libpimsim has revision %u",
+                      note->revision, isa->name, isa->revision);
+    pimsim_refuse(site, "this is no instruction of %s", isa->name);
+}
+
+/* Without pim-sim there is no machine to model, so any that the encoding allows will do. */
+static void check_machine(const struct site *site)
+{
+    static atomic_uint process_vpu_bytes;
+    struct pim_machine largest = {.name = "the simulator",
+                                  .vaults = MAX_VPUS,
+                                  .vpu = {.registers = MAX_REGISTERS, .bytes = site->vpu_bytes}};
+    const struct pim_machine *machine = pimsim_channel ? &pimsim_channel->machine : &largest;
+    if (site->vpu_bytes != machine->vpu.bytes)
+        pimsim_refuse(site, "this code was assembled for vpu.bytes=%u, and %s has vpu.bytes=%u",
+                      site->vpu_bytes, machine->name, machine->vpu.bytes);
+
+    unsigned earlier = 0;
+    if (!atomic_compare_exchange_strong(&process_vpu_bytes, &earlier, site->vpu_bytes) &&
+        earlier != site->vpu_bytes)
+        pimsim_refuse(site, "this code was assembled for vpu.bytes=%u, and earlier code for %u",
+                      site->vpu_bytes, earlier);
+
+    struct pim_error error;
+    if (!pim_fits_machine(&site->insn, machine, &error) ||
+        !pim_fits_machine(&site->insn, &largest, &error))
+        pimsim_refuse(site, "%s", error.message);
+}
+
+static void place_vector(struct site *site, int8_t i)
+{
+    const struct pim_vector *vector = &site->insn.values[i].vector;
+    site->homes[i] = HOME_REGISTERS;
+    site->offsets[i] = register_offset(site->vpu_bytes, vector->vault, vector->index);
+    site->lane_bytes[i] = (uint8_t)pim_operand_lane_bytes(&site->insn, (size_t)i);
+    if (site->insn.opcode->format->operands[i]->writes) {
+        site->result = site->anchor = i;
+        site->result_span =
+            (uint32_t)round_up(pim_operand_bytes(&site->insn, (size_t)i), site->vpu_bytes);
+    } else if (site->anchor == NO_OPERAND) {
+        site->anchor = i;
+    }
+}
+
+static void place_operand(struct site *site, int8_t i)
+{
+    const struct pim_operand *operand = site->insn.opcode->format->operands[i];
+    struct pim_value *value = &site->insn.values[i];
+    switch (operand->type->kind) {
+    case PIM_VECTOR:
+        place_vector(site, i);
+        break;
+    case PIM_HOST_GPR:
+        if (operand->writes && value->number == HOST_RSP)
+            pimsim_refuse(site, "the stack pointer cannot be a destination");
+        site->homes[i] = HOME_HOST;
+        site->offsets[i] = offsetof(struct host, gprs) + value->number * sizeof(uint64_t);
+        break;
+    case PIM_HOST_XMM:
+        site->homes[i] = HOME_HOST;
+        site->offsets[i] = offsetof(struct host, vectors) + value->number * HOST_VECTOR_BYTES;
+        break;
+    case PIM_HOST_MEMORY:
+        site->memory = i;
+        site->memory_link = site->record + FAT_TAG_BYTES + pim_link_offset(operand);
+        break;
+    case PIM_REGISTER:
+    case PIM_CHOICE:
+        value->integer = value->number;
+        site->offsets[i] = (uintptr_t)&value->integer;
+        break;
+    case PIM_INTEGER:
+        site->offsets[i] = (uintptr_t)&value->integer;
+        break;
+    }
+    if (operand->role == PIM_ROLE_MASK)
+        site->mask = i;
+    if (operand->role == PIM_ROLE_COUNT)
+        site->count = i;
+}
+
+/* Registers of one width coincide or lie apart, so lane-wise work is safe in place. */
+static bool result_overlaps_other_width(const struct site *site)
+{
+    if (site->result == NO_OPERAND)
+        return false;
+    const uintptr_t result = site->offsets[site->result];
+    for (size_t i = 0; i < site->operand_count; i++)
+        if (site->homes[i] == HOME_REGISTERS &&
+            site->lane_bytes[i] != site->lane_bytes[site->result] &&
+            site->offsets[i] < result + site->result_span &&
+            result < site->offsets[i] + pim_operand_bytes(&site->insn, i))
+            return true;
+    return false;
+}
+
+static void place_operands(struct site *site)
+{
+    const struct pim_insn *insn = &site->insn;
+    if (insn->bytes > MAX_VECTOR_BYTES)
+        pimsim_refuse(site, "the simulator's registers hold at most %d bytes", MAX_VECTOR_BYTES);
+    site->lanes = insn->lane_bytes ? insn->bytes / insn->lane_bytes : 0;
+    site->operand_count = insn->opcode->format->operand_count;
+    site->result = site->memory = site->mask = site->count = site->anchor = NO_OPERAND;
+    for (uint8_t i = 0; i < site->operand_count; i++)
+        if (insn->values[i].present)
+            place_operand(site, (int8_t)i);
+    site->stages_result = result_overlaps_other_width(site);
+}
+
+static meaning *meaning_of(const struct site *site, const struct pim_opcode *opcode)
+{
+    const struct pim_isa *isa = site->insn.isa;
+    size_t type = 0;
+    while (type + 1 < opcode->lane_type_count &&
+           opcode->lane_types[type].bytes != site->insn.lane_bytes)
+        type++;
+    for (const struct isa_meanings *set = pimsim_meanings; set; set = set->next)
+        if (set->tag == isa->tag)
+            return set->opcodes[opcode - isa->opcodes][type];
+    pimsim_refuse(site, "libpimsim cannot run code for %s", isa->name);
+}
+
+struct site *pimsim_decode_site(const uint8_t *code)
+{
+    pimsim_start();
+    struct site *site = pimsim_allocate(sizeof *site);
+    site->code = code;
+    site->link = site_link(code);
+    site->record = code + FAT_SITE_LINK + site->link;
+
+    struct image image;
+    pimsim_find_image(code, &image);
+    site->entry = pimsim_register_site(&image, code);
+    const struct pim_isa *isa = isa_of(site);
+    const struct fat_note note = pimsim_image_note(&image, site, isa->name);
+    site->vpu_bytes = note.vpu_bytes;
+    read_record(site, isa, &note);
+    check_machine(site);
+    place_operands(site);
+
+    const struct pim_opcode *opcode = site->insn.opcode;
+    site->run = opcode->folds ? pimsim_fold : meaning_of(site, opcode);
+    site->folded = opcode->folds ? meaning_of(site, opcode->folds) : NULL;
+    if (site->entry)
+        pimsim_prepare_account(site);
+    return site;
+}

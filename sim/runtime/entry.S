@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: MIT */
+/* __pim_issue, which every issue site calls. The program expects nothing to
+   change, so this saves all that C code may touch, as a struct host.
+
+   XGETBV tells which vector state is in use. Moving just that by hand is several
+   times faster than XSAVEC. State that was not in use was zero, and is zeroed again. */
+
+#include "sim/runtime/host.h"
+
+/* Bits of XCR0. */
+#define STATE_SSE 0x02
+#define STATE_YMM 0x04
+#define STATE_MASKS 0x20
+#define STATE_ZMM 0x40
+#define STATE_HIGH_ZMM 0x80
+
+#define RED_ZONE 128
+#define FLAG_DIRECTION 0x400
+#define FLAG_OVERFLOW_BIT 11
+
+#define LOW 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+#define HIGH 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+#define MASKS 0, 1, 2, 3, 4, 5, 6, 7
+#define GPR(number) (HOST_GPRS + 8 * (number))(%rsp)
+
+/* The frame, from %rbp. */
+#define SAVED_RBP 0
+#define SAVED_FLAGS 8
+#define RETURN_ADDRESS 16
+
+.macro save_vectors move, kind, numbers:vararg
+    .irp n, \numbers
+    \move %\kind\n, HOST_VECTORS + 64 * \n(%rsp)
+    .endr
+.endm
+
+.macro load_vectors move, kind, numbers:vararg
+    .irp n, \numbers
+    \move HOST_VECTORS + 64 * \n(%rsp), %\kind\n
+    .endr
+.endm
+
+/* Applies a macro to each general register but %rsp and %rbp. */
+.macro each_gpr action
+    .set number, 0
+    .irp name, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
+    .if number != 4 && number != 5
+    \action \name, number
+    .endif
+    .set number, number + 1
+    .endr
+.endm
+
+.macro save_gpr name, number
+    mov %\name, GPR(\number)
+.endm
+
+.macro load_gpr name, number
+    mov GPR(\number), %\name
+.endm
+
+    .bss
+    .balign 4
+enabled_state:                  /* XCR0; 0 until it is probed */
+    .long 0
+tells_use:                      /* whether XGETBV takes ECX = 1 */
+    .long 0
+
+    .text
+    .globl __pim_issue
+    .type __pim_issue, @function
+    .p2align 6
+__pim_issue:
+    .cfi_startproc
+    .cfi_def_cfa_offset RED_ZONE + 8
+    .cfi_offset %rip, -(RED_ZONE + 8)
+    pushfq
+    .cfi_adjust_cfa_offset 8
+    push %rbp
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %rbp, 0
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    sub $HOST_BYTES, %rsp
+    and $-64, %rsp
+
+    each_gpr save_gpr
+    lea RETURN_ADDRESS + 8 + RED_ZONE(%rbp), %rax
+    mov %rax, GPR(4)
+    mov SAVED_RBP(%rbp), %rax
+    mov %rax, GPR(5)
+    stmxcsr HOST_MXCSR(%rsp)
+    testl $FLAG_DIRECTION, SAVED_FLAGS(%rbp)
+    jz 1f
+    cld
+
+    /* The state in use is kept in the last word of the frame. */
+#define IN_USE (HOST_BYTES - 4)(%rsp)
+1:  mov enabled_state(%rip), %eax
+    test %eax, %eax
+    jnz 1f
+    call probe_state
+1:  mov tells_use(%rip), %ecx
+    jrcxz 1f
+    xgetbv
+1:  mov %eax, IN_USE
+
+    test $STATE_MASKS, %al
+    jz 1f
+    .irp n, MASKS
+    kmovq %k\n, HOST_MASKS + 8 * \n(%rsp)
+    .endr
+1:  test $STATE_HIGH_ZMM, %al
+    jz 1f
+    save_vectors vmovaps, zmm, HIGH
+1:  test $STATE_ZMM, %al
+    jz 1f
+    save_vectors vmovaps, zmm, LOW
+    vzeroupper
+    jmp .Lsaved
+1:  test $STATE_YMM, %al
+    jz 1f
+    save_vectors vmovaps, ymm, LOW
+    vzeroupper
+    jmp .Lsaved
+1:  save_vectors movaps, xmm, LOW
+
+.Lsaved:
+    mov %rsp, %rdi
+    lea RETURN_ADDRESS(%rbp), %rsi
+    call pimsim_issue
+
+    mov IN_USE, %eax
+    mov enabled_state(%rip), %edx
+    test $STATE_ZMM, %dl
+    jz .Llow
+    test $STATE_MASKS, %al
+    jz 1f
+    .irp n, MASKS
+    kmovq HOST_MASKS + 8 * \n(%rsp), %k\n
+    .endr
+    jmp 2f
+1:  .irp n, MASKS
+    kxorw %k\n, %k\n, %k\n
+    .endr
+2:  test $STATE_HIGH_ZMM, %al
+    jz 1f
+    load_vectors vmovaps, zmm, HIGH
+    jmp 2f
+1:  .irp n, HIGH
+    vpxord %xmm\n, %xmm\n, %xmm\n
+    .endr
+2:  test $STATE_ZMM, %al
+    jz .Llow
+    load_vectors vmovaps, zmm, LOW
+    jmp .Lloaded
+.Llow:
+    test $STATE_YMM, %dl
+    jz 1f
+    vzeroupper
+    test $STATE_YMM, %al
+    jz 1f
+    load_vectors vmovaps, ymm, LOW
+    jmp .Lloaded
+1:  load_vectors movaps, xmm, LOW
+
+.Lloaded:
+    ldmxcsr HOST_MXCSR(%rsp)
+    mov GPR(5), %rax
+    mov %rax, SAVED_RBP(%rbp)
+
+    /* POPFQ is slow. An addition rebuilds the overflow flag, and SAHF the others. */
+    mov SAVED_FLAGS(%rbp), %ecx
+    test $FLAG_DIRECTION, %ecx
+    jz 1f
+    std
+1:  bt $FLAG_OVERFLOW_BIT, %ecx
+    setc %al
+    add $127, %al
+    mov %cl, %ah
+    sahf
+
+    each_gpr load_gpr
+    leave
+    .cfi_def_cfa %rsp, RED_ZONE + 16
+    .cfi_restore %rbp
+    lea 8(%rsp), %rsp
+    .cfi_adjust_cfa_offset -8
+    ret $RED_ZONE
+    .cfi_endproc
+    .size __pim_issue, . - __pim_issue
+
+/* Sets enabled_state and tells_use, and returns the first. This cannot wait for
+   a constructor, since other constructors may run PIM code. */
+    .type probe_state, @function
+probe_state:
+    .cfi_startproc
+    push %rbx
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %rbx, 0
+    mov $1, %eax
+    cpuid
+    mov $STATE_SSE, %eax
+    bt $27, %ecx                /* OSXSAVE */
+    jnc 1f
+    mov $13, %eax
+    mov $1, %ecx
+    cpuid
+    shr $2, %eax                /* XGETBV1 */
+    and $1, %eax
+    mov %eax, tells_use(%rip)
+    xor %ecx, %ecx
+    xgetbv
+1:  mov %eax, enabled_state(%rip)
+    pop %rbx
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %rbx
+    ret
+    .cfi_endproc
+    .size probe_state, . - probe_state
+
+    .section .note.GNU-stack, "", @progbits

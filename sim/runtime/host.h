@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* The host's registers, as __pim_issue leaves them on the stack. What is changed
+   here is what the program finds when it goes on. Assembly includes this too. */
+
+#ifndef SIM_RUNTIME_HOST_H
+#define SIM_RUNTIME_HOST_H
+
+#define HOST_VECTORS 0
+#define HOST_MASKS 2048
+#define HOST_GPRS 2112
+#define HOST_MXCSR 2240
+#define HOST_BYTES 2304
+
+#ifndef __ASSEMBLER__
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { HOST_RSP = 4, HOST_XMM_BYTES = 16, HOST_VECTOR_BYTES = 64 };
+
+struct host {
+    _Alignas(64) uint8_t vectors[32][HOST_VECTOR_BYTES]; /* only the parts in use are filled in */
+    uint64_t masks[8];
+    uint64_t gprs[16];
+    uint32_t mxcsr;
+};
+
+_Static_assert(offsetof(struct host, vectors) == HOST_VECTORS &&
+                   offsetof(struct host, masks) == HOST_MASKS &&
+                   offsetof(struct host, gprs) == HOST_GPRS &&
+                   offsetof(struct host, mxcsr) == HOST_MXCSR && sizeof(struct host) == HOST_BYTES,
+               "entry.S relies on this layout");
+
+/* Runs the site that *RETURN_ADDRESS lies in, and those that follow it directly. */
+void pimsim_issue(struct host *host, const uint8_t *volatile *return_address);
+
+#endif
+#endif

@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds images through the dynamic linker's list, reads their notes, and names
+   them in the channel, so that pim-sim can look up functions and source lines. */
+
+#include "config.h"
+
+#include "sim/runtime/image.h"
+
+#include "sim/runtime/failure.h"
+#include "sim/runtime/session.h"
+#include "sim/runtime/system.h"
+
+struct search {
+    uintptr_t address;
+    struct image *image;
+};
+
+/* An image that this process has named in the channel. */
+struct known_image {
+    const struct known_image *older;
+    uint32_t number;
+    char name[];
+};
+
+static int match_image(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    const struct search *search = data;
+    for (size_t i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            search->address - info->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+            *search->image =
+                (struct image){info->dlpi_addr, info->dlpi_name, info->dlpi_phdr, info->dlpi_phnum};
+            return 1;
+        }
+    }
+    return 0;
+}
+
+void pimsim_find_image(const void *address, struct image *image)
+{
+    struct search search = {(uintptr_t)address, image};
+    if (!dl_iterate_phdr(match_image, &search))
+        pimsim_refuse(NULL, "the PIM code at %p is in no program or library", address);
+}
+
+static const uint8_t *find_note(const uint8_t *at, const ElfW(Phdr) * segment, const char *isa,
+                                const struct site *site)
+{
+    const size_t alignment = segment->p_align == 8 ? 8 : 4, isa_size = strlen(isa) + 1;
+    for (size_t left = segment->p_memsz; left >= sizeof(ElfW(Nhdr));) {
+        const ElfW(Nhdr) *note = (const void *)at;
+        const size_t start = round_up(sizeof *note + note->n_namesz, alignment);
+        if (start + note->n_descsz > left)
+            break;
+        if (note->n_type == FAT_NOTE_ISA && note->n_namesz == sizeof FAT_NOTE_OWNER &&
+            memcmp(note + 1, FAT_NOTE_OWNER, sizeof FAT_NOTE_OWNER) == 0 &&
+            note->n_descsz >= sizeof(uint32_t)) {
+            const struct fat_note *fields = (const void *)(at + start);
+            if (fields->format_version != FAT_FORMAT_VERSION)
+                pimsim_refuse(site, "this file is in version %u of the format, not %d",
+                              fields->format_version, FAT_FORMAT_VERSION);
+            if (note->n_descsz >= sizeof *fields + isa_size && !memcmp(fields + 1, isa, isa_size))
+                return at + start;
+        }
+        const size_t bytes = smaller(round_up(start + note->n_descsz, alignment), left);
+        at += bytes;
+        left -= bytes;
+    }
+    return NULL;
+}
+
+struct fat_note pimsim_image_note(const struct image *image, const struct site *site,
+                                  const char *isa)
+{
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const ElfW(Phdr) *segment = &image->segments[i];
+        const uint8_t *start = (const uint8_t *)(image->base + segment->p_vaddr);
+        const uint8_t *found =
+            segment->p_type == PT_NOTE ? find_note(start, segment, isa, site) : NULL;
+        if (!found)
+            continue;
+        struct fat_note note;
+        memcpy(&note, found, sizeof note);
+        if (__builtin_popcount(note.vpu_bytes) != 1)
+            pimsim_refuse(site, FAT_NOTE_SECTION " gives a VPU %u bytes", note.vpu_bytes);
+        return note;
+    }
+    pimsim_refuse(site, "this file's " FAT_NOTE_SECTION " does not describe its code for %s", isa);
+}
+
+static void write_path(char path[PATH_MAX], const char *name)
+{
+    if (!*name) {
+        SYSCALL(readlink, "/proc/self/exe", path, PATH_MAX - 1);
+        return;
+    }
+    size_t length = 0;
+    if (*name != '/' && SYSCALL(getcwd, path, PATH_MAX - 1) > 0) {
+        length = strlen(path);
+        path[length++] = '/';
+    }
+    memcpy(path + length, name, smaller(strlen(name), PATH_MAX - 1 - length));
+}
+
+/* Names the image once, however many processes load it. */
+static uint32_t publish(const char *name)
+{
+    struct channel *channel = pimsim_channel;
+    char *path = pimsim_allocate(PATH_MAX);
+    write_path(path, name);
+    const uint64_t count = smaller(channel->image_count, CHANNEL_MAX_IMAGES);
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(channel->images[i], path) == 0)
+            return i;
+
+    const uint32_t number = atomic_fetch_add(&channel->image_count, 1);
+    if (number >= CHANNEL_MAX_IMAGES)
+        pimsim_refuse(NULL, "more than %d files have PIM code", CHANNEL_MAX_IMAGES);
+    memcpy(channel->images[number], path, strlen(path));
+    return number;
+}
+
+static uint32_t image_number(const char *name)
+{
+    static const struct known_image *_Atomic newest;
+    for (const struct known_image *known = newest; known; known = known->older)
+        if (strcmp(known->name, name) == 0)
+            return known->number;
+
+    const size_t size = strlen(name) + 1;
+    struct known_image *known = pimsim_allocate(sizeof *known + size);
+    memcpy(known->name, name, size);
+    known->number = publish(name);
+    known->older = newest;
+    while (!atomic_compare_exchange_weak(&newest, &known->older, known))
+        continue;
+    return known->number;
+}
+
+struct channel_site *pimsim_register_site(const struct image *image, const uint8_t *code)
+{
+    if (!pimsim_channel)
+        return NULL;
+    const uint32_t number = atomic_fetch_add(&pimsim_channel->site_count, 1);
+    if (number >= CHANNEL_MAX_SITES)
+        pimsim_refuse(NULL, "more than %d different PIM instructions ran", CHANNEL_MAX_SITES);
+    struct channel_site *entry = &pimsim_channel->sites[number];
+    entry->address = (uintptr_t)code - image->base;
+    entry->image = image_number(image->name);
+    return entry;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* The program or shared library that holds a site, as it lies in memory. */
+
+#ifndef SIM_RUNTIME_IMAGE_H
+#define SIM_RUNTIME_IMAGE_H
+
+#include "sim/runtime/site.h"
+
+#include <link.h>
+
+struct image {
+    uintptr_t base;   /* what was added to its addresses as linked */
+    const char *name; /* empty for the program */
+    const ElfW(Phdr) * segments;
+    size_t segment_count;
+};
+
+/* Ends the program if no image holds ADDRESS. */
+void pimsim_find_image(const void *address, struct image *image);
+
+/* What IMAGE's code for ISA assumes. Ends the program, blaming SITE, if that is unknown. */
+struct fat_note pimsim_image_note(const struct image *image, const struct site *site,
+                                  const char *isa);
+
+/* A new entry in the channel for the site at CODE; NULL without pim-sim. */
+struct channel_site *pimsim_register_site(const struct image *image, const uint8_t *code);
+
+#endif

@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: MIT */
+/* The simulator's inner loop: find the site, locate its operands, call its meaning,
+   and go on while the next bytes of the program are another site. */
+
+#include "config.h"
+
+#include "sim/runtime/account.h"
+#include "sim/runtime/context.h"
+#include "sim/runtime/host.h"
+#include "sim/runtime/region.h"
+#include "sim/runtime/site.h"
+
+static inline uintptr_t symbol_address(const struct site *site, const struct pim_memory *memory)
+{
+    const uint8_t *target = site->memory_link + memory->link;
+    uintptr_t address = 0;
+    switch (memory->reference) {
+    case PIM_REFERENCE_NONE:
+        break;
+    case PIM_REFERENCE_RELATIVE:
+        address = (uintptr_t)target;
+        break;
+    case PIM_REFERENCE_GOT:
+        memcpy(&address, target, sizeof address);
+        break;
+    case PIM_REFERENCE_TPOFF:
+        address = (uintptr_t)memory->link;
+        break;
+    }
+    return address;
+}
+
+static inline void *memory_address(const struct site *site, const struct host *host)
+{
+    const struct pim_memory *memory = &site->insn.values[site->memory].memory;
+    uintptr_t address = symbol_address(site, memory) + (uintptr_t)memory->displacement;
+    if (memory->base != PIM_NO_REGISTER)
+        address += host->gprs[memory->base];
+    if (memory->index != PIM_NO_REGISTER)
+        address += host->gprs[memory->index] * memory->scale;
+    if (memory->fs)
+        address += (uintptr_t)__builtin_thread_pointer();
+    return (void *)address;
+}
+
+static inline void locate_operands(struct execution *execution, const struct host *host)
+{
+    const struct site *site = execution->site;
+    const uintptr_t homes[HOME_COUNT] = {
+        [HOME_REGISTERS] = (uintptr_t)execution->context->registers, [HOME_HOST] = (uintptr_t)host};
+    for (size_t i = 0; i < site->operand_count; i++)
+        execution->operands[i] = (void *)(homes[site->homes[i]] + site->offsets[i]);
+    if (site->memory != NO_OPERAND)
+        execution->operands[site->memory] = memory_address(site, host);
+
+    execution->lanes = site->lanes;
+    if (site->count != NO_OPERAND)
+        execution->lanes =
+            smaller(site->lanes, *(const uint64_t *)execution->operands[site->count]);
+}
+
+static inline void compute(struct execution *execution)
+{
+    const struct site *site = execution->site;
+    if (site->result == NO_OPERAND) {
+        site->run(execution);
+        return;
+    }
+
+    uint8_t *result = execution->operands[site->result];
+    const size_t written = execution->lanes * site->lane_bytes[site->result];
+    if (site->stages_result)
+        execution->operands[site->result] = execution->context->scratch;
+    site->run(execution);
+    if (site->stages_result)
+        memcpy(result, execution->context->scratch, written);
+    if (written < site->result_span)
+        memset(result + written, 0, site->result_span - written);
+}
+
+/* The code may end soon, so read further only while it begins as a longer instruction. */
+static inline bool starts_site(const uint8_t *code)
+{
+    const volatile uint8_t *first = code;
+    return first[0] == 0x48 && first[1] == 0x8d && fat_is_site(code);
+}
+
+/* A debugger's breakpoint breaks a site's shape, and must not be jumped over. One
+   may be in the rest of this site, too: that is how a debugger steps over a call. */
+static inline struct site *following_site(struct site *site)
+{
+    const uint8_t *code = site->code + FAT_SITE_BYTES;
+    if (!starts_site(code) || site->code[FAT_SITE_RETURN] != code[FAT_SITE_RETURN])
+        return NULL;
+    struct site *next = atomic_load_explicit(&site->next, memory_order_acquire);
+    if (!next || !site_is_current(next)) {
+        next = pimsim_find_site(code);
+        atomic_store_explicit(&site->next, next, memory_order_release);
+    }
+    return next;
+}
+
+void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
+{
+    struct site *site = pimsim_find_site(*return_address - FAT_SITE_RETURN);
+    struct context *context = pimsim_context;
+    if (!context)
+        context = pimsim_claim_context(site->vpu_bytes);
+    const bool is_counted = site->entry && pimsim_in_region(host->gprs[HOST_RSP]);
+
+    struct execution execution;
+    execution.context = context;
+    execution.accesses = is_counted ? context->accesses : NULL;
+    do {
+        /* Kept up to date so that a backtrace from a fault shows the right line. */
+        *return_address = site->code + FAT_SITE_RETURN;
+        execution.site = site;
+        execution.access_count = 0;
+        locate_operands(&execution, host);
+        context->running = &execution;
+        compute(&execution);
+        context->running = NULL;
+        if (is_counted)
+            pimsim_account(&execution);
+    } while ((site = following_site(site)));
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+/* Start-up: join pim-sim's channel, if there is one, and prepare each part. */
+
+#include "config.h"
+
+#include "sim/runtime/session.h"
+
+#include "sim/runtime/context.h"
+#include "sim/runtime/failure.h"
+#include "sim/runtime/layout.h"
+#include "sim/runtime/region.h"
+#include "sim/runtime/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+struct channel *pimsim_channel;
+const struct isa_meanings *pimsim_meanings;
+
+static struct channel *map_channel(const char *path)
+{
+    const long file = SYSCALL(open, path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        pimsim_refuse(NULL, "cannot reach pim-sim at %s: %s", path, strerror((int)-file));
+
+    uint32_t head[2] = {0};
+    SYSCALL(read, file, head, sizeof head);
+    if (head[0] != CHANNEL_VERSION || head[1] != sizeof(struct pim_machine))
+        pimsim_refuse(NULL, "this program's libpimsim (" PACKAGE_VERSION ") is from another "
+                            "release than pim-sim; link the program again");
+
+    const long area =
+        SYSCALL(mmap, NULL, sizeof(struct channel), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    SYSCALL(close, file);
+    if (area < 0)
+        pimsim_refuse(NULL, "cannot share memory with pim-sim: %s", strerror((int)-area));
+    /* A core dump would fill in all its holes. */
+    SYSCALL(madvise, area, sizeof(struct channel), MADV_DONTDUMP);
+    return (struct channel *)area;
+}
+
+static void count_process(void)
+{
+    pimsim_channel->processes++;
+}
+
+__attribute__((constructor(101))) void pimsim_start(void)
+{
+    static atomic_bool has_started;
+    if (has_started || atomic_exchange(&has_started, true))
+        return;
+
+    const int program_errno = errno;
+    const char *path = secure_getenv(CHANNEL_VARIABLE);
+    if (path && *path) {
+        pimsim_channel = map_channel(path);
+        count_process();
+        pthread_atfork(count_process, NULL, NULL);
+        pimsim_survey_layout();
+        pimsim_arm_region();
+    }
+    pimsim_meanings = pimsim_choose_meanings();
+    pimsim_start_contexts();
+    pimsim_start_signals();
+    errno = program_errno;
+}
