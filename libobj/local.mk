@@ -7,6 +7,7 @@ libobj_libobj_a_SOURCES = \
 	libobj/referent.c libobj/referent.h \
 	libobj/relocations.c libobj/relocations.h \
 	libobj/site.c libobj/site.h \
+	libobj/spelling.c libobj/spelling.h \
 	libobj/symbols.c libobj/symbols.h \
 	libobj/traits.c libobj/traits.h
 libobj_libobj_a_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS)

@@ -7,8 +7,8 @@
 
 #include "libisa/fat.h"
 #include "libobj/referent.h"
+#include "libobj/spelling.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 enum { LONG_BYTES = 4, MAX_UNKNOWN_BYTES = 16, USUAL_TEXT_BYTES = 256 };
@@ -67,41 +67,20 @@ static void print_data(const struct record *record, struct text *text)
                     record->state == RECORD_TRUNCATED ? "a whole" : "an", record->isa->name);
 }
 
-static bool is_symbol_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || c == '.';
-}
-
-/* NAME as an operand spells it: without its version, and in quotes if need be. */
-static const char *spell_name(struct arena *arena, const char *name)
-{
-    size_t plain = 0;
-    while (is_symbol_character(name[plain]))
-        plain++;
-    const size_t length = plain + strcspn(name + plain, "@");
-    if (plain == length && !isdigit((unsigned char)name[0]))
-        return name[length] ? arena_strndup(arena, name, length) : name;
-    struct text quoted = {.arena = arena};
-    text_puts(&quoted, "\"");
-    for (size_t i = 0; i < length; i++)
-        text_printf(&quoted, "%s%c", strchr("\"\\", name[i]) ? "\\" : "",
-                    iscntrl((unsigned char)name[i]) ? '?' : name[i]);
-    text_puts(&quoted, "\"");
-    return text_string(&quoted);
-}
-
-/* For a place without a symbol, libisa prints the link's bits; this says where they lead. */
+/* Without a symbol to print, libisa prints the link's bits; this says where they lead. */
 static void note_place(const struct referent *referent, struct text *comment)
 {
-    if (referent->section)
-        text_printf(comment, "  # %s+0x%" PRIx64, spell_name(comment->arena, referent->section),
-                    referent->address);
+    if (referent->name)
+        text_printf(comment, "  # %s", spelling_of(comment->arena, NULL, referent->name));
+    else if (referent->section)
+        text_printf(comment, "  # %s+0x%" PRIx64,
+                    spelling_of(comment->arena, NULL, referent->section), referent->address);
     else if (referent->address)
         text_printf(comment, "  # %" PRIx64, referent->address);
 }
 
-static void name_symbols(struct object *object, const struct record *record, struct pim_insn *insn,
-                         struct text *comment)
+static void name_symbols(struct object *object, const struct record *record, enum pim_syntax syntax,
+                         struct pim_insn *insn, struct text *comment)
 {
     const struct pim_format *format = insn->opcode->format;
     for (size_t i = 0; i < format->operand_count; i++) {
@@ -113,8 +92,8 @@ static void name_symbols(struct object *object, const struct record *record, str
             record->offset + FAT_TAG_BYTES + pim_link_offset(format->operands[i]);
         const struct referent referent =
             referent_find(object, record->section, field, &value->memory);
-        if (referent.name && referent.name[0])
-            value->expression = spell_name(&object->arena, referent.name);
+        if (referent.name && spelling_exists(referent.name, syntax))
+            value->expression = spelling_of(&object->arena, insn->isa, referent.name);
         else
             note_place(&referent, comment);
     }
@@ -129,7 +108,7 @@ void record_print(struct object *object, const struct record *record, enum pim_s
     }
     struct pim_insn insn = record->insn;
     struct text comment = {.arena = &object->arena};
-    name_symbols(object, record, &insn, &comment);
+    name_symbols(object, record, syntax, &insn, &comment);
     char usual[USUAL_TEXT_BYTES], *printed = usual;
     const size_t length = pim_print(&insn, syntax, usual, sizeof usual);
     if (length >= sizeof usual) {
