@@ -20,3 +20,4 @@ include testsuite/ld/local.mk
 include testsuite/objdump/local.mk
 include testsuite/opt/local.mk
 include testsuite/sim/local.mk
+include testsuite/rvu/local.mk
