@@ -1,0 +1,3 @@
+exampledir = $(docdir)/examples
+dist_example_DATA = examples/main.c examples/saxpy.s
+dist_example_SCRIPTS = examples/demo.sh

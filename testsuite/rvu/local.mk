@@ -1,6 +1,7 @@
 SCRIPT_TESTS += \
 	testsuite/rvu/conform.sh \
 	testsuite/rvu/coverage.sh \
+	testsuite/rvu/demo.sh \
 	testsuite/rvu/figure-3c.sh
 EXTRA_DIST += testsuite/rvu/harness.s
 

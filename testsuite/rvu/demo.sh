@@ -1,0 +1,15 @@
+#!/bin/bash
+# The demo runs, and its kernel is right around every vector boundary.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+examples=$top_srcdir/examples
+exits 0 bash "$examples/demo.sh"
+contains out "100000 of 100000 elements are right"
+
+pim-opt --vector-size=4096 "$examples/saxpy.s" | pim-as - -o saxpy.o
+cc -c "$examples/main.c"
+pim-ld main.o saxpy.o -o saxpy
+for n in 0 1 63 64 65 1023 1024 1025 1088 2047 2048 5000; do
+    equal "$(./saxpy "$n")" "saxpy: $n of $n elements are right"
+done
