@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Sourced by every benchmark, which then runs in an empty directory of its own.
+# A benchmark fails on a wrong result; a missed target is only reported.
+
+set -euo pipefail
+export LC_ALL=C
+
+bench_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# title TEXT: what is measured, and on what.
+title() {
+    echo "$1"
+    echo "($(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo); $(gcc --version | sed -n 1p))"
+}
+
+# build PROGRAM SOURCE...: C with the host's best code, assembly with pim-as, and race.c.
+build() {
+    local program=$1 source objects=()
+    for source in "${@:2}" "$bench_dir/race.c"; do
+        objects+=("${source##*/}.o")
+        case $source in
+        *.c) gcc -O3 -march=native -I"$bench_dir" -c "$source" -o "${objects[-1]}" ;;
+        *) pim-as "$source" -o "${objects[-1]}" ;;
+        esac
+    done
+    pim-ld "${objects[@]}" -o "$program"
+}

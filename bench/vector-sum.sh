@@ -1,0 +1,73 @@
+#!/bin/bash
+# How much slower is simulating a = b + c than computing it?
+# shellcheck source=bench/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+cat >main.c <<'EOF'
+#include "race.h"
+
+#include <stdint.h>
+#include <string.h>
+
+enum { LENGTH = (16 << 20) / sizeof(uint32_t) };
+_Alignas(4096) uint32_t a[LENGTH], b[LENGTH], c[LENGTH];
+
+void sum_4096(void), sum_256(void);
+
+static void sum_native(void)
+{
+    for (size_t i = 0; i < LENGTH; i++)
+        a[i] = b[i] + c[i];
+}
+
+static void reset(void)
+{
+    memset(a, 0, sizeof a);
+    for (uint32_t i = 0; i < LENGTH; i++)
+        b[i] = 3 * i, c[i] = i + 1;
+}
+
+static bool is_right(void)
+{
+    for (uint32_t i = 0; i < LENGTH; i++)
+        if (a[i] != 4 * i + 1)
+            return false;
+    return true;
+}
+
+int main(void)
+{
+    static const struct runner runners[] = {
+        {"native loop", sum_native},
+        {"4096-byte instructions", sum_4096, 2},
+        {"256-byte instructions", sum_256, 3},
+    };
+    return !run_race(&(struct race){runners, sizeof runners / sizeof *runners, reset, is_right});
+}
+EOF
+
+for bytes in 4096 256; do
+    v=V_0_R$((8 * bytes))b
+    cat >"sum_$bytes.s" <<EOF
+	.intel_syntax noprefix
+	.globl sum_$bytes
+sum_$bytes:
+	xor eax, eax
+.Lloop:
+	PIM_${bytes}B_LOAD_DWORD ${v}_0, [rax+b]
+	PIM_${bytes}B_LOAD_DWORD ${v}_1, [rax+c]
+	PIM_${bytes}B_VADD_DWORD ${v}_1, ${v}_0, ${v}_1
+	PIM_${bytes}B_STORE_DWORD [rax+a], ${v}_1
+	add rax, $bytes
+	cmp rax, 16 << 20
+	jne .Lloop
+	ret
+EOF
+done
+build sum main.c sum_4096.s sum_256.s
+
+title "The sum of two 16 MiB arrays of 32-bit integers"
+echo "Run directly:"
+./sum
+echo "Under pim-sim --functional:"
+pim-sim --functional ./sum 2>report || { cat report >&2; exit 1; }
