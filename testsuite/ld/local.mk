@@ -1,0 +1,19 @@
+SCRIPT_TESTS += \
+	testsuite/ld/archives.sh \
+	testsuite/ld/compiler.sh \
+	testsuite/ld/default.sh \
+	testsuite/ld/disagreement.sh \
+	testsuite/ld/fixed-addresses.sh \
+	testsuite/ld/gc-sections.sh \
+	testsuite/ld/host-only.sh \
+	testsuite/ld/inline-function.sh \
+	testsuite/ld/interrupt.sh \
+	testsuite/ld/map.sh \
+	testsuite/ld/modes.sh \
+	testsuite/ld/notes.sh \
+	testsuite/ld/options.sh \
+	testsuite/ld/output.sh \
+	testsuite/ld/relocatable.sh \
+	testsuite/ld/shared.sh \
+	testsuite/ld/stack.sh
+EXTRA_DIST += testsuite/ld/common.sh
