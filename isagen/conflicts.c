@@ -32,11 +32,13 @@ static bool check_words(struct reader *reader, const struct pim_opcode *a,
                         const struct pim_opcode *b)
 {
     const size_t size = reader->isa->word_bytes;
+    if (a->format->slot_kind != b->format->slot_kind)
+        return true;
     for (size_t i = 0; i < size; i++)
         if ((a->match[i] ^ b->match[i]) & a->mask[i] & b->mask[i])
             return true;
     struct text message = {.arena = reader->arena};
-    text_printf(&message, "the encodings of %s and %s overlap: the word 0x", b->name, a->name);
+    text_printf(&message, "the encodings of %s and %s overlap: the word 0x", a->name, b->name);
     for (size_t i = size; i-- > 0;)
         text_printf(&message, "%02x", a->match[i] | b->match[i]);
     text_puts(&message, " matches both");
@@ -50,8 +52,8 @@ static bool check_operations(struct reader *reader, const struct pim_opcode *a,
     if (!a->does || !b->does || strcmp(a->does, b->does) != 0 || !share_lane(a, b))
         return true;
     report(reader, a, b,
-           arena_printf(reader->arena, "both %s and %s have does=%s for the same lanes", b->name,
-                        a->name, a->does));
+           arena_printf(reader->arena, "both %s and %s have does=%s for the same lanes", a->name,
+                        b->name, a->does));
     return false;
 }
 

@@ -105,6 +105,8 @@ static void emit_type(const struct tables *tables, const struct pim_operand_type
     PUT_NUMBER(out, type, below_lanes);
     PUT_NUMBER(out, type, scale);
     PUT_NUMBER(out, type, bias);
+    PUT_NUMBER(out, type, relocation);
+    PUT_NUMBER(out, type, pc_relative);
     text_puts(out, "};\n\n");
 }
 
@@ -142,6 +144,7 @@ static void emit_format(struct tables *tables, const struct pim_format *format)
     PUT_STRING(out, format, mnemonic);
     PUT_NUMBER(out, format, has_size);
     PUT_NUMBER(out, format, has_lane);
+    PUT_NUMBER(out, format, slot_kind);
     PUT_NUMBER(out, format, is_list);
     put_strings(out, ".punctuation = ", format->punctuation, format->operand_count + 1U);
     text_puts(out, "};\n\n");
@@ -238,6 +241,10 @@ static void emit_isa(struct text *out, const struct pim_isa *isa)
     text_puts(out, " NULL},\n");
     put_selector(out, "sizes", &isa->sizes);
     put_selector(out, "lanes", &isa->lanes);
+    PUT_NUMBER(out, isa, slot_count);
+    for (size_t i = 0; i < isa->slot_count; i++)
+        text_printf(out, "    .slots[%zu] = {\"%s\", %u, {%u, %u}},\n", i, isa->slots[i].name,
+                    isa->slots[i].kind, isa->slots[i].bits.low, isa->slots[i].bits.width);
     put_indexes(out, isa);
     text_puts(out, "};\n\n");
 }

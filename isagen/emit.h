@@ -9,6 +9,8 @@
 typedef bool emitter(const struct pim_isa *isa, struct text *out, struct diagnostics *diag);
 
 emitter emit_tables; /* C: the struct pim_isa itself */
+emitter emit_manual; /* Markdown: a page of reference */
+emitter emit_tests;  /* lines of "accept TEXT" and "reject TEXT", at every limit */
 emitter emit_lanes;  /* C: the simulator's loops over lanes */
 
 /* The tables end with lists of everything that is built in. */

@@ -9,12 +9,24 @@ isagen_libisagen_a_SOURCES = \
 	isagen/read-field.c \
 	isagen/read-format.c \
 	isagen/read-operand.c \
+	isagen/read-slot.c \
 	isagen/statement.c isagen/statement.h
 
 ISAGEN = bin/pim-isagen$(EXEEXT)
 bin_PROGRAMS += bin/pim-isagen
 bin_pim_isagen_SOURCES = \
 	isagen/emit.h \
+	isagen/emit-manual.c \
 	isagen/emit-tables.c \
+	isagen/emit-tests.c \
+	isagen/example.c isagen/example.h \
 	isagen/main.c
 bin_pim_isagen_LDADD = isagen/libisagen.a libisa/libisa-core.la support/libsupport.a
+
+# Each built-in instruction set's page of the manual.
+referencedir = $(docdir)
+dist_reference_DATA = doc/descriptions.md doc/pim-isagen.md
+nodist_reference_DATA = doc/rvu-instructions.md
+CLEANFILES += $(nodist_reference_DATA)
+doc/rvu-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/rvu.isa
+	$(AM_V_GEN)$(MKDIR_P) doc && $(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/rvu.isa

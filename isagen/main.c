@@ -13,6 +13,8 @@ static const struct kind {
 } kinds[] = {
     {"tables", emit_tables},
     {"lanes", emit_lanes},
+    {"manual", emit_manual},
+    {"tests", emit_tests},
 };
 
 enum { OPTION_CHECK, OPTION_EMIT, OPTION_OUTPUT };

@@ -159,6 +159,14 @@ static bool check_operand(struct entry *entry, const struct pim_operand *operand
     return true;
 }
 
+static bool has_size_for(const struct pim_selector *sizes, uint32_t lane_bytes)
+{
+    for (size_t i = 0; i < sizes->count; i++)
+        if (sizes->selections[i].bytes >= lane_bytes)
+            return true;
+    return false;
+}
+
 static bool check_lanes(struct entry *entry)
 {
     const struct pim_opcode *opcode = &entry->opcode;
@@ -173,6 +181,10 @@ static bool check_lanes(struct entry *entry)
         if (pim_selector_code(&entry->reader->isa->lanes, opcode->lane_types[i].bytes) < 0)
             return statement_error(entry->statement, "the field '%s' has no value for %d bits",
                                    LANE_FIELD, 8 * opcode->lane_types[i].bytes);
+    for (size_t i = 0; format->has_size && i < opcode->lane_type_count; i++)
+        if (!has_size_for(&entry->reader->isa->sizes, opcode->lane_types[i].bytes))
+            return statement_error(entry->statement, "no size holds a lane of %d bits",
+                                   8 * opcode->lane_types[i].bytes);
     for (size_t i = 0; i < format->operand_count; i++)
         if (!check_operand(entry, format->operands[i]))
             return false;

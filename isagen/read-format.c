@@ -12,6 +12,7 @@
 struct layout {
     struct reader *reader;
     struct format *format;
+    unsigned width; /* of the word, or of an atom's slot */
     const char *owners[8 * PIM_MAX_WORD_BYTES];
     size_t offsets[PIM_MAX_OPERANDS]; /* of each operand in the syntax */
     bool placed[PIM_MAX_OPERANDS];
@@ -95,6 +96,9 @@ static bool claim(struct layout *layout, const struct token *token, const char *
                   struct pim_bit_range range)
 {
     for (unsigned bit = range.low; bit < range.low + range.width; bit++) {
+        if (bit >= layout->width)
+            return token_error(&layout->reader->statement, token,
+                               "bit %u is outside the slot, which has %u bits", bit, layout->width);
         if (layout->owners[bit])
             return token_error(&layout->reader->statement, token,
                                "bit %u belongs to both '%s' and '%s'", bit, layout->owners[bit],
@@ -180,7 +184,7 @@ static bool check_complete(struct layout *layout)
                                    format->operands[i]->name);
 
     struct text gaps = {.arena = statement->arena};
-    const unsigned bits = 8 * layout->reader->isa->word_bytes;
+    const unsigned bits = layout->width;
     for (unsigned low = 0, end = 0; low < bits; low = end + 1) {
         for (end = low; end < bits && !layout->owners[end];)
             end++;
@@ -204,6 +208,20 @@ static bool check_selector(struct statement *statement, const struct pim_format 
                            spelt ? "mnemonic" : "bits", spelt ? "bits" : "mnemonic");
 }
 
+static bool choose_slot(struct layout *layout)
+{
+    struct reader *reader = layout->reader;
+    layout->width = 8 * reader->isa->word_bytes;
+    const struct token *name = reader->isa->slot_count ? need_attribute(&reader->statement, "slot")
+                                                       : take_attribute(&reader->statement, "slot");
+    const struct definition *slot = name ? look_up(reader, DEFINES_SLOT, name) : NULL;
+    if (!slot)
+        return !name && !reader->isa->slot_count;
+    layout->format->table.slot_kind = slot->slot.kind;
+    layout->width = slot->slot.bits.width;
+    return true;
+}
+
 bool read_format(struct reader *reader)
 {
     struct statement *statement = &reader->statement;
@@ -220,8 +238,8 @@ bool read_format(struct reader *reader)
     format->name = definition->name;
     format->mnemonic = mnemonic ? mnemonic->text : reader->mnemonic;
     return definition->valid = (!mnemonic || read_mnemonic_spelling(reader, mnemonic)) &&
-                               read_syntax(&layout, syntax) && check_optional(&layout) &&
-                               place_each(&layout, bits, place) &&
+                               choose_slot(&layout) && read_syntax(&layout, syntax) &&
+                               check_optional(&layout) && place_each(&layout, bits, place) &&
                                (!zeros || place_each(&layout, zeros, place_zeros)) &&
                                statement_finish(statement) && check_complete(&layout) &&
                                check_selector(statement, format, SIZE_FIELD, format->has_size) &&

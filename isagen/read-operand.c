@@ -104,6 +104,24 @@ static bool read_choice(struct reader *reader, struct pim_operand_type *type)
     return true;
 }
 
+static bool read_relocation(struct reader *reader, struct pim_operand_type *type)
+{
+    struct statement *statement = &reader->statement;
+    const struct token *token = take_attribute(statement, "relocation");
+    int64_t number = 0;
+    if (!token)
+        return true;
+    if (!token_number(statement, token, 1, UINT32_MAX, &number))
+        return false;
+    VECTOR_EACH(other, &reader->types)
+        if ((*other)->relocation == number)
+            return token_error(statement, token, "type '%s' already has relocation %s",
+                               (*other)->name, token->text);
+    type->relocation = (uint32_t)number;
+    type->pc_relative = take_flag(statement, "pc-relative");
+    return true;
+}
+
 static bool read_integer(struct reader *reader, struct pim_operand_type *type)
 {
     struct statement *statement = &reader->statement;
@@ -122,7 +140,7 @@ static bool read_integer(struct reader *reader, struct pim_operand_type *type)
         return false;
     type->scale = (uint32_t)scale;
     type->bias = (int32_t)bias;
-    return true;
+    return read_relocation(reader, type);
 }
 
 static bool read_details(struct reader *reader, struct pim_operand_type *type)

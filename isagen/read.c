@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const char *const kind_names[] = {"field", "type", "operand", "format"};
+static const char *const kind_names[] = {"field", "type", "operand", "format", "slot"};
 
 static enum definition_kind name_space(enum definition_kind kind)
 {
@@ -152,7 +152,7 @@ static const struct keyword {
 } keywords[] = {
     {"isa", read_isa},     {"mnemonic", read_mnemonic}, {"field", read_field},
     {"type", read_type},   {"operand", read_operand},   {"format", read_format},
-    {"group", read_group},
+    {"group", read_group}, {"slot", read_slot},
 };
 
 static void read_statement(struct reader *reader)
@@ -167,15 +167,25 @@ static void read_statement(struct reader *reader)
         statement_error(&reader->statement, "expected a keyword or an instruction's name");
         return;
     }
+    const size_t earlier_errors = reader->statement.diag->errors;
+    struct suggestion suggestion = {.word = first->text};
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (first->text[0] == keywords[i].word[0])
+            suggestion_offer(&suggestion, keywords[i].word);
         if (strcmp(first->text, keywords[i].word) == 0) {
             first->taken = true;
             keywords[i].read(reader);
             return;
         }
     }
-    if (!read_entry(reader))
-        VECTOR_PUSH(reader->arena, &reader->failed_entries, first->text);
+    if (read_entry(reader))
+        return;
+    VECTOR_PUSH(reader->arena, &reader->failed_entries, first->text);
+    if (suggestion.best[0] && reader->statement.diag->errors > earlier_errors)
+        diag_report(reader->statement.diag, SEVERITY_NOTE,
+                    file_place(reader->statement.file, first->start),
+                    "'%s' is read as an instruction's name; did you mean '%s'?", first->text,
+                    suggestion.best);
 }
 
 static void finish(struct reader *reader)
@@ -211,5 +221,7 @@ const struct pim_isa *isagen_read(struct arena *arena, const struct file *file,
     else if (diag->errors == earlier_errors)
         diag_error_at(diag, ((struct place){.file = file->name, .line = 1}),
                       "the description has no instructions");
+    if (diag->errors == earlier_errors)
+        check_slots(&reader);
     return diag->errors == earlier_errors ? reader.isa : NULL;
 }

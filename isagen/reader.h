@@ -8,7 +8,7 @@
 #include "isagen/statement.h"
 #include "support/map.h"
 
-enum definition_kind { DEFINES_FIELD, DEFINES_TYPE, DEFINES_OPERAND, DEFINES_FORMAT };
+enum definition_kind { DEFINES_FIELD, DEFINES_TYPE, DEFINES_OPERAND, DEFINES_FORMAT, DEFINES_SLOT };
 
 /* A field whose value each entry gives, such as an opcode. */
 struct fixed_field {
@@ -32,6 +32,7 @@ struct definition {
         struct pim_operand_type type;
         struct pim_operand operand;
         struct format format;
+        struct pim_slot slot; /* the first of its kind */
     };
 };
 
@@ -76,6 +77,7 @@ bool fix_field(struct reader *reader, const struct token *token, const struct pi
 bool read_field(struct reader *reader);
 bool read_type(struct reader *reader);
 bool read_operand(struct reader *reader);
+bool read_slot(struct reader *reader);
 bool read_format(struct reader *reader);
 bool read_entry(struct reader *reader);
 
@@ -84,6 +86,9 @@ bool operands_look_alike(const struct pim_operand *a, const struct pim_operand *
 
 /* Builds the tables that lead from text and from bits to entries. */
 void index_build(struct arena *arena, struct pim_isa *isa);
+
+/* Reports bits that are in no slot, and slots that cannot be left empty. */
+void check_slots(struct reader *reader);
 
 /* Reports entries that share a word, a syntax or a generic operation. */
 void check_conflicts(struct reader *reader);

@@ -3,6 +3,8 @@
    The result is encoded again and compared, so a reserved value or a stray bit
    is never passed off as an instruction. */
 
+#include "libisa/decode.h"
+
 #include "libisa/bits.h"
 #include "libisa/host.h"
 #include "libisa/operand.h"
@@ -84,15 +86,20 @@ static bool decode_as(const struct pim_isa *isa, const struct pim_opcode *opcode
     return pim_encode(insn, again, NULL) && memcmp(again, word, isa->word_bytes) == 0;
 }
 
-bool pim_decode(const struct pim_isa *isa, const uint8_t *word, size_t size, struct pim_insn *insn)
+bool pim_decode_atom(const struct pim_isa *isa, unsigned slot_kind, const uint8_t *word,
+                     struct pim_insn *insn)
 {
-    if (size < isa->word_bytes)
-        return false;
     const uint32_t *bounds = &isa->first_candidate[word[isa->key_byte]];
     for (uint32_t i = bounds[0]; i < bounds[1]; i++) {
         const struct pim_opcode *opcode = &isa->opcodes[isa->candidates[i]];
-        if (matches(opcode, word, isa->word_bytes) && decode_as(isa, opcode, word, insn))
+        if (opcode->format->slot_kind == slot_kind && matches(opcode, word, isa->word_bytes) &&
+            decode_as(isa, opcode, word, insn))
             return true;
     }
     return false;
+}
+
+bool pim_decode(const struct pim_isa *isa, const uint8_t *word, size_t size, struct pim_insn *insn)
+{
+    return size >= isa->word_bytes && pim_decode_atom(isa, 0, word, insn);
 }

@@ -5,8 +5,8 @@ AR_FLAGS = cr
 ARFLAGS = cr
 
 noinst_HEADERS += \
-	include/pim/error.h include/pim/isa.h include/pim/machine.h include/pim/table.h \
-	libisa/fat.h
+	include/pim/bundle.h include/pim/error.h include/pim/isa.h include/pim/machine.h \
+	include/pim/table.h libisa/fat.h
 
 # The first of each kind is the default.
 BUILTIN_ISAS = $(srcdir)/isa-spec/rvu.isa
@@ -20,7 +20,8 @@ libisa/tables.c: $(ISAGEN) $(BUILTIN_ISAS) $(BUILTIN_MACHINES)
 noinst_LTLIBRARIES += libisa/libisa-core.la libisa/libisa.la libisa/libisa-runtime.la
 libisa_libisa_core_la_SOURCES = \
 	libisa/bits.h \
-	libisa/decode.c \
+	libisa/bundle.c \
+	libisa/decode.c libisa/decode.h \
 	libisa/encode.c \
 	libisa/error.c \
 	libisa/host.c libisa/host.h \

@@ -14,6 +14,7 @@
 static const struct parameter parameters[] = {
     {KEY(vaults),            1, 256,  .power_of_two = true},
     {KEY(banks),             1, 1024, .power_of_two = true},
+    {KEY(block_bytes),       8, 8192, .power_of_two = true},
     {KEY(vpu.registers),     1, 256},
     {KEY(vpu.bytes),         8, 8192, .power_of_two = true},
     {KEY(vpu.clock_mhz),     1, 100000},

@@ -10,6 +10,8 @@ enum { MILLION = 1000000 };
 
 static uint64_t to_millionths(double value)
 {
+    if (!(value >= 0 && value <= UINT32_MAX))
+        return UINT64_MAX;
     const uint64_t whole = (uint64_t)value;
     return whole * MILLION + ((uint64_t)((value - (double)whole) * 2 * MILLION) + 1) / 2;
 }

@@ -65,6 +65,8 @@ bool pim_check_expression(struct parser *parser, struct span text)
         if (is_value && is_operator_word(parser, token) && (after_value || span_is(token, "not"))) {
             after_value = false;
         } else if (is_value && !after_value) {
+            if (c == '"' && (span_length(token) < 2 || token.end[-1] != '"'))
+                return parser_fail(parser, token.start, "this quote is never closed");
             if (is_word_char(c) && !check_word(parser, token, previous == '%'))
                 return false;
             after_value = true;

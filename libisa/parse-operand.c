@@ -80,19 +80,6 @@ static uint32_t find_choice(const struct pim_operand_type *type, struct span tex
     return code;
 }
 
-static bool looks_like_memory(const struct parser *parser, struct span text)
-{
-    if (span_starts(text, '$'))
-        return false;
-    if (pim_has_memory_marks(text))
-        return true;
-    if (span_starts(text, '%') || pim_is_register(parser->insn->isa, text))
-        return false;
-    /* A bare Intel symbol is an address unless it could be meant as a constant. */
-    return parser->syntax == PIM_SYNTAX_ATT ||
-           (!parser->overloaded && is_word_char(*text.start) && !is_digit(*text.start));
-}
-
 /* Drops Intel's "OFFSET" and "OFFSET FLAT:". */
 static struct span without_offset(struct span text)
 {
@@ -102,6 +89,19 @@ static struct span without_offset(struct span text)
         return text;
     text = rest;
     return span_trim(span_is(pim_take_token(&rest), "flat") && span_take(&rest, ':') ? rest : text);
+}
+
+static bool looks_like_memory(const struct parser *parser, struct span text)
+{
+    if (span_starts(text, '$') || without_offset(text).start != text.start)
+        return false;
+    if (pim_has_memory_marks(text))
+        return true;
+    if (span_starts(text, '%') || pim_is_register(parser->insn->isa, text))
+        return false;
+    /* A bare Intel symbol is an address unless it could be meant as a constant. */
+    return parser->syntax == PIM_SYNTAX_ATT ||
+           (!parser->overloaded && is_word_char(*text.start) && !is_digit(*text.start));
 }
 
 bool pim_looks_like(const struct parser *parser, const struct pim_operand *operand,

@@ -231,6 +231,8 @@ bool pim_parse(const struct pim_isa *isa, const char *text, size_t length, enum 
     const struct span word = pim_take_token(&rest);
     rest = span_trim(rest);
     const struct pim_spelling *spelling = pim_next_spelling(isa, word, NULL);
+    if (span_is_empty(word))
+        return parser_fail(&parser, word.start, "an instruction is missing");
     if (!spelling)
         return parser_fail(&parser, word.start, "unknown instruction '%.*s'", SPAN_ARGUMENTS(word));
     while (spelling) {

@@ -204,9 +204,9 @@ static void name_after_file(struct pim_machine *machine, const char *path)
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz_-"
                                        "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
-    memset(machine->name, 0, sizeof machine->name);
-    snprintf(machine->name, sizeof machine->name, "%.*s", length ? (int)length : INT8_MAX,
-             length ? name : "custom");
+    strncpy(machine->name, "custom", sizeof machine->name);
+    if (length)
+        snprintf(machine->name, sizeof machine->name, "%.*s", (int)length, name);
 }
 
 static bool load_machine(struct target *target, struct arena *arena, struct diagnostics *diag)

@@ -15,7 +15,7 @@ enum { TARGET_OPTION_ISA = 1000, TARGET_OPTION_MACHINE, TARGET_OPTION_SET };
 #define TARGET_OPTIONS                                                                             \
     {TARGET_OPTION_ISA, "--isa", "NAME|FILE", "an instruction set; 'help' lists them"},            \
     {TARGET_OPTION_MACHINE, "--machine", "NAME|FILE", "the machine; 'help' lists them"},           \
-    {TARGET_OPTION_SET, "--set", "KEY=VALUE", "change one parameter of the machine"}
+    {TARGET_OPTION_SET, "--set", "KEY=VALUE", "change a parameter; 'help' lists them"}
 // clang-format on
 
 /* Start one zeroed. */

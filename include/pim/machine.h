@@ -14,7 +14,7 @@ enum { PIM_MAX_UNITS = 32, PIM_NAME_SIZE = 64 };
 
 struct pim_machine {
     char name[PIM_NAME_SIZE];
-    uint32_t vaults, banks;
+    uint32_t vaults, banks, block_bytes;
     struct {
         uint32_t registers, bytes, clock_mhz, remote_cycles;
     } vpu;

@@ -48,6 +48,8 @@ struct pim_operand_type {
     bool below_lanes; /* less than the number of lanes */
     uint32_t scale;
     int32_t bias;
+    uint32_t relocation; /* its number in a device object, or 0 if it has none */
+    bool pc_relative;    /* that relocation counts from the instruction's own word */
 };
 
 enum pim_role {
@@ -67,6 +69,15 @@ struct pim_operand {
     enum pim_role role;
 };
 
+/* In a long instruction word, a place for one short instruction, or atom. */
+enum { PIM_MAX_SLOTS = 12 };
+
+struct pim_slot {
+    const char *name; /* slots of one kind share it */
+    uint8_t kind;     /* from 1 */
+    struct pim_bit_range bits;
+};
+
 struct pim_format {
     const char *name;
     uint8_t operand_count;
@@ -74,7 +85,8 @@ struct pim_format {
 
     const char *mnemonic; /* with the holes {name}, {bytes} and {lane} */
     bool has_size, has_lane;
-    bool is_list;                                  /* only commas separate its operands */
+    uint8_t slot_kind; /* of an atom, whose bits count from its slot; else 0 */
+    bool is_list;      /* only commas separate its operands */
     const char *punctuation[PIM_MAX_OPERANDS + 1]; /* before each operand, and after the last */
 };
 
@@ -139,6 +151,8 @@ struct pim_isa {
     size_t type_count;
     const struct pim_operand_type *const *types;
     struct pim_selector sizes, lanes;
+    uint8_t slot_count; /* if not 0, every word is a bundle: see <pim/bundle.h> */
+    struct pim_slot slots[PIM_MAX_SLOTS];
 
     /* From text to entries. The capacity is a power of two. */
     size_t spelling_capacity;
