@@ -1,6 +1,8 @@
 SCRIPT_TESTS += \
 	testsuite/opt/options.sh \
 	testsuite/opt/registers-errors.sh \
+	testsuite/opt/registers-macros.sh \
+	testsuite/opt/registers-random.sh \
 	testsuite/opt/registers-spill.sh \
 	testsuite/opt/registers-vaults.sh \
 	testsuite/opt/unchanged.sh
