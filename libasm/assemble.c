@@ -123,7 +123,7 @@ bool job_assemble(struct job *job, struct assembly *assembly, struct object *obj
     if (run.object.bytes && (job->instances.count || job->surveying)) {
         if (object_open(job->arena, &run.object, object))
             job_fill_records(job, object);
-        else if (run.status < 128)
+        else if (!run.status)
             job_error(job, NULL, 0, "PIM code needs an x86-64 host, but the object is for another");
     }
     return job_finish(job);

@@ -77,7 +77,7 @@ static bool rename_dependencies(struct job *job, const char *path, const char *o
 bool job_run_host(struct job *job, struct host_run *run)
 {
     struct arena *arena = job->arena;
-    const char *object = temporary_path(arena, "host.o", job->diag);
+    const char *object = run->object_path = temporary_path(arena, "host.o", job->diag);
     if (!object)
         return false;
     struct process process = {.output = temporary_path(arena, "output", job->diag),

@@ -104,6 +104,7 @@ struct job {
 
 struct host_run {
     const char *input;
+    const char *object_path;
     bool traces;                        /* only its output matters */
     int status;                         /* afterwards, as are the rest */
     struct file output, errors, object; /* the object has no bytes if none was made */

@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* One line from GNU as: "FILE:LINE: KIND: TEXT". */
 struct host_line {
@@ -243,7 +244,9 @@ static void suggest_mnemonic(struct job *job, struct host_line *line)
         line->place.column = (uint32_t)(strcspn(text, "\n") - strlen(written)) + 1;
     else
         line->place.column = 0;
-    if (nearest)
+    if (nearest && strlen(nearest) == length && strncasecmp(nearest, word, length) == 0)
+        line->text = "a PIM instruction takes no prefix";
+    else if (nearest)
         line->text = arena_printf(job->arena, "unknown instruction '%.*s'; did you mean '%s'?",
                                   (int)length, written ? written : word, nearest);
 }
@@ -274,10 +277,15 @@ void job_report_host(struct job *job, const struct host_run *run)
 {
     const bool failed_before = job->failed;
     size_t own_notes = 0; /* our two macros are of no interest */
+    const char *previous = "";
     job->failed = false;
     for (const char *at = run->errors.bytes; *at; at += strspn(at, "\n")) {
         const char *text = arena_strndup(job->arena, at, strcspn(at, "\n"));
         at += strlen(text);
+        /* A site is several statements, which may all fail alike; and a bad object is no news. */
+        if (strcmp(text, previous) == 0 || (job->failed && strstr(text, run->object_path)))
+            continue;
+        previous = text;
         struct host_line line;
         if (read_host_line(job, text, &line)) {
             if (line.place.file && strcmp(line.place.file, MACRO_FILE) == 0)

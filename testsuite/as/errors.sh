@@ -39,6 +39,8 @@ contains err 'in.s:5:1: note: reached from here'
 refuses "did you mean 'PIM_FENCE'?" <<<$'mov rax, 1\npim_fense'
 equal "$(grep -c error: err)" 1
 
+refuses 'in.s:1:6: error: a PIM instruction takes no prefix' <<<'lock PIM_FENCE'
+refuses 'in.s:1: error: invalid use of register' <<<'PIM_8B_LOAD_QWORD V_0_R64b_0, [k1+3]'
 refuses 'in.s:' <<<$'.rept 2\nPIM_FENCE'
 refuses 'quoted name' <<'END'
 .irp n, 1

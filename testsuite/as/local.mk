@@ -12,6 +12,7 @@ SCRIPT_TESTS += \
 	testsuite/as/options.sh \
 	testsuite/as/output.sh \
 	testsuite/as/range.sh \
+	testsuite/as/run.sh \
 	testsuite/as/sections.sh \
 	testsuite/as/site.sh \
 	testsuite/as/symbols.sh \

@@ -52,5 +52,10 @@ END
 constants plain.s 3
 same_code hidden.s plain.s
 
+# Both runs of GNU as give a site the same size.
+printf 'start: PIM_FENCE\n.rept 2\nPIM_FENCE\n.endr\n.if .-start == 54\nPIM_FENCE\n.endif\n' >sized.s
+printf 'PIM_FENCE\n%.0s' 1 2 3 4 >plain.s
+same_code sized.s plain.s
+
 printf '.print "once"\n.rept 1\nPIM_FENCE\n.endr\n' >print.s
 equal "$(pim-as print.s)" once

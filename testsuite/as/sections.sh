@@ -41,4 +41,7 @@ for linker in bfd gold lld; do
     equal "$(size -A program | awk '$1 == ".pim.text" { print $2 }')" $((4 * 24))
 done
 
-refuses 'x86-64' --32 <<<PIM_FENCE
+refuses 'x86-64' --x32 <<<PIM_FENCE
+refuses '64-bit mode' --32 <<<PIM_FENCE
+refuses .bss <<<'.bss; PIM_FENCE'
+equal "$(grep -c error: err)" 1
