@@ -1,5 +1,5 @@
-/* Runs every case in the simulator and in the model, and reports each
-   instruction on which they differ. An argument replaces the seed of the inputs. */
+/* Runs every case in the simulator and in the model, and reports the
+   instructions on which they differ. An argument replaces the seed of the inputs. */
 
 #include "config.h"
 
@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_REPORTS = 40 };
+enum { REPORTS_PER_ENTRY = 3 };
 
 static struct state model, real;
 static struct memory memory;
@@ -24,12 +24,18 @@ static unsigned long case_number, runs, failures;
 
 static void fail(const struct instruction *insn, const char *what)
 {
+    static const struct entry *last;
+    static unsigned reports;
+    reports = insn->entry == last ? reports + 1 : 1;
+    last = insn->entry;
+    failures++;
+    if (reports > REPORTS_PER_ENTRY)
+        return;
+
     print_instruction(stdout, insn);
     printf(": %s\n  (mxcsr %#" PRIx64 ", %u lanes counted)\n", what, model.mxcsr,
            counted_lanes(insn, &model));
     fflush(stdout);
-    if (++failures == MAX_REPORTS)
-        exit(EXIT_FAILURE);
 }
 
 static bool is_nan(uint64_t value, unsigned bits)
@@ -77,8 +83,11 @@ static bool outcomes_agree(const struct instruction *insn)
         forgive_nan_payloads(insn);
 
     bool good = true;
-    for (unsigned i = 0; i < REGISTERS; i++)
-        good &= AGREE(vectors[i]);
+    for (unsigned i = 0; i < REGISTERS; i++) {
+        char name[] = "V_0_R65536b_?";
+        name[sizeof name - 2] = (char)('0' + i);
+        good &= agree(insn, name, real.vectors[i], model.vectors[i], MAX_BYTES);
+    }
     for (unsigned i = 0; i < (avx512 ? 32 : 16); i++)
         good &= agree(insn, "a host vector", real.zmm[i], model.zmm[i], avx512 ? 64 : 16);
     good &= AGREE(spill);

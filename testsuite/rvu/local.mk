@@ -2,7 +2,8 @@ SCRIPT_TESTS += \
 	testsuite/rvu/conform.sh \
 	testsuite/rvu/coverage.sh \
 	testsuite/rvu/demo.sh \
-	testsuite/rvu/figure-3c.sh
+	testsuite/rvu/figure-3c.sh \
+	testsuite/rvu/guide.sh
 EXTRA_DIST += testsuite/rvu/harness.s
 
 RVU_CASES = \
