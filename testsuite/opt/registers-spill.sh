@@ -27,3 +27,23 @@ contains out 'PIM_8192B_SPILL_DWORD 8192, V_0_R65536b_'
 sed -n '/^top:/,/jnz/p' out >loop
 equal "$(grep -c PIM_ loop)" 2
 pim-as --set=vpu.registers=3 - <out
+
+# Named registers fill the machine, so VR0 borrows one: not the one that takes the result.
+cat >in.s <<'END'
+.globl main
+main:
+    PIM_512B_BROADCAST_QWORD VR0, 40
+    PIM_256B_BROADCAST_DWORD V_1_R2048b_0, 1
+    PIM_512B_BROADCAST_DWORD V_0_R4096b_1, 2
+    PIM_512B_VTRUNC_QWORD V_0_R2048b_0, VR0
+    PIM_512B_VADD_DWORD V_0_R4096b_0, V_0_R4096b_0, V_0_R4096b_1
+    PIM_512B_EXTRACT_DWORD eax, V_0_R4096b_0, 0
+    PIM_512B_EXTRACT_DWORD ecx, V_0_R4096b_0, 64
+    add eax, ecx
+    ret
+END
+pim-opt --set=vaults=2 --set=vpu.registers=2 in.s -o out.s
+equal "$(grep -c FILL out.s)" 2
+pim-as out.s -o out.o
+pim-ld out.o -o program
+exits $((40 + 2 + 1 + 2)) ./program
