@@ -27,8 +27,10 @@ static void index_spellings(struct arena *arena, struct pim_isa *isa)
     spelling_list list = {0};
     for (size_t i = 0; i < isa->opcode_count; i++) {
         const struct pim_format *format = isa->opcodes[i].format;
-        for (uint8_t size = 0; size < (format->has_size ? isa->sizes.count : 1); size++)
-            for (uint8_t lane = 0; lane < (format->has_lane ? isa->lanes.count : 1); lane++)
+        const uint8_t sizes = format->has_size ? isa->sizes.count : 1;
+        const uint8_t lanes = format->has_lane ? isa->lanes.count : 1;
+        for (uint8_t size = 0; size < sizes; size++)
+            for (uint8_t lane = 0; lane < lanes; lane++)
                 add_spelling(arena, isa, (struct pim_spelling){0, (uint16_t)i, size, lane}, &list);
     }
 

@@ -51,9 +51,9 @@ struct host_register pim_host_register(struct span name)
         for (size_t i = 0; i < length; i++)
             lower[i] = to_lower(name.start[i]);
         for (size_t width = GPR_WIDTHS; width-- > 0;)
-            for (uint8_t number = 0; number < HOST_GPRS; number++)
+            for (size_t number = 0; number < HOST_GPRS; number++)
                 if (memcmp(lower, gpr_names[width][number], sizeof lower) == 0)
-                    return (struct host_register){HOST_GPR, number, (uint8_t)(1 << width)};
+                    return (struct host_register){HOST_GPR, (uint8_t)number, (uint8_t)(1 << width)};
     }
     if (span_is(name, "rip"))
         return (struct host_register){HOST_RIP, 0, 8};

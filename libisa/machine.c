@@ -8,17 +8,17 @@
 #include <pim/machine.h>
 #include <string.h>
 
-#define KEY(member) PARAMETER_OF(struct pim_machine, member)
+#define KEY(member, least, most) PARAMETER_OF(struct pim_machine, member, least, most)
 
 // clang-format off
 static const struct parameter parameters[] = {
-    {KEY(vaults),            1, 256,  .power_of_two = true},
-    {KEY(banks),             1, 1024, .power_of_two = true},
-    {KEY(block_bytes),       8, 8192, .power_of_two = true},
-    {KEY(vpu.registers),     1, 256},
-    {KEY(vpu.bytes),         8, 8192, .power_of_two = true},
-    {KEY(vpu.clock_mhz),     1, 100000},
-    {KEY(vpu.remote_cycles), 0, 1000000},
+    {KEY(vaults,            1, 256),  .power_of_two = true},
+    {KEY(banks,             1, 1024), .power_of_two = true},
+    {KEY(block_bytes,       8, 8192), .power_of_two = true},
+    {KEY(vpu.registers,     1, 256)},
+    {KEY(vpu.bytes,         8, 8192), .power_of_two = true},
+    {KEY(vpu.clock_mhz,     1, 100000)},
+    {KEY(vpu.remote_cycles, 0, 1000000)},
 };
 // clang-format on
 
@@ -32,11 +32,11 @@ enum {
 
 static struct parameter latency_parameter(const char *unit, char key[LATENCY_KEY_SIZE])
 {
-    struct writer writer = {key, LATENCY_KEY_SIZE};
+    struct writer writer = writer_into(key, LATENCY_KEY_SIZE);
     write_string(&writer, LATENCY_PREFIX);
     write_string(&writer, unit);
     write_end(&writer);
-    struct parameter parameter = {PARAMETER_OF(struct pim_unit, latency), 0, 1000000};
+    struct parameter parameter = {PARAMETER_OF(struct pim_unit, latency, 0, 1000000)};
     parameter.key = key;
     return parameter;
 }
@@ -183,8 +183,7 @@ static void write_setting(struct writer *writer, const struct parameter *paramet
 
 size_t pim_machine_print(const struct pim_machine *machine, char *text, size_t size)
 {
-    struct writer writer = {.size = size};
-    writer.text = text;
+    struct writer writer = writer_into(text, size);
     write_string(&writer, "name = ");
     write_string(&writer, machine->name);
     write_char(&writer, '\n');

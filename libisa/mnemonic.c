@@ -89,7 +89,7 @@ static struct span spell(const struct pim_isa *isa, const struct pim_spelling *s
                          char text[MNEMONIC_SIZE])
 {
     struct pim_insn insn;
-    struct writer writer = {text, MNEMONIC_SIZE};
+    struct writer writer = writer_into(text, MNEMONIC_SIZE);
     pim_from_spelling(isa, spelling, &insn);
     pim_write_mnemonic(&writer, &insn);
     return (struct span){text, text + write_end(&writer)};

@@ -11,14 +11,16 @@
 struct parameter {
     const char *key;
     size_t offset;
-    bool fractional;
+    bool fractional, power_of_two;
     double least, most;
-    bool power_of_two;
 };
 
-/* The start of a row: the key is the member's own name. */
-#define PARAMETER_OF(type, member)                                                                 \
-#member, offsetof(type, member), _Generic(((type *)0)->member, uint32_t : false, double : true)
+/* A row: the key is the member's own name. */
+#define PARAMETER_OF(type, member, low, high)                                                      \
+    .key = #member, .offset = offsetof(type, member), .least = (low), .most = (high),              \
+    .fractional = _Generic(((type *)0)->member, uint32_t                                           \
+                           : false, double                                                         \
+                           : true)
 
 /* An error's column is left at 0. */
 bool pim_parameter_read(const struct parameter *parameter, struct span text, void *owner,

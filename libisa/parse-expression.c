@@ -62,7 +62,8 @@ bool pim_check_expression(struct parser *parser, struct span text)
     for (struct span token; token = pim_take_token(&text), !span_is_empty(token);) {
         const char c = *token.start;
         const bool is_value = is_word_char(c) || c == '"' || c == '\'';
-        if (is_value && is_operator_word(parser, token) && (after_value || span_is(token, "not"))) {
+        if (is_value ? (after_value || span_is(token, "not")) && is_operator_word(parser, token)
+                     : c && strchr("+-*/%<>=|&^!~", c)) {
             after_value = false;
         } else if (is_value && !after_value) {
             if (c == '"' && (span_length(token) < 2 || token.end[-1] != '"'))
@@ -74,8 +75,6 @@ bool pim_check_expression(struct parser *parser, struct span text)
             depth++;
         } else if (c == ')' && after_value && depth) {
             depth--;
-        } else if (c && strchr("+-*/%<>=|&^!~", c)) {
-            after_value = false;
         } else {
             return unexpected(parser, token);
         }

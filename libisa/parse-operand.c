@@ -30,7 +30,7 @@ static bool match_spelling(const char *spelling, struct span text, struct regist
     *name = (struct register_name){0};
     while (*spelling) {
         if (*spelling != '{') {
-            if (span_is_empty(text) || to_lower(*text.start++) != to_lower(*spelling++))
+            if (span_is_empty(text) || !same_letter(*text.start++, *spelling++))
                 return false;
             continue;
         }

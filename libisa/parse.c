@@ -223,8 +223,7 @@ bool pim_parse(const struct pim_isa *isa, const char *text, size_t length, enum 
                struct pim_insn *insn, char *scratch, size_t scratch_size, struct pim_error *error)
 {
     struct parser parser = {.text = text, .insn = insn, .error = error};
-    parser.scratch.text = scratch;
-    parser.scratch.size = scratch_size;
+    parser.scratch = writer_into(scratch, scratch_size);
     *insn = (struct pim_insn){.isa = isa};
 
     struct span rest = {text, text + length};

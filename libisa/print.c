@@ -200,8 +200,7 @@ void pim_write_synopsis(struct writer *writer, const struct pim_format *format,
 size_t pim_print(const struct pim_insn *insn, enum pim_syntax syntax, char *text, size_t size)
 {
     const struct pim_format *format = insn->opcode->format;
-    struct writer writer = {.size = size};
-    writer.text = text;
+    struct writer writer = writer_into(text, size);
     syntax = syntax_of(insn, syntax);
     pim_write_mnemonic(&writer, insn);
     size_t written = 0;

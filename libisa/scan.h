@@ -31,10 +31,16 @@ static inline char to_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+static inline bool same_letter(char a, char b)
+{
+    return a == b || to_lower(a) == to_lower(b);
+}
+
+/* Letters, digits, "_.$" and every byte past ASCII. */
 static inline bool is_word_char(char c)
 {
-    return (to_lower(c) >= 'a' && to_lower(c) <= 'z') || is_digit(c) || c == '_' || c == '.' ||
-           c == '$' || (unsigned char)c >= 0x80;
+    static const uint64_t set[] = {0x03ff401000000000, 0x07fffffe87fffffe, UINT64_MAX, UINT64_MAX};
+    return set[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
 }
 
 static inline size_t span_length(struct span span)
@@ -65,7 +71,7 @@ static inline struct span span_trim(struct span span)
 static inline bool span_is(struct span span, const char *word)
 {
     for (; span.start < span.end; span.start++, word++)
-        if (!*word || to_lower(*span.start) != to_lower(*word))
+        if (!*word || !same_letter(*span.start, *word))
             return false;
     return !*word;
 }

@@ -13,6 +13,11 @@ struct writer {
     size_t size, length;
 };
 
+static inline struct writer writer_into(char *text, size_t size)
+{
+    return (struct writer){text, size};
+}
+
 static inline void write_char(struct writer *writer, char c)
 {
     if (writer->length < writer->size)

@@ -7,6 +7,7 @@
 
 #include "isagen/isagen.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -185,9 +186,11 @@ static bool apply_line(struct target *target, struct arena *arena, const char *l
 static bool apply_file(struct target *target, struct arena *arena, const struct file *file,
                        struct diagnostics *diag)
 {
-    const size_t plain = strlen(file->bytes);
-    if (plain < file->length)
-        return diag_error_at(diag, file_place(file, plain), "stray byte 0x00");
+    for (size_t i = 0; i < file->length; i++) {
+        const unsigned char c = (unsigned char)file->bytes[i];
+        if (iscntrl(c) && !isspace(c))
+            return diag_error_at(diag, file_place(file, i), "stray byte 0x%02x", c);
+    }
     bool ok = true;
     struct place place = {file->name, 1, 0, file->bytes};
     for (; *place.line_text; place.line++) {

@@ -139,7 +139,7 @@ struct timing {
 
 static const char *reprinted(const char *value)
 {
-    static const struct parameter delay = {PARAMETER_OF(struct timing, delay_ns), 0.1, 1000};
+    static const struct parameter delay = {PARAMETER_OF(struct timing, delay_ns, 0.1, 1000)};
     static char text[32];
     struct timing timing;
     struct writer writer = {text, sizeof text};

@@ -45,3 +45,5 @@ printf 'vaults = 16\n  bnaks = 8\nvpu.bytes = 100\n' >bad.machine
 rejects "bad.machine:2:3: error: unknown machine parameter 'bnaks'; did you mean 'banks'?" \
     probe --machine=bad.machine
 contains err 'bad.machine:3:13: error: vpu.bytes must be a power of two'
+printf 'banks = 8\033[0m\n' >bad.machine
+rejects 'bad.machine:1:10: error: stray byte 0x1b' probe --machine=bad.machine
