@@ -148,7 +148,7 @@ static meaning *meaning_of(const struct site *site, const struct pim_opcode *opc
     while (type + 1 < opcode->lane_type_count &&
            opcode->lane_types[type].bytes != site->insn.lane_bytes)
         type++;
-    for (const struct isa_meanings *set = pimsim_meanings; set; set = set->next)
+    for (const struct isa_meanings *set = pimsim_simd.isas; set; set = set->next)
         if (set->tag == isa->tag)
             return set->opcodes[opcode - isa->opcodes][type];
     pimsim_refuse(site, "libpimsim cannot run code for %s", isa->name);
@@ -164,6 +164,7 @@ struct site *pimsim_decode_site(const uint8_t *code)
 
     struct image image;
     pimsim_find_image(code, &image);
+    site->is_permanent = !*image.name;
     site->entry = pimsim_register_site(&image, code);
     const struct pim_isa *isa = isa_of(site);
     const struct fat_note note = pimsim_image_note(&image, site, isa->name);
@@ -175,6 +176,9 @@ struct site *pimsim_decode_site(const uint8_t *code)
     const struct pim_opcode *opcode = site->insn.opcode;
     site->run = opcode->folds ? pimsim_fold : meaning_of(site, opcode);
     site->folded = opcode->folds ? meaning_of(site, opcode->folds) : NULL;
+    for (size_t i = 0; i < opcode->lane_type_count; i++)
+        site->uses_floats |=
+            opcode->lane_types[i].source == PIM_FLOAT || opcode->lane_types[i].result == PIM_FLOAT;
     if (site->entry)
         pimsim_prepare_account(site);
     return site;

@@ -2,17 +2,19 @@
 /* __pim_issue, which every issue site calls. The program expects nothing to
    change, so this saves all that C code may touch, as a struct host.
 
-   XGETBV tells which vector state is in use. Moving just that by hand is several
-   times faster than XSAVEC. State that was not in use was zero, and is zeroed again. */
+   Moving the vector registers by hand is several times faster than XSAVEC, and faster
+   than asking XGETBV which are in use. Upper halves that were all zero are restored
+   with VZEROUPPER, since SSE code runs slowly after anything else. */
 
 #include "sim/runtime/host.h"
 
 /* Bits of XCR0. */
 #define STATE_SSE 0x02
 #define STATE_YMM 0x04
-#define STATE_MASKS 0x20
 #define STATE_ZMM 0x40
-#define STATE_HIGH_ZMM 0x80
+
+#define USES_YMM 0x0c
+#define USES_ZMM 0xf0
 
 #define RED_ZONE 128
 #define FLAG_DIRECTION 0x400
@@ -40,6 +42,10 @@
     .endr
 .endm
 
+.macro or_three a, b, c
+    vpternlogq $0xfe, %zmm\c, %zmm\b, %zmm\a
+.endm
+
 /* Applies a macro to each general register but %rsp and %rbp. */
 .macro each_gpr action
     .set number, 0
@@ -62,8 +68,6 @@
     .bss
     .balign 4
 enabled_state:                  /* XCR0; 0 until it is probed */
-    .long 0
-tells_use:                      /* whether XGETBV takes ECX = 1 */
     .long 0
 
     .text
@@ -89,38 +93,44 @@ __pim_issue:
     mov %rax, GPR(4)
     mov SAVED_RBP(%rbp), %rax
     mov %rax, GPR(5)
-    stmxcsr HOST_MXCSR(%rsp)
     testl $FLAG_DIRECTION, SAVED_FLAGS(%rbp)
     jz 1f
     cld
-
-    /* The state in use is kept in the last word of the frame. */
-#define IN_USE (HOST_BYTES - 4)(%rsp)
 1:  mov enabled_state(%rip), %eax
     test %eax, %eax
     jnz 1f
     call probe_state
-1:  mov tells_use(%rip), %ecx
-    jrcxz 1f
-    xgetbv
-1:  mov %eax, IN_USE
 
-    test $STATE_MASKS, %al
+    /* %ebx gets a bit for each 8 bytes of width that any of the low 16 registers uses. */
+1:  test $STATE_ZMM, %al
     jz 1f
     .irp n, MASKS
     kmovq %k\n, HOST_MASKS + 8 * \n(%rsp)
     .endr
-1:  test $STATE_HIGH_ZMM, %al
-    jz 1f
-    save_vectors vmovaps, zmm, HIGH
-1:  test $STATE_ZMM, %al
-    jz 1f
-    save_vectors vmovaps, zmm, LOW
+    save_vectors vmovaps, zmm, LOW, HIGH
+    or_three 0, 1, 2
+    or_three 3, 4, 5
+    or_three 6, 7, 8
+    or_three 9, 10, 11
+    or_three 12, 13, 14
+    or_three 0, 3, 15
+    or_three 6, 9, 12
+    vporq %zmm6, %zmm0, %zmm0
+    vptestmq %zmm0, %zmm0, %k0
+    kmovw %k0, %ebx
     vzeroupper
     jmp .Lsaved
 1:  test $STATE_YMM, %al
     jz 1f
     save_vectors vmovaps, ymm, LOW
+    .irp n, LOW
+    vorps %ymm\n, %ymm0, %ymm0
+    .endr
+    vextractf128 $1, %ymm0, %xmm0
+    xor %ebx, %ebx
+    mov $USES_YMM, %eax
+    vptest %xmm0, %xmm0
+    cmovnz %eax, %ebx
     vzeroupper
     jmp .Lsaved
 1:  save_vectors movaps, xmm, LOW
@@ -130,42 +140,27 @@ __pim_issue:
     lea RETURN_ADDRESS(%rbp), %rsi
     call pimsim_issue
 
-    mov IN_USE, %eax
-    mov enabled_state(%rip), %edx
-    test $STATE_ZMM, %dl
-    jz .Llow
-    test $STATE_MASKS, %al
+    mov enabled_state(%rip), %eax
+    test $STATE_ZMM, %al
     jz 1f
     .irp n, MASKS
     kmovq HOST_MASKS + 8 * \n(%rsp), %k\n
     .endr
-    jmp 2f
-1:  .irp n, MASKS
-    kxorw %k\n, %k\n, %k\n
-    .endr
-2:  test $STATE_HIGH_ZMM, %al
-    jz 1f
     load_vectors vmovaps, zmm, HIGH
-    jmp 2f
-1:  .irp n, HIGH
-    vpxord %xmm\n, %xmm\n, %xmm\n
-    .endr
-2:  test $STATE_ZMM, %al
-    jz .Llow
+    test $USES_ZMM, %bl
+    jz 1f
     load_vectors vmovaps, zmm, LOW
     jmp .Lloaded
-.Llow:
-    test $STATE_YMM, %dl
+1:  test $STATE_YMM, %al
     jz 1f
     vzeroupper
-    test $STATE_YMM, %al
+    test $USES_YMM, %bl
     jz 1f
     load_vectors vmovaps, ymm, LOW
     jmp .Lloaded
 1:  load_vectors movaps, xmm, LOW
 
 .Lloaded:
-    ldmxcsr HOST_MXCSR(%rsp)
     mov GPR(5), %rax
     mov %rax, SAVED_RBP(%rbp)
 
@@ -190,7 +185,7 @@ __pim_issue:
     .cfi_endproc
     .size __pim_issue, . - __pim_issue
 
-/* Sets enabled_state and tells_use, and returns the first. This cannot wait for
+/* Sets enabled_state, and returns it. This cannot wait for
    a constructor, since other constructors may run PIM code. */
     .type probe_state, @function
 probe_state:
@@ -203,12 +198,6 @@ probe_state:
     mov $STATE_SSE, %eax
     bt $27, %ecx                /* OSXSAVE */
     jnc 1f
-    mov $13, %eax
-    mov $1, %ecx
-    cpuid
-    shr $2, %eax                /* XGETBV1 */
-    and $1, %eax
-    mov %eax, tells_use(%rip)
     xor %ecx, %ecx
     xgetbv
 1:  mov %eax, enabled_state(%rip)

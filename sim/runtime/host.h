@@ -8,8 +8,7 @@
 #define HOST_VECTORS 0
 #define HOST_MASKS 2048
 #define HOST_GPRS 2112
-#define HOST_MXCSR 2240
-#define HOST_BYTES 2304
+#define HOST_BYTES 2240
 
 #ifndef __ASSEMBLER__
 
@@ -19,16 +18,15 @@
 enum { HOST_RSP = 4, HOST_XMM_BYTES = 16, HOST_VECTOR_BYTES = 64 };
 
 struct host {
-    _Alignas(64) uint8_t vectors[32][HOST_VECTOR_BYTES]; /* only the parts in use are filled in */
+    _Alignas(64) uint8_t vectors[32][HOST_VECTOR_BYTES]; /* as much of them as the host has */
     uint64_t masks[8];
     uint64_t gprs[16];
-    uint32_t mxcsr;
 };
 
 _Static_assert(offsetof(struct host, vectors) == HOST_VECTORS &&
                    offsetof(struct host, masks) == HOST_MASKS &&
                    offsetof(struct host, gprs) == HOST_GPRS &&
-                   offsetof(struct host, mxcsr) == HOST_MXCSR && sizeof(struct host) == HOST_BYTES,
+                   sizeof(struct host) == HOST_BYTES,
                "entry.S relies on this layout");
 
 /* Runs the site that *RETURN_ADDRESS lies in, and those that follow it directly. */

@@ -10,6 +10,13 @@
 #include "sim/runtime/region.h"
 #include "sim/runtime/site.h"
 
+#include <xmmintrin.h>
+
+enum { USUAL_OPERANDS = 4 };
+
+/* No value of MXCSR has all bits set. */
+#define NOT_SAVED UINT32_MAX
+
 static inline uintptr_t symbol_address(const struct site *site, const struct pim_memory *memory)
 {
     const uint8_t *target = site->memory_link + memory->link;
@@ -48,8 +55,12 @@ static inline void locate_operands(struct execution *execution, const struct hos
     const struct site *site = execution->site;
     const uintptr_t homes[HOME_COUNT] = {
         [HOME_REGISTERS] = (uintptr_t)execution->context->registers, [HOME_HOST] = (uintptr_t)host};
-    for (size_t i = 0; i < site->operand_count; i++)
+#pragma GCC unroll 8
+    for (size_t i = 0; i < PIM_MAX_OPERANDS; i++) {
+        if (i == USUAL_OPERANDS && site->operand_count <= USUAL_OPERANDS)
+            break;
         execution->operands[i] = (void *)(homes[site->homes[i]] + site->offsets[i]);
+    }
     if (site->memory != NO_OPERAND)
         execution->operands[site->memory] = memory_address(site, host);
 
@@ -111,16 +122,22 @@ void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
     struct execution execution;
     execution.context = context;
     execution.accesses = is_counted ? context->accesses : NULL;
+    uint32_t mxcsr = NOT_SAVED;
     do {
         /* Kept up to date so that a backtrace from a fault shows the right line. */
         *return_address = site->code + FAT_SITE_RETURN;
         execution.site = site;
         execution.access_count = 0;
         locate_operands(&execution, host);
+        /* Keeping the host's exception flags is slow, so only floating point pays for it. */
+        if (site->uses_floats && mxcsr == NOT_SAVED)
+            mxcsr = _mm_getcsr();
         context->running = &execution;
         compute(&execution);
         context->running = NULL;
         if (is_counted)
             pimsim_account(&execution);
     } while ((site = following_site(site)));
+    if (mxcsr != NOT_SAVED)
+        _mm_setcsr(mxcsr);
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* The generated lane loops. This file is compiled once for each kind of host, and
-   the compiler's target decides which list it defines. */
+   the compiler's target decides which struct simd it defines. */
 
 #include "sim/runtime/lane.h"
+
+#include <string.h>
 
 /* An expression in a description converts to its result's type as C's assignment does. */
 #pragma GCC diagnostic ignored "-Wconversion"
@@ -16,9 +18,34 @@
 #include "sim/lanes.inc"
 
 #if defined __AVX512F__
-const struct isa_meanings *const pimsim_meanings_avx512 = LAST_ISA;
+#define SIMD pimsim_simd_avx512
+#define HOST_VECTOR_BYTES 64
 #elif defined __AVX2__
-const struct isa_meanings *const pimsim_meanings_avx2 = LAST_ISA;
+#define SIMD pimsim_simd_avx2
+#define HOST_VECTOR_BYTES 32
 #else
-const struct isa_meanings *const pimsim_meanings_sse2 = LAST_ISA;
+#define SIMD pimsim_simd_sse2
+#define HOST_VECTOR_BYTES 16
 #endif
+
+typedef uint8_t host_vector __attribute__((vector_size(HOST_VECTOR_BYTES), aligned(1)));
+
+enum { LINE_BYTES = 64, LOOKAHEAD_BYTES = 2048 };
+
+/* A native loop has many cache misses in flight. The simulator's own work fills the
+   processor's window between accesses, so it must ask for the coming lines itself. */
+static void stream(uint8_t *to, const uint8_t *from, size_t bytes, const uint8_t *memory)
+{
+    const uintptr_t ahead = (uintptr_t)memory + LOOKAHEAD_BYTES;
+    size_t done = 0;
+    for (; done + LINE_BYTES <= bytes; done += LINE_BYTES) {
+        __builtin_prefetch((const void *)(ahead + done));
+#pragma GCC unroll 4
+        for (size_t i = 0; i < LINE_BYTES; i += sizeof(host_vector))
+            *(host_vector *)(to + done + i) = *(const host_vector *)(from + done + i);
+    }
+    if (done < bytes)
+        memcpy(to + done, from + done, bytes - done);
+}
+
+const struct simd SIMD = {LAST_ISA, stream};

@@ -60,12 +60,17 @@ struct isa_meanings {
     const struct isa_meanings *next;
 };
 
-/* The generated code, compiled once for each kind of host. */
-extern const struct isa_meanings *const pimsim_meanings_avx512;
-extern const struct isa_meanings *const pimsim_meanings_avx2;
-extern const struct isa_meanings *const pimsim_meanings_sse2;
+/* What is compiled once for each kind of host. */
+struct simd {
+    const struct isa_meanings *isas;
+    /* Copies between a register and MEMORY, which is one of TO and FROM. */
+    void (*stream)(uint8_t *to, const uint8_t *from, size_t bytes, const uint8_t *memory);
+};
 
-/* The best list that this host can run, or the one that PIM_SIM_SIMD names. */
-const struct isa_meanings *pimsim_choose_meanings(void);
+extern const struct simd pimsim_simd_avx512, pimsim_simd_avx2, pimsim_simd_sse2;
+extern struct simd pimsim_simd;
+
+/* Sets pimsim_simd to the best that this host can run, or to what PIM_SIM_SIMD names. */
+void pimsim_choose_simd(void);
 
 #endif

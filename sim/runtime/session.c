@@ -19,7 +19,6 @@
 #include <sys/mman.h>
 
 struct channel *pimsim_channel;
-const struct isa_meanings *pimsim_meanings;
 
 static struct channel *map_channel(const char *path)
 {
@@ -63,7 +62,7 @@ __attribute__((constructor(101))) void pimsim_start(void)
         pimsim_survey_layout();
         pimsim_arm_region();
     }
-    pimsim_meanings = pimsim_choose_meanings();
+    pimsim_choose_simd();
     pimsim_start_contexts();
     pimsim_start_signals();
     errno = program_errno;

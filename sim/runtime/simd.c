@@ -11,7 +11,9 @@
 
 #define SIMD_VARIABLE "PIM_SIM_SIMD"
 
-const struct isa_meanings *pimsim_choose_meanings(void)
+struct simd pimsim_simd;
+
+void pimsim_choose_simd(void)
 {
     __builtin_cpu_init();
     const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
@@ -21,10 +23,10 @@ const struct isa_meanings *pimsim_choose_meanings(void)
     const struct {
         const char *name;
         bool is_supported;
-        const struct isa_meanings *meanings;
-    } builds[] = {{"avx512", has_avx512, pimsim_meanings_avx512},
-                  {"avx2", has_avx2, pimsim_meanings_avx2},
-                  {"sse2", true, pimsim_meanings_sse2}};
+        const struct simd *simd;
+    } builds[] = {{"avx512", has_avx512, &pimsim_simd_avx512},
+                  {"avx2", has_avx2, &pimsim_simd_avx2},
+                  {"sse2", true, &pimsim_simd_sse2}};
 
     const char *wanted = getenv(SIMD_VARIABLE);
     for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
@@ -32,7 +34,8 @@ const struct isa_meanings *pimsim_choose_meanings(void)
             continue;
         if (!builds[i].is_supported)
             pimsim_refuse(NULL, SIMD_VARIABLE " is '%s', which this processor lacks", wanted);
-        return builds[i].meanings;
+        pimsim_simd = *builds[i].simd;
+        return;
     }
     pimsim_refuse(NULL, SIMD_VARIABLE " is '%s', not avx512, avx2 or sse2", wanted);
 }

@@ -24,6 +24,8 @@ struct site {
     uint8_t operand_count;
     int8_t result, memory, mask, count; /* which operand is which, or NO_OPERAND */
     bool stages_result;                 /* it overlaps a source whose lanes have another width */
+    bool uses_floats;
+    bool is_permanent; /* it is in the program itself, which is never unloaded */
     uint8_t homes[PIM_MAX_OPERANDS], lane_bytes[PIM_MAX_OPERANDS];
     uintptr_t offsets[PIM_MAX_OPERANDS];
     uint32_t result_span; /* bytes that a write replaces: whole registers of VPUs */
@@ -62,6 +64,8 @@ static inline int32_t site_link(const uint8_t *code)
 /* Is the instruction at its address still the one that was decoded? */
 static inline bool site_is_current(const struct site *site)
 {
+    if (site->is_permanent)
+        return true;
     if (site_link(site->code) != site->link)
         return false;
     uint64_t difference = 0;

@@ -54,10 +54,12 @@ ALWAYS_INLINE void transfer(struct execution *execution, enum direction directio
 {
     uint8_t *lanes = (uint8_t *)execution->operands[vector_operand(direction)] + offset;
     execution_touch(execution, memory, bytes, offset, direction == STORE);
-    if (direction == LOAD)
-        memcpy(lanes, memory, bytes);
+    uint8_t *to = direction == LOAD ? lanes : memory;
+    const uint8_t *from = direction == LOAD ? memory : lanes;
+    if (__builtin_constant_p(bytes))
+        memcpy(to, from, bytes);
     else
-        memcpy(memory, lanes, bytes);
+        pimsim_simd.stream(to, from, bytes, memory);
 }
 
 /* A mask cuts the lanes into runs, and each run that is on is one access. */
