@@ -55,45 +55,70 @@ void pimsim_prepare_account(struct site *site)
     site->has_remote_source = remote_source_bytes(site, site->lanes) > 0;
 }
 
-/* Returns how many of its bytes are remote. */
-static inline uint64_t count_access(struct channel *channel, const struct site *site,
-                                    const struct access *access, bool is_shared)
+/* Cuts an access wherever its vault or its VPU changes. Returns its remote bytes. */
+static __attribute__((noinline)) uint64_t count_pieces(const struct site *site,
+                                                       const struct access *access, bool is_shared)
 {
-    const uint64_t vpu_bytes = site->vpu_bytes;
-    const uint32_t vaults = channel->machine.vaults;
-    uint32_t vault = vault_of(&channel->machine, access->model_address);
+    struct channel *channel = pimsim_channel;
+    const uint64_t block_bytes = channel->machine.block_bytes, vpu_bytes = site->vpu_bytes;
     uint64_t remote = 0;
     for (uint64_t done = 0, bytes; done < access->bytes; done += bytes) {
+        const uint64_t address = access->model_address + done;
         const uint64_t offset = access->register_offset + done;
-        const uint64_t in_block = BLOCK_BYTES - (access->model_address + done) % BLOCK_BYTES;
-        const uint64_t in_vpu = vpu_bytes - (offset & (vpu_bytes - 1));
-        bytes = smaller(access->bytes - done, smaller(in_block, in_vpu));
+        const uint32_t vault = vault_of(&channel->machine, address);
+        bytes = smaller(access->bytes - done, smaller(block_bytes - (address & (block_bytes - 1)),
+                                                      vpu_bytes - (offset & (vpu_bytes - 1))));
         add(&channel->vault_bytes[vault], bytes, is_shared);
         if (vault != vpu_of(site, (size_t)site->anchor, offset))
             remote += bytes;
-        if (bytes == in_block && ++vault == vaults)
-            vault = 0;
     }
-    add(access->writes ? &channel->bytes_written : &channel->bytes_read, access->bytes, is_shared);
     return remote;
 }
 
-void pimsim_account(struct execution *execution)
+/* The same, and quicker where each VPU takes one whole block: all are remote, or none. */
+static inline uint64_t count_access(struct channel *channel, const struct site *site,
+                                    const struct access *access, bool is_shared)
+{
+    const uint32_t block_bytes = channel->machine.block_bytes, bytes = access->bytes;
+    if (block_bytes != site->vpu_bytes ||
+        ((access->model_address | access->register_offset | bytes) & (block_bytes - 1)))
+        return count_pieces(site, access, is_shared);
+
+    const uint32_t first = vault_of(&channel->machine, access->model_address);
+    const uint32_t last_vault = channel->machine.vaults - 1;
+    for (uint32_t done = 0, vault = first; done < bytes; done += block_bytes, vault++)
+        add(&channel->vault_bytes[vault & last_vault], block_bytes, is_shared);
+    return first == vpu_of(site, (size_t)site->anchor, access->register_offset) ? 0 : bytes;
+}
+
+static inline __attribute__((always_inline)) void count(struct execution *execution, bool is_shared)
 {
     struct channel *channel = pimsim_channel;
     const struct site *site = execution->site;
-    const bool is_shared = !__libc_single_threaded || channel->processes > 1;
+    add(&site->entry->executions, 1, is_shared);
+    if (site->has_remote_source)
+        add(&channel->remote_bytes, remote_source_bytes(site, execution->lanes), is_shared);
+    if (execution->access_count == 0)
+        return;
 
-    uint64_t remote = site->has_remote_source ? remote_source_bytes(site, execution->lanes) : 0;
+    uint64_t bytes = 0, remote = 0;
     for (size_t i = 0; i < execution->access_count; i++) {
         struct access *access = &execution->accesses[i];
         access->model_address = pimsim_model_address(execution->context, access->host_address);
         remote += count_access(channel, site, access, is_shared);
+        bytes += access->bytes;
     }
-    if (remote)
-        add(&channel->remote_bytes, remote, is_shared);
-    add(&site->entry->executions, 1, is_shared);
+    add(execution->accesses->writes ? &channel->bytes_written : &channel->bytes_read, bytes,
+        is_shared);
+    add(&channel->remote_bytes, remote, is_shared);
+}
 
-    if (channel->trace_path[0])
+void pimsim_account(struct execution *execution)
+{
+    if (__libc_single_threaded && pimsim_channel->processes == 1)
+        count(execution, false);
+    else
+        count(execution, true);
+    if (pimsim_channel->trace_path[0])
         pimsim_trace(execution);
 }

@@ -16,11 +16,9 @@ void pimsim_prepare_account(struct site *site);
 void pimsim_account(struct execution *execution);
 
 /* Consecutive blocks of memory lie in consecutive vaults, whose number is a power of two. */
-enum { BLOCK_BYTES = 256 };
-
 static inline uint32_t vault_of(const struct pim_machine *machine, uint64_t model_address)
 {
-    return (uint32_t)(model_address / BLOCK_BYTES) & (machine->vaults - 1);
+    return (uint32_t)(model_address >> __builtin_ctz(machine->block_bytes)) & (machine->vaults - 1);
 }
 
 #endif

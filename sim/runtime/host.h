@@ -25,8 +25,7 @@ struct host {
 
 _Static_assert(offsetof(struct host, vectors) == HOST_VECTORS &&
                    offsetof(struct host, masks) == HOST_MASKS &&
-                   offsetof(struct host, gprs) == HOST_GPRS &&
-                   sizeof(struct host) == HOST_BYTES,
+                   offsetof(struct host, gprs) == HOST_GPRS && sizeof(struct host) == HOST_BYTES,
                "entry.S relies on this layout");
 
 /* Runs the site that *RETURN_ADDRESS lies in, and those that follow it directly. */

@@ -42,7 +42,8 @@ typedef void meaning(struct execution *execution);
     meaning pimsim_##name;                                                                         \
     void pimsim_##name(struct execution *execution)
 
-/* A meaning calls this before it touches memory, at most once for each lane. */
+/* A meaning calls this before it touches memory, at most once for each lane. It
+   either reads or writes, not both. */
 static inline void execution_touch(struct execution *execution, const void *address, size_t bytes,
                                    size_t register_offset, bool writes)
 {
