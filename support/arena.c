@@ -50,7 +50,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
         exhausted();
-    if (bytes >= BLOCK_BYTES / 4)
+    if (bytes > BLOCK_BYTES / 4 || !BLOCK_BYTES)
         return add_block(arena, bytes);
 
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);

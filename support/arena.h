@@ -48,7 +48,7 @@ char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
 
 /* Points ITEM at each item in turn. */
 #define VECTOR_EACH(item, vector)                                                                  \
-    for (__typeof__(&*(vector)->items)(item) = (vector)->items;                                    \
+    for (__typeof__ (&*(vector)->items)(item) = (vector)->items;                                   \
          (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
 void *arena_grow(struct arena *arena, const void *items, size_t *capacity, size_t size)
