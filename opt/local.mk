@@ -10,6 +10,8 @@ opt_libflow_a_SOURCES = \
 	opt/flow/targets.c
 FLOW_LIBS = opt/libflow.a $(FACTS_LIBS) $(ASM_LIBS)
 
+include opt/loop/local.mk
+
 bin_PROGRAMS += bin/pim-opt
 bin_pim_opt_SOURCES = \
 	opt/main.c \
@@ -23,4 +25,4 @@ bin_pim_opt_SOURCES = \
 	opt/alloc/spill.c \
 	opt/alloc/steps.c \
 	opt/alloc/webs.c
-bin_pim_opt_LDADD = $(FLOW_LIBS)
+bin_pim_opt_LDADD = $(LOOP_LIBS)

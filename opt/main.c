@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "opt/alloc/allocate.h"
+#include "opt/rewrite.h"
 
 /* The text as it stands, and what is known of it. */
 struct stage {
@@ -64,6 +65,7 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
     if (opt_dumps(options, "flow"))
         flow_dump(&stage->flow, &diag->text);
 
+    rewrite_loops(arena, options, &stage->flow, &stage->edits, diag);
     if (stage->edits.list.count) {
         edits_apply(&stage->edits, &draft);
         if (!(stage = survey_again(arena, options, &draft, diag)))

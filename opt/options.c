@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PASSES "flow|allocate"
+#define PASSES "flow|lift|plan|allocate"
 
 enum {
     OPTION_OUTPUT,

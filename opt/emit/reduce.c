@@ -1,0 +1,202 @@
+/* Reductions and last values. Each lane accumulates on its own from chunk to
+   chunk, and only at the end are the lanes combined and the host made to wait. */
+
+#include "opt/emit/vector.h"
+
+static vreg filled(struct vectors *vectors, expr constant)
+{
+    return vector_emit(vectors, (struct operation){"broadcast_immediate", constant->bits,
+                                                   .integer = constant->number});
+}
+
+/* Otherwise the last chunk's own registers still hold the answer. */
+static bool needs_tracking(const struct plan *plan, const struct carry *carry)
+{
+    return carry->kind == CARRY_LAST && (plan->bails.count || !expr_is(carry->condition, -1));
+}
+
+void reductions_start(struct vectors *vectors, struct reductions *reductions)
+{
+    const struct plan *plan = vectors->plan;
+    reductions->accumulators = ARENA_NEW(plan->lift->arena, vreg, plan->accumulators.count);
+    reductions->lasts = ARENA_NEW(plan->lift->arena, struct last_value, plan->carries.count);
+    for (size_t i = 0; i < plan->accumulators.count; i++) {
+        const struct accumulator *accumulator = &plan->accumulators.items[i];
+        reductions->accumulators[i] =
+            filled(vectors, reduction_identity(accumulator->op, accumulator->term));
+    }
+    for (size_t i = 0; i < plan->carries.count; i++)
+        if (needs_tracking(plan, &plan->carries.items[i])) {
+            expr zero = expr_like(plan->carries.items[i].value, 0);
+            reductions->lasts[i].value = filled(vectors, zero);
+            reductions->lasts[i].when = filled(vectors, zero);
+        }
+}
+
+/* Lanes past the count keep what they had. */
+static void keep_where(struct vectors *vectors, expr condition, unsigned bits, vreg value,
+                       vreg kept)
+{
+    const int count_register = vectors->count_register;
+    vreg mask = filled(vectors, expr_constant(condition->pool, bits, -1));
+    if (!expr_is(condition, -1))
+        mask = vector_binary(vectors, "and", bits, mask, mask_of(vectors, condition, bits));
+    vectors->count_register = PIM_NO_REGISTER;
+    vector_emit(vectors, (struct operation){"select", bits, {mask, value, kept}, .result = &kept});
+    vectors->count_register = count_register;
+}
+
+void reductions_update(struct vectors *vectors, struct reductions *reductions)
+{
+    const struct plan *plan = vectors->plan;
+    struct expr_pool *pool = &plan->lift->pool;
+    for (size_t i = 0; i < plan->accumulators.count; i++) {
+        const struct accumulator *accumulator = &plan->accumulators.items[i];
+        const unsigned bits = accumulator->term->bits;
+        const vreg total = reductions->accumulators[i];
+        /* The total goes second, so that a minimum or maximum passes over a NaN. */
+        const vreg next =
+            vector_emit(vectors, (struct operation){op_name(accumulator->op),
+                                                    bits,
+                                                    {vector_of(vectors, accumulator->term), total},
+                                                    .result = plan->counted ? NULL : &total});
+        if (plan->counted)
+            keep_where(vectors, expr_truth(pool, true), bits, next, total);
+    }
+    for (size_t i = 0; i < plan->carries.count; i++) {
+        const struct carry *carry = &plan->carries.items[i];
+        if (carry->kind != CARRY_LAST)
+            continue;
+        const unsigned bits = carry->value->bits;
+        const vreg value = vector_of(vectors, carry->value);
+        if (!needs_tracking(plan, carry)) {
+            reductions->lasts[i].value = value;
+            continue;
+        }
+        const vreg when =
+            vector_of(vectors, expr_offset(expr_resize(expr_iteration(pool, 0), bits), 1));
+        keep_where(vectors, carry->condition, bits, value, reductions->lasts[i].value);
+        keep_where(vectors, carry->condition, bits, when, reductions->lasts[i].when);
+    }
+}
+
+/* The result is in lane 0 alone. */
+static expr folded(struct vectors *vectors, enum op op, expr value)
+{
+    const char *does = arena_printf(value->pool->arena, "fold_%s", op_name(op));
+    return vector_name(
+        vectors, value->bits,
+        vector_emit(vectors, (struct operation){does, value->bits, {vector_of(vectors, value)}}));
+}
+
+static void deliver(struct vectors *vectors, unsigned bits, vreg source, expr lane,
+                    struct operand place)
+{
+    vector_extract(vectors, bits, source, lane);
+    host_emit(vectors->host, "mov", sized(place, bits / 8), gpr_operand(X86_RAX, bits / 8));
+}
+
+/* Which copy of the input's body a lane, or a whole PIM register's worth of lanes, stands for. */
+static unsigned copy_in(const struct plan *plan, unsigned position)
+{
+    return plan->descends ? plan->copies - 1 - position : position;
+}
+
+static expr reduced(struct vectors *vectors, const struct reductions *reductions,
+                    const struct carry *carry)
+{
+    const struct plan *plan = vectors->plan;
+    expr result = carry->variable->initial;
+    expr lane = expr_resize(expr_lane(result->pool), result->bits);
+    expr position = expr_integer(OP_UREM, lane, expr_like(lane, plan->copies));
+    for (size_t i = 0; i < plan->accumulators.count; i++) {
+        expr mine = expr_truth(result->pool, false);
+        unsigned owned = 0;
+        for (unsigned at = 0; at < plan->copies; at++)
+            if (plan->accumulators.items[i].owners[copy_in(plan, at)] == carry) {
+                mine = expr_or(mine, expr_compare(OP_EQ, position, expr_like(lane, at)));
+                owned++;
+            }
+        if (owned == 0)
+            continue;
+        expr lanes = vector_name(vectors, result->bits, reductions->accumulators[i]);
+        if (owned < plan->copies)
+            lanes = expr_select(mine, lanes, reduction_identity(carry->op, lanes));
+        result = expr_binary(carry->op, folded(vectors, carry->op, lanes), result);
+    }
+    return result;
+}
+
+static void deliver_last(struct vectors *vectors, const struct carry *carry,
+                         const struct last_value *last, struct operand place)
+{
+    struct host *host = vectors->host;
+    const unsigned bits = carry->value->bits;
+    expr first_lane = expr_like(vectors->done, 0);
+    if (!needs_tracking(vectors->plan, carry)) {
+        deliver(vectors, bits, last->value,
+                vectors->plan->descends ? first_lane : expr_offset(vectors->count, -1), place);
+        return;
+    }
+    expr when = vector_name(vectors, bits, last->when), zero = expr_like(when, 0);
+    expr latest = expr_variable(when->pool, bits, VARIES_CHUNK);
+    const struct operand latest_place = host_reserve(host, 8);
+    deliver(vectors, bits, vector_of(vectors, folded(vectors, OP_UMAX, when)), first_lane,
+            latest_place);
+    host_bind(host, latest, latest_place);
+    expr only = expr_select(expr_compare(OP_EQ, when, latest),
+                            vector_name(vectors, bits, last->value), zero);
+    expr result = expr_select(expr_compare(OP_EQ, latest, zero), carry->variable->initial,
+                              folded(vectors, OP_OR, only));
+    deliver(vectors, bits, vector_of(vectors, result), first_lane, place);
+}
+
+/* A PIM register's lanes each keep their own total, so the wide one is halved down to them. */
+static void reduce_into_pim(struct vectors *vectors, const struct accumulator *accumulator,
+                            vreg total)
+{
+    const struct plan *plan = vectors->plan;
+    const struct lift *lift = plan->lift;
+    const char *does = op_name(accumulator->op);
+    const unsigned bits = accumulator->term->bits;
+    const uint32_t lanes = vectors->lanes;
+    const struct operand buffer = host_reserve(vectors->host, lanes * bits / 8);
+    struct operation load = {"load", bits, .memory = buffer};
+    vector_emit(vectors, (struct operation){"store", bits, {total}, .memory = buffer});
+    while (vectors->lanes > plan->unroll) {
+        vectors->lanes /= 2;
+        load.memory = buffer;
+        const vreg low = vector_emit(vectors, load);
+        load.memory = displaced(buffer, vectors->lanes * bits / 8);
+        total = vector_binary(vectors, does, bits, low, vector_emit(vectors, load));
+        vector_emit(vectors, (struct operation){"store", bits, {total}, .memory = buffer});
+    }
+    vectors->lanes = lift->pim_lanes;
+    for (unsigned at = 0; at < plan->copies; at++) {
+        const unsigned slot = accumulator->owners[copy_in(plan, at)]->variable->slot;
+        const vreg *owner = &lift->pim_registers[slot - SLOT_PIM].name;
+        load.memory = displaced(buffer, at * lift->pim_lanes * bits / 8);
+        const vreg part = vector_emit(vectors, load);
+        vector_emit(vectors, (struct operation){does, bits, {part, *owner}, .result = owner});
+    }
+    vectors->lanes = lanes;
+}
+
+void reductions_finish(struct vectors *vectors, const struct reductions *reductions,
+                       const struct operand *results)
+{
+    const struct plan *plan = vectors->plan;
+    vectors->held.count = 0; /* they were computed under a count */
+    vectors->count_register = PIM_NO_REGISTER;
+    for (size_t i = 0; plan->lift->pim_isa && i < plan->accumulators.count; i++)
+        reduce_into_pim(vectors, &plan->accumulators.items[i], reductions->accumulators[i]);
+    for (size_t i = 0; !plan->lift->pim_isa && i < plan->carries.count; i++) {
+        const struct carry *carry = &plan->carries.items[i];
+        if (carry->kind == CARRY_LAST)
+            deliver_last(vectors, carry, &reductions->lasts[i], results[i]);
+        else if (carry->kind == CARRY_REDUCTION)
+            deliver(vectors, carry->variable->phi->bits,
+                    vector_of(vectors, reduced(vectors, reductions, carry)),
+                    expr_like(vectors->done, 0), results[i]);
+    }
+}

@@ -1,0 +1,286 @@
+/* Closed forms for a loop's variables, found by running its body again and again.
+
+   At first every slot that the loop writes is an unknown phi. One that comes
+   round as itself plus a fixed step gets the form "initial + step * iteration",
+   and the next run, knowing that, may reveal more. A store whose address then
+   stands still becomes a cell, and the search starts over. The last run is a
+   proof by induction: each closed form must come round as its own next value. */
+
+#include "opt/lift/step.h"
+
+enum { MAX_RUNS = 40 };
+
+/* How far the lift's lists went before this loop, so that a run can be undone. */
+struct solver {
+    struct lift *lift;
+    struct body *body;
+    struct state entry;
+    unsigned varying; /* the traits of what changes in this loop */
+    unsigned first_cell;
+    size_t accesses, ranges, assumptions, bails, divisions, inners;
+    expr stored[MAX_CELLS];
+    expr_list entry_checks;
+};
+
+expr variable_part(const struct state *state, const struct variable *variable)
+{
+    expr whole = state->slots[variable->slot];
+    return whole->bits == variable->phi->bits ? whole : expr_half(whole, variable->half);
+}
+
+static void add_variable(struct solver *solver, unsigned slot, unsigned half, unsigned bits)
+{
+    const unsigned segment = solver->body->segment;
+    const unsigned traits = VARIES_OUTER | (segment ? VARIES_INNER : 0) | HAS_DATA | NEEDS_VPU;
+    struct variable variable = {slot, half};
+    variable.phi = expr_leaf(&solver->lift->pool, OP_PHI, bits,
+                             (segment * SLOT_COUNT + slot) * 2 + half, traits);
+    variable.initial = variable_part(&solver->entry, &variable);
+    VECTOR_PUSH(solver->lift->arena, &solver->body->variables, variable);
+}
+
+static void start_over(struct solver *solver)
+{
+    struct lift *lift = solver->lift;
+    struct x86_registers written;
+    loop_writes(solver->body->loop, &written);
+    solver->body->variables.count = solver->entry_checks.count = 0;
+    for (unsigned slot = 0; slot < SLOT_CELL + lift->cell_count; slot++) {
+        if (!solver->entry.slots[slot])
+            continue;
+        if (slot >= SLOT_CELL || slot_halves(&written, slot) ||
+            (is_pim_slot(slot) && lift->pim_registers[slot - SLOT_PIM].written))
+            add_variable(solver, slot, 0, solver->entry.slots[slot]->bits);
+    }
+}
+
+static bool run(struct solver *solver)
+{
+    struct lift *lift = solver->lift;
+    struct body *body = solver->body;
+    lift->accesses.count = solver->accesses;
+    lift->ranges.count = solver->ranges;
+    lift->assumptions.count = solver->assumptions;
+    lift->bails.count = solver->bails;
+    lift->divisions.count = solver->divisions;
+    lift->inners.count = solver->inners;
+    lift->segment = body->segment;
+    for (unsigned i = 0; i < lift->cell_count; i++)
+        lift->cells[i].stored = solver->stored[i];
+
+    body->start = solver->entry;
+    for (unsigned flag = 0; flag < FLAG_COUNT; flag++)
+        body->start.slots[SLOT_FLAG + flag] = lift->unknown_flag;
+    VECTOR_EACH(variable, &body->variables) {
+        expr *slot = &body->start.slots[variable->slot];
+        expr value = variable->closed ? variable->closed : variable->phi;
+        if (value->bits == (*slot)->bits)
+            *slot = value;
+        else if (variable->half)
+            *slot = expr_pair(expr_half(*slot, 0), value);
+        else
+            *slot = expr_pair(value, expr_half(*slot, 1));
+    }
+    if (!walk_body(lift, body))
+        return false;
+    VECTOR_EACH(variable, &body->variables)
+        variable->next = variable_part(&body->latch, variable);
+    return true;
+}
+
+static bool split_variables(struct solver *solver)
+{
+    struct body *body = solver->body;
+    const size_t count = body->variables.count;
+    for (size_t i = 0; i < count; i++) {
+        const struct variable whole = body->variables.items[i];
+        if (whole.closed || whole.phi->bits != 64 || is_pim_slot(whole.slot) ||
+            !expr_is_made_of_halves(whole.next))
+            continue;
+        add_variable(solver, whole.slot, 0, 32);
+        body->variables.items[i] = body->variables.items[--body->variables.count];
+        add_variable(solver, whole.slot, 1, 32);
+    }
+    return body->variables.count != count;
+}
+
+static expr iteration_like(const struct solver *solver, expr model)
+{
+    return expr_resize(expr_iteration(model->pool, solver->body->segment), model->bits);
+}
+
+static bool find_steps(struct solver *solver)
+{
+    bool found = false;
+    VECTOR_EACH(variable, &solver->body->variables) {
+        if (variable->closed || !variable->next)
+            continue;
+        expr step = expr_sub(variable->next, variable->phi);
+        if (step->traits & solver->varying || (is_pim_slot(variable->slot) && !expr_is(step, 0)))
+            continue;
+        if (solver->body->segment == 0 && step->traits & NEEDS_VPU)
+            continue;
+        variable->closed =
+            expr_add(variable->initial, expr_mul(step, iteration_like(solver, step)));
+        found = true;
+    }
+    return found;
+}
+
+const struct variable *variable_of(const struct body *body, expr phi)
+{
+    VECTOR_EACH(variable, &body->variables)
+        if (variable->phi == phi)
+            return variable;
+    return NULL;
+}
+
+void observed_values(const struct lift *lift, const struct body *body, expr_list *roots)
+{
+    VECTOR_EACH(access, &lift->accesses)
+        if (!access->is_cell)
+            VECTOR_PUSH(lift->arena, roots,
+                        expr_store(access->address, access->condition,
+                                   access->value ? access->value : access->address));
+    VECTOR_EACH(exit, &body->exits)
+        VECTOR_PUSH(lift->arena, roots, exit->condition);
+    const expr_list *lists[] = {&lift->assumptions, &lift->bails, &lift->divisions};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        VECTOR_EACH(item, lists[i])
+            VECTOR_PUSH(lift->arena, roots, *item);
+    VECTOR_EACH(inner, &lift->inners)
+        VECTOR_PUSH(lift->arena, roots, (*inner)->trips);
+}
+
+static expr shifted(const struct solver *solver, expr value, int64_t iterations)
+{
+    expr iteration = expr_iteration(value->pool, solver->body->segment);
+    return expr_substitute(value, iteration, expr_offset(iteration, iterations));
+}
+
+/* A variable may trail a closed form by one iteration, as the zero upper half of
+   a 32-bit index does. It has that form too, if it starts in step. */
+static bool find_trailers(struct solver *solver)
+{
+    struct lift *lift = solver->lift;
+    expr_list roots = {0}, used = {0};
+    observed_values(lift, solver->body, &roots);
+    phis_of_nest(lift, solver->body, &roots, &used);
+    bool found = false;
+    VECTOR_EACH(variable, &solver->body->variables) {
+        if (variable->closed || !expr_list_has(&used, variable->phi) ||
+            is_pim_slot(variable->slot) || !has_closed_form(variable->next, solver->body->segment))
+            continue;
+        expr closed = shifted(solver, variable->next, -1);
+        expr iteration = expr_iteration(&lift->pool, solver->body->segment);
+        expr first = expr_substitute(closed, iteration, expr_like(iteration, 0));
+        expr check = expr_compare(OP_EQ, variable->initial, first);
+        /* An inner loop can carry floating point as it is, and so needs no guess. */
+        bool is_data = variable->slot >= SLOT_VECTOR && solver->body->segment;
+        if (expr_is(check, 0) || is_data || (closed->traits & NEEDS_VPU && !solver->body->segment))
+            continue;
+        variable->closed = closed;
+        expr_list_add(&solver->entry_checks, check);
+        found = true;
+    }
+    return found;
+}
+
+static size_t load_count(expr address)
+{
+    expr_list loads = {0};
+    expr_collect(address, OP_LOAD, &loads);
+    return loads.count;
+}
+
+static bool has_cell_at(const struct lift *lift, expr address)
+{
+    for (unsigned i = 0; i < lift->cell_count; i++)
+        if (lift->cells[i].address == address)
+            return true;
+    return false;
+}
+
+/* Only the most direct addresses are taken at once: the others may be loaded from them. */
+static bool find_cells(struct solver *solver)
+{
+    struct lift *lift = solver->lift;
+    VECTOR(struct access) stores = {0};
+    size_t fewest_loads = SIZE_MAX;
+    for (size_t i = solver->accesses; i < lift->accesses.count; i++) {
+        const struct access *access = &lift->accesses.items[i];
+        if (!access->value || access->is_cell || access->address->traits & solver->varying ||
+            has_cell_at(lift, access->address))
+            continue;
+        VECTOR_PUSH(lift->arena, &stores, *access);
+        if (load_count(access->address) < fewest_loads)
+            fewest_loads = load_count(access->address);
+    }
+
+    /* A cell is loaded just before the loop. */
+    lift->accesses.count = stores.count ? solver->accesses : lift->accesses.count;
+    VECTOR_EACH(store, &stores) {
+        if (load_count(store->address) != fewest_loads || has_cell_at(lift, store->address))
+            continue;
+        if (lift->cell_count == MAX_CELLS)
+            return lift_refuse(lift, "it keeps more than %d variables in memory", MAX_CELLS);
+        expr always = expr_truth(&lift->pool, true);
+        const unsigned segment = solver->body->segment, bits = 8 * store->bytes;
+        lift->segment = segment ? segment - 1 : 0;
+        solver->entry.slots[SLOT_CELL + lift->cell_count] =
+            segment ? memory_load(lift, &solver->entry, store->address, bits, always)
+                    : expr_load(bits, store->address, always, 0);
+        solver->stored[lift->cell_count] = expr_not(always);
+        lift->cells[lift->cell_count++] = (struct cell){store->address, bits};
+        solver->accesses = lift->accesses.count;
+    }
+    return stores.count > 0;
+}
+
+static bool conclude(struct solver *solver)
+{
+    struct lift *lift = solver->lift;
+    VECTOR_EACH(variable, &solver->body->variables)
+        if (variable->closed && variable->next != shifted(solver, variable->closed, 1))
+            return lift_refuse(lift, "%s does not step evenly", slot_name(lift, variable->slot));
+    VECTOR_EACH(check, &solver->entry_checks)
+        expr_list_add(&lift->assumptions, *check);
+    for (unsigned i = solver->first_cell; i < lift->cell_count; i++) {
+        const struct cell *cell = &lift->cells[i];
+        if (!expr_is(cell->stored, -1))
+            return lift_refuse(lift, "only some iterations store to one fixed address");
+        VECTOR_PUSH(lift->arena, &lift->accesses,
+                    {cell->address, cell->stored, solver->body->latch.slots[SLOT_CELL + i],
+                     cell->bits / 8, solver->body->segment, .is_cell = true});
+    }
+    return count_trips(lift, solver->body);
+}
+
+bool solve_loop(struct lift *lift, struct body *body, const struct state *entry)
+{
+    struct solver solver = {lift,
+                            body,
+                            *entry,
+                            body->segment ? VARIES_INNER : VARIES_ANYHOW,
+                            lift->cell_count,
+                            lift->accesses.count,
+                            lift->ranges.count,
+                            lift->assumptions.count,
+                            lift->bails.count,
+                            lift->divisions.count,
+                            lift->inners.count};
+    for (unsigned i = 0; i < lift->cell_count; i++)
+        solver.stored[i] = lift->cells[i].stored;
+    start_over(&solver);
+
+    for (int runs = 0; runs < MAX_RUNS && !lift->refusal && run(&solver); runs++) {
+        const bool split = split_variables(&solver);
+        if (find_steps(&solver) || split)
+            continue;
+        if (find_cells(&solver))
+            start_over(&solver);
+        else if (!find_trailers(&solver))
+            return !lift->refusal && conclude(&solver);
+    }
+    return lift_refuse(lift, "its variables depend on each other in too many steps");
+}

@@ -1,0 +1,177 @@
+/* Lifting a loop: first the cheap reasons to leave it alone, then the analysis. */
+
+#include "opt/lift/step.h"
+
+#include <string.h>
+
+/* The analysis runs a body many times, and compares its accesses in pairs. */
+enum { MAX_BLOCKS = 128, MAX_INSTRUCTIONS = 1000, MAX_INNER_LOOPS = 8 };
+
+bool lift_refuse(struct lift *lift, const char *format, ...)
+{
+    if (lift->refusal)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    lift->refusal = arena_vprintf(lift->arena, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+const char *slot_name(const struct lift *lift, unsigned slot)
+{
+    if (slot < SLOT_MASK)
+        return x86_gpr_name(slot - SLOT_GPR, 8);
+    if (slot < SLOT_VECTOR)
+        return arena_printf(lift->arena, "k%u", slot - SLOT_MASK);
+    if (slot < SLOT_PIM)
+        return arena_printf(lift->arena, "xmm%u", (slot - SLOT_VECTOR) / SLOTS_PER_VECTOR);
+    return slot < SLOT_CELL ? "a PIM register" : "a variable in memory";
+}
+
+unsigned slot_halves(const struct x86_registers *registers, unsigned slot)
+{
+    if (slot < SLOT_MASK)
+        return 3 * (registers->gprs >> (slot - SLOT_GPR) & 1);
+    if (slot < SLOT_FLAG)
+        return 3 * (registers->masks >> (slot - SLOT_MASK) & 1);
+    if (slot < SLOT_VECTOR || slot >= SLOT_PIM)
+        return 0;
+    const unsigned vector = (slot - SLOT_VECTOR) / SLOTS_PER_VECTOR;
+    const unsigned place = (slot - SLOT_VECTOR) % SLOTS_PER_VECTOR;
+    if (place == 0)
+        return (registers->vectors[0] >> vector & 1) | (registers->vectors[1] >> vector & 1) << 1;
+    return 3 * (registers->vectors[place == 1 ? 2 : 3] >> vector & 1);
+}
+
+/* What a call instruction names: "" for something unnamed; NULL if it is not a call. */
+static const char *callee_of(const struct block *block, const struct survey_insn *insn)
+{
+    struct x86_effects effects;
+    flow_effects(block->section, insn, &effects);
+    if (effects.control != X86_CALL)
+        return NULL;
+    const struct survey_reference *reference =
+        insn->length > 4 ? survey_reference_at(block->section, insn->offset + insn->length - 4)
+                         : NULL;
+    return reference && reference->symbol && reference->symbol->name ? reference->symbol->name : "";
+}
+
+static bool is_square_root(const char *callee)
+{
+    return callee && (strcmp(callee, "sqrt") == 0 || strcmp(callee, "sqrtf") == 0);
+}
+
+bool block_sets_errno(const struct block *block)
+{
+    for (size_t i = 0; i < block->insn_count; i++)
+        if (is_square_root(callee_of(block, &block->insns[i])))
+            return true;
+    return false;
+}
+
+static void note_vector_width(struct lift *lift, const struct block *block,
+                              const struct survey_insn *insn)
+{
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    survey_decode(block->section, insn, &decoded, operands);
+    if (decoded.avx.vector_length / 64 > lift->vector_slots)
+        lift->vector_slots = decoded.avx.vector_length / 64;
+}
+
+static bool check_block(struct lift *lift, const struct loop *loop, const struct block *block)
+{
+    if (block->is_entry && block != loop->header)
+        return lift_refuse(lift, "it can be entered in mid-body");
+    if (block->control == X86_JUMP_INDIRECT)
+        return lift_refuse(lift, "it has an indirect jump");
+    for (size_t i = 0; i < block->insn_count; i++) {
+        const char *callee = callee_of(block, &block->insns[i]);
+        if (callee && !is_square_root(callee))
+            return lift_refuse(lift, "it calls %s", *callee ? callee : "a function");
+        if (block->insns[i].kind == SURVEY_HOST)
+            note_vector_width(lift, block, &block->insns[i]);
+    }
+    return true;
+}
+
+static bool check_shape(struct lift *lift, const struct loop *loop)
+{
+    VECTOR_EACH(inner, &loop->children)
+        if ((*inner)->children.count)
+            return lift_refuse(lift, "it has two levels of loops inside it");
+    if (loop->blocks.count > MAX_BLOCKS || loop->children.count > MAX_INNER_LOOPS)
+        return lift_refuse(lift, "it has more than %d blocks or %d inner loops", MAX_BLOCKS,
+                           MAX_INNER_LOOPS);
+    size_t size = 0;
+    VECTOR_EACH(block, &loop->blocks)
+        size += (*block)->insn_count;
+    if (size > MAX_INSTRUCTIONS)
+        return lift_refuse(lift, "it has more than %d instructions", MAX_INSTRUCTIONS);
+    VECTOR_EACH(block, &loop->blocks)
+        if (!check_block(lift, loop, *block))
+            return false;
+    return !loop->header->live_in.flags ||
+           lift_refuse(lift, "flags are live from one iteration to the next");
+}
+
+bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loop *loop,
+                  struct lift *lift)
+{
+    *lift = (struct lift){.arena = arena, .flow = flow, .outer.loop = loop, .vector_slots = 2};
+    expr_pool_init(&lift->pool, arena);
+    lift->unknown_flag = expr_opaque(&lift->pool, 1);
+    lift->retries = loop->children.count > 0;
+    if (!check_shape(lift, loop) || !scan_pim_instructions(lift, loop))
+        return false;
+    return !lift->pim_isa || !loop->children.count ||
+           lift_refuse(lift, "it has both PIM instructions and an inner loop");
+}
+
+bool lift_loop(struct lift *lift)
+{
+    struct state entry;
+    entry_state(lift, lift->outer.loop, &entry);
+    if (!solve_loop(lift, &lift->outer, &entry))
+        return false;
+    const unsigned rsp = SLOT_GPR + X86_RSP;
+    return lift->outer.start.slots[rsp] == entry.slots[rsp] ||
+           lift_refuse(lift, "it moves the stack pointer");
+}
+
+static void dump_line(struct text *text, const char *name, expr value)
+{
+    text_printf(text, "  %s ", name);
+    expr_print(text, value);
+    text_puts(text, "\n");
+}
+
+static void dump_body(const struct lift *lift, const struct body *body, struct text *text)
+{
+    dump_line(text, arena_printf(lift->arena, "i%u repeats", body->segment), body->trips);
+    VECTOR_EACH(variable, &body->variables) {
+        const char *name =
+            arena_printf(lift->arena, "%s (phi%d.%u)", slot_name(lift, variable->slot),
+                         (int)variable->phi->number, variable->phi->bits);
+        if (!variable->closed)
+            dump_line(text, arena_printf(lift->arena, "%s becomes", name), variable->next);
+        else if (variable->closed != variable->initial)
+            dump_line(text, arena_printf(lift->arena, "%s is", name), variable->closed);
+    }
+}
+
+void lift_dump(const struct lift *lift, struct text *text)
+{
+    dump_body(lift, &lift->outer, text);
+    VECTOR_EACH(inner, &lift->inners)
+        dump_body(lift, *inner, text);
+    VECTOR_EACH(access, &lift->accesses)
+        dump_line(text, arena_printf(lift->arena, "segment %u:", access->segment),
+                  access->value
+                      ? expr_store(access->address, access->condition, access->value)
+                      : expr_load(8 * access->bytes, access->address, access->condition, 0));
+    VECTOR_EACH(assumption, &lift->assumptions)
+        if (!expr_is(*assumption, -1))
+            dump_line(text, "assumes", *assumption);
+}

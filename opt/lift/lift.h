@@ -1,0 +1,185 @@
+/* Lifting: from a loop's instructions to expressions for what it does.
+
+   The body is executed symbolically, both ways at every branch. Registers that
+   step evenly get closed forms in the iteration number; others stay as phis.
+   What comes out no longer shows whether the input was scalar x86, packed x86 or
+   PIM code: it is stores, carried values and a trip count.
+
+   A loop may hold inner loops, one level deep. They cut its body into segments:
+   0 before the first, 1 inside it, 2 after it, and so on. */
+
+#ifndef OPT_LIFT_LIFT_H
+#define OPT_LIFT_LIFT_H
+
+#include "opt/expr/expr.h"
+#include "opt/flow.h"
+
+/* In the order of x86's condition codes, each of which tests one or its negation. */
+enum flag {
+    FLAG_OVERFLOW,
+    FLAG_BELOW,
+    FLAG_EQUAL,
+    FLAG_BELOW_OR_EQUAL,
+    FLAG_SIGN,
+    FLAG_PARITY,
+    FLAG_LESS,
+    FLAG_LESS_OR_EQUAL,
+    FLAG_COUNT
+};
+
+/* All state is kept in slots. A vector register is eight slots of 64 bits, a PIM
+   register one slot for a typical lane, and a cell one place in memory. */
+enum {
+    SLOTS_PER_VECTOR = 8,
+    MAX_PIM_REGISTERS = 64,
+    MAX_CELLS = 32,
+    SLOT_GPR = 0,
+    SLOT_MASK = SLOT_GPR + X86_GPRS,
+    SLOT_FLAG = SLOT_MASK + X86_MASKS,
+    SLOT_VECTOR = SLOT_FLAG + FLAG_COUNT,
+    SLOT_PIM = SLOT_VECTOR + X86_VECTORS * SLOTS_PER_VECTOR,
+    SLOT_CELL = SLOT_PIM + MAX_PIM_REGISTERS,
+    SLOT_COUNT = SLOT_CELL + MAX_CELLS
+};
+
+static inline bool is_pim_slot(size_t slot)
+{
+    return slot >= SLOT_PIM && slot < SLOT_CELL;
+}
+
+struct state {
+    expr slots[SLOT_COUNT];
+};
+
+/* A place that a loop stores to in every iteration, treated as a register. */
+struct cell {
+    expr address;
+    unsigned bits;
+    expr stored; /* the condition on which this iteration has done so */
+};
+
+struct pim_register {
+    struct pim_vector name;
+    unsigned bits; /* of a lane */
+    bool written;
+};
+
+/* One load or store that the input performs. They are listed in its order. */
+struct access {
+    expr address, condition;
+    expr value; /* of a store, merged with earlier stores to the same place; else NULL */
+    unsigned bytes, segment;
+    bool is_cell; /* stands for all the loads and stores of one */
+};
+
+/* A slot that the loop writes, or one half of it. */
+struct variable {
+    unsigned slot, half;
+    expr phi, initial, next;
+    expr closed; /* its value in terms of the iteration; NULL if it has no such form */
+};
+
+struct loop_exit {
+    expr condition;
+    const struct state *state;     /* NULL if the loop goes on, but not in a way we can widen */
+    const struct block *from, *to; /* TO is NULL if it is out of sight */
+    bool is_certain;               /* every iteration comes to it */
+    bool is_last;                  /* and has then done all its work */
+    size_t effects;                /* the lift's count when it is reached */
+};
+
+struct body {
+    const struct loop *loop;
+    unsigned segment;
+    struct state start, latch;
+    VECTOR(struct variable) variables;
+    VECTOR(struct loop_exit) exits;
+    expr trips;        /* how many iterations go back to the header */
+    expr step, travel; /* where it is known that STEP * TRIPS is TRAVEL; else NULL */
+};
+
+/* A 32-bit index was taken to be VALUE, which is right if that stays in range. */
+struct range {
+    expr value;
+    bool is_signed;
+    bool tests_exit; /* so it must hold in the iteration that exits, too */
+};
+
+struct lift {
+    struct arena *arena;
+    struct expr_pool pool;
+    const struct flow *flow;
+    const char *refusal; /* the first reason to leave the loop alone */
+
+    struct body outer;
+    VECTOR(struct body *) inners;
+    VECTOR(struct access) accesses;
+    VECTOR(struct range) ranges;
+    expr_list assumptions; /* for the guard to check */
+    expr_list bails;       /* conditions on which an iteration must be left to the host */
+    expr_list divisions;   /* they may trap even if their result is not used */
+    struct cell cells[MAX_CELLS];
+    unsigned cell_count;
+    struct pim_register pim_registers[MAX_PIM_REGISTERS];
+    unsigned pim_register_count;
+
+    const struct pim_isa *pim_isa; /* of the loop's own PIM instructions, if it has any */
+    unsigned pim_lanes;            /* that each of them has; 1 if there are none */
+    unsigned vector_slots;         /* in the widest x86 vector that the loop names */
+    bool is_packed;                /* it loads or stores whole x86 vectors */
+    bool retries;                  /* the guard runs before every iteration, not just the first */
+
+    unsigned segment; /* being executed */
+    size_t effects;   /* counts what may fault or be seen */
+    bool before_loop; /* executing the code that leads to it, where memory is unknown */
+    expr unknown_flag;
+};
+
+/* Keeps the first reason, and returns false. */
+bool lift_refuse(struct lift *lift, const char *format, ...) PRINTF_LIKE(2);
+
+/* lift.c. Each is false, with LIFT's refusal set, if the loop is not understood. */
+bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loop *loop,
+                  struct lift *lift);
+bool lift_loop(struct lift *lift);
+void lift_dump(const struct lift *lift, struct text *text);
+const char *slot_name(const struct lift *lift, unsigned slot);
+/* The slots of the registers in the set. A 32-bit half that is in it has its bit set. */
+unsigned slot_halves(const struct x86_registers *registers, unsigned slot);
+/* If the block calls sqrt, which compilers do only to set errno. */
+bool block_sets_errno(const struct block *block);
+
+/* entry.c: the state in which the loop is entered. */
+void entry_state(struct lift *lift, const struct loop *loop, struct state *state);
+expr entry_value(struct lift *lift, unsigned slot);
+void loop_writes(const struct loop *loop, struct x86_registers *set);
+
+/* induction.c: finds the closed forms, the cells and the trip count. */
+bool solve_loop(struct lift *lift, struct body *body, const struct state *entry);
+/* What the loop's effects and decisions are made from. */
+void observed_values(const struct lift *lift, const struct body *body, expr_list *roots);
+expr variable_part(const struct state *state, const struct variable *variable);
+const struct variable *variable_of(const struct body *body, expr phi);
+
+/* inner.c: executes an inner loop whole, and returns the block that it leaves to. */
+const struct block *run_inner_loop(struct lift *lift, const struct loop *loop, struct state *state);
+/* Is it a function of that loop's iteration number alone? */
+bool has_closed_form(expr value, unsigned segment);
+/* The phis that ROOTS depend on, directly or through the variables of BODY and the inner loops. */
+void phis_of_nest(const struct lift *lift, const struct body *body, const expr_list *roots,
+                  expr_list *phis);
+
+/* walk.c: executes one iteration from BODY's start, and sets its latch and exits. */
+bool walk_body(struct lift *lift, struct body *body);
+
+/* memory.c: are these bytes among those that STORE writes, so that a load gets them from it? */
+bool store_covers(const struct access *store, expr address, unsigned bytes);
+
+/* trip.c */
+bool count_trips(struct lift *lift, struct body *body);
+
+/* affine.c: moves sign and zero extensions inside sums, noting the ranges assumed.
+   The parts that are not iteration or lane numbers must have none of VARYING. */
+expr widen_indices(struct lift *lift, expr value, unsigned varying, bool tests_exit);
+
+#endif

@@ -1,0 +1,55 @@
+/* Gathers and scatters. Where they point is known only when their indices are
+   loaded, so each chunk checks its own lanes against the streams, before it
+   stores anything, and leaves the rest of the loop to the host if one strays. */
+
+#include "opt/loop/stream.h"
+
+static bool is_irregular(struct lift *lift, expr address, unsigned segment)
+{
+    struct affine affine;
+    const size_t ranges = lift->ranges.count;
+    const bool is_affine = affine_address(lift, address, segment, &affine);
+    lift->ranges.count = ranges;
+    return !is_affine;
+}
+
+static void bail_if_inside(struct plan *plan, expr access, const struct stream *stream)
+{
+    const struct interval whole = stream_whole(plan, stream);
+    expr first_overlap = expr_offset(whole.low, 1 - (int64_t)access->bits / 8);
+    expr inside = expr_compare(OP_ULT, expr_sub(access->args[0], first_overlap),
+                               expr_sub(whole.high, first_overlap));
+    expr_list_add(&plan->bails, expr_and(access->args[1], inside));
+}
+
+bool check_irregular(struct plan *plan, const stream_list *streams)
+{
+    struct lift *lift = plan->lift;
+    size_t gathers = 0, scatters = 0;
+    VECTOR_EACH(access, &lift->accesses)
+        if (is_irregular(lift, access->address, access->segment))
+            *(access->value ? &scatters : &gathers) += 1;
+    if (gathers + scatters == 0)
+        return true;
+    if (lift->inners.count)
+        return lift_refuse(lift, "it has both an inner loop and an address that is not affine");
+    if (scatters > plan->copies || (scatters && (gathers || plan->copies > 1)))
+        return lift_refuse(lift,
+                           "it scatters, and another indexed access may meet the same element");
+
+    /* These go first, since other bails may use what is gathered. */
+    const expr_list others = plan->bails;
+    expr_list accesses = {0};
+    plan_loads(plan, &accesses);
+    VECTOR_EACH(store, &plan->stores)
+        expr_list_add(&accesses, store->store);
+    plan->bails = (expr_list){0};
+    VECTOR_EACH(access, &accesses)
+        if (is_irregular(lift, (*access)->args[0], 0))
+            VECTOR_EACH(stream, streams)
+                if (stream->is_store || (*access)->op == OP_STORE)
+                    bail_if_inside(plan, *access, stream);
+    VECTOR_EACH(bail, &others)
+        expr_list_add(&plan->bails, *bail);
+    return true;
+}

@@ -1,0 +1,163 @@
+/* Placing the vector code. Mostly the loop is entered one way, and the code goes
+   on that path with no line changed. Otherwise it goes inside the header's label,
+   and the back edges are pointed past it. */
+
+#include "opt/loop/place.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct survey_insn *last_of(const struct block *block)
+{
+    return &block->insns[block->insn_count - 1];
+}
+
+/* Is the assembler just about to make this instruction when it reaches its statement? */
+static bool opens_statement(const struct survey *survey, const struct block *block,
+                            const struct survey_insn *insn)
+{
+    if (insn->statement == SURVEY_NONE)
+        return false;
+    const struct survey_position *position = &survey->positions[insn->statement];
+    return position->section != SURVEY_NONE && position->offset == insn->offset &&
+           &survey->sections.items[position->section] == block->section;
+}
+
+static bool closes_statement(const struct block *block, const struct survey_insn *insn)
+{
+    const struct survey_insn *end = block->section->insns.items + block->section->insns.count;
+    return insn + 1 == end || insn[1].statement != insn->statement;
+}
+
+/* Does it have a statement to itself, which is not a repeated block or an .include? */
+static bool stands_alone(const struct survey *survey, const struct block *block,
+                         const struct survey_insn *insn)
+{
+    return opens_statement(survey, block, insn) && closes_statement(block, insn) &&
+           survey->source.statements.items[insn->statement].kind != STATEMENT_DIRECTIVE;
+}
+
+static bool is_directive(const struct source *source, size_t index, const char *name)
+{
+    const struct statement *statement = &source->statements.items[index];
+    return statement->kind == STATEMENT_DIRECTIVE && statement->name_length == strlen(name) &&
+           strncasecmp(source->file.bytes + statement->start, name, statement->name_length) == 0;
+}
+
+/* The first of the header's labels and alignments, if nothing else that matters is among them. */
+static size_t before_labels(const struct survey *survey, size_t first_insn)
+{
+    const struct source *source = &survey->source;
+    size_t found = first_insn;
+    bool interrupted = false;
+    for (size_t i = first_insn; i-- > 0;) {
+        const enum statement_kind kind = source->statements.items[i].kind;
+        if (kind == STATEMENT_HOST || kind == STATEMENT_PIM)
+            return found == first_insn ? SURVEY_NONE : found;
+        if (kind == STATEMENT_LABEL || is_directive(source, i, ".p2align") ||
+            is_directive(source, i, ".align") || is_directive(source, i, ".balign")) {
+            if (interrupted)
+                return SURVEY_NONE;
+            found = i;
+        } else if (!is_directive(source, i, ".loc")) {
+            interrupted = true;
+        }
+    }
+    return SURVEY_NONE;
+}
+
+static size_t on_only_entry(const struct survey *survey, const struct loop *loop)
+{
+    const struct block *header = loop->header, *entry = NULL;
+    VECTOR_EACH(from, &header->predecessors) {
+        if (loop_contains(loop, *from))
+            continue;
+        if (entry)
+            return SURVEY_NONE;
+        entry = *from;
+    }
+    if (!entry || header->is_entry)
+        return SURVEY_NONE;
+    if (entry->control == X86_JUMP && stands_alone(survey, entry, last_of(entry)))
+        return last_of(entry)->statement;
+    if (entry->taken == header)
+        return SURVEY_NONE;
+
+    /* A block of nothing but padding has labels of its own, which jumps may name. */
+    for (size_t i = 0; i < entry->insn_count; i++)
+        if (entry->insns[i].kind != SURVEY_PADDING)
+            return before_labels(survey, header->insns->statement);
+    return SURVEY_NONE;
+}
+
+static bool exit_takes_label(const struct lift *lift)
+{
+    const struct survey *survey = lift->flow->survey;
+    const struct loop_exit *exit = lift->outer.exits.items;
+    if (lift->pim_isa || lift->outer.exits.count != 1 || !exit->is_last || !exit->to ||
+        exit->to->live_in.flags)
+        return false;
+    return exit->to == exit->from->next ? stands_alone(survey, exit->from, last_of(exit->from))
+                                        : opens_statement(survey, exit->to, exit->to->insns);
+}
+
+bool find_placement(struct lift *lift, struct placement *placement)
+{
+    const struct survey *survey = lift->flow->survey;
+    const struct loop *loop = lift->outer.loop;
+    const struct block *header = loop->header;
+    if (!opens_statement(survey, header, header->insns))
+        return lift_refuse(lift, "it starts inside a macro, a repeated block or an included file");
+    *placement = (struct placement){header->insns->statement, false, exit_takes_label(lift)};
+    const size_t outside = on_only_entry(survey, loop);
+    if (lift->retries)
+        return true;
+    if (outside != SURVEY_NONE) {
+        placement->statement = outside;
+        return true;
+    }
+    placement->moves_back_edges = true;
+    VECTOR_EACH(from, &header->predecessors)
+        if (loop_contains(loop, *from) && !stands_alone(survey, *from, last_of(*from)))
+            return lift_refuse(lift,
+                               "it ends inside a macro, a repeated block or an included file");
+    return true;
+}
+
+static void move_back_edge(struct arena *arena, const struct block *from,
+                           const struct block *header, const char *label, struct edits *edits)
+{
+    const struct survey_insn *last = last_of(from);
+    if (from->next == header)
+        edit_insert_after(edits, last->statement, arena_printf(arena, "\tjmp\t%s\n", label));
+    if (from->taken != header)
+        return;
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    survey_decode(from->section, last, &decoded, operands);
+    edit_replace(edits, last->statement,
+                 arena_printf(arena, "%s\t%s", ZydisMnemonicGetString(decoded.mnemonic), label));
+}
+
+void place_code(const struct lift *lift, const struct placement *placement, const char *code,
+                const char *loop_label, const char *exit_label, struct edits *edits)
+{
+    struct arena *arena = edits->arena;
+    const struct loop *loop = lift->outer.loop;
+    edit_insert_before(edits, placement->statement, arena_printf(arena, "%s", code));
+    if (placement->moves_back_edges) {
+        edit_insert_before(edits, placement->statement,
+                           arena_printf(arena, "\t.p2align 4\n%s:\n", loop_label));
+        VECTOR_EACH(from, &loop->header->predecessors)
+            if (loop_contains(loop, *from))
+                move_back_edge(arena, *from, loop->header, loop_label, edits);
+    }
+    if (!exit_label)
+        return;
+    const struct loop_exit *exit = lift->outer.exits.items;
+    const char *line = arena_printf(arena, "%s:\n", exit_label);
+    if (exit->to == exit->from->next)
+        edit_insert_after(edits, last_of(exit->from)->statement, line);
+    else
+        edit_insert_before(edits, exit->to->insns->statement, line);
+}

@@ -1,0 +1,260 @@
+/* Each loop in turn: lift, plan, emit and place, or say why not. */
+
+#include "opt/rewrite.h"
+
+#include "libasm/cfi.h"
+#include "opt/emit/emit.h"
+#include "opt/loop/lines.h"
+#include "opt/loop/place.h"
+
+#include <stdlib.h>
+
+/* The furthest that "loop" and "jrcxz" can jump. */
+enum { SHORT_REACH = 130 };
+
+struct outcome {
+    const char *remark;
+    bool rewritten;
+    size_t scattered;
+};
+
+struct rewriter {
+    struct arena *arena;
+    const struct opt_options *options;
+    const struct flow *flow;
+    struct edits *edits;
+    struct diagnostics *diag;
+    const bool *cfi_follows_rsp;
+    struct map outcomes; /* by loop */
+    uint32_t first_register;
+    unsigned long next_label;
+};
+
+/* New names must differ from the file's own, which an earlier run may have written. */
+static void reserve_names(struct rewriter *rewriter)
+{
+    const struct survey *survey = rewriter->flow->survey;
+    VECTOR_EACH(symbol, &survey->symbols) {
+        const char *number = symbol->name ? skip_prefix(symbol->name, LABEL_PREFIX) : NULL;
+        if (number && strtoul(number, NULL, 10) >= rewriter->next_label)
+            rewriter->next_label = strtoul(number, NULL, 10) + 1;
+    }
+    VECTOR_EACH(section, &survey->sections)
+        VECTOR_EACH(insn, &section->insns)
+            for (size_t i = 0; insn->pim && i < insn->pim->opcode->format->operand_count; i++) {
+                const struct pim_value *value = &insn->pim->values[i];
+                if (insn->pim->opcode->format->operands[i]->type->kind == PIM_VECTOR &&
+                    value->present && value->vector.is_virtual &&
+                    value->vector.index >= rewriter->first_register)
+                    rewriter->first_register = value->vector.index + 1;
+            }
+}
+
+/* Inserting code could put such a jump's target out of its reach. */
+static bool is_near_short_jump(const struct block *block)
+{
+    const struct survey_section *section = block->section;
+    const struct survey_insn *insn = block->insns,
+                             *end = section->insns.items + section->insns.count;
+    while (insn > section->insns.items && insn->offset + 2 * SHORT_REACH > block->insns->offset)
+        insn--;
+    for (; insn < end && insn->offset < block->insns->offset + 2 * SHORT_REACH; insn++)
+        if (insn->kind == SURVEY_HOST && insn->length == 2 &&
+            (section->bytes[insn->offset] & 0xfc) == 0xe0)
+            return true;
+    return false;
+}
+
+static bool pim_registers_overlap(const struct lift *lift, uint32_t vpu_bytes)
+{
+    for (unsigned i = 0; i < lift->pim_register_count; i++)
+        for (unsigned j = 0; j < lift->pim_register_count; j++) {
+            const struct pim_register *a = &lift->pim_registers[i], *b = &lift->pim_registers[j];
+            if (!a->name.is_virtual && !b->name.is_virtual && a->name.index == b->name.index &&
+                a->name.vault < b->name.vault &&
+                (b->name.vault - a->name.vault) * vpu_bytes < a->bits / 8 * lift->pim_lanes)
+                return true;
+        }
+    return false;
+}
+
+static const struct pim_isa *isa_for(const struct opt_options *options, const struct lift *lift)
+{
+    const struct target *target = options->assemble.target;
+    VECTOR_EACH(isa, &target->isas)
+        if (!lift->pim_isa && pim_find_operation(*isa, "load", 4))
+            return *isa;
+    return lift->pim_isa ? lift->pim_isa : target->isas.items[0];
+}
+
+static struct outcome *outcome_of(struct rewriter *rewriter, const struct loop *loop)
+{
+    void **slot = map_slot(&rewriter->outcomes, &loop, sizeof loop);
+    if (!*slot)
+        *slot = ARENA_NEW(rewriter->arena, struct outcome, 1);
+    return *slot;
+}
+
+/* Of two loops that can both be widened, the one with fewer scattered accesses wins. */
+static bool beats_inner_loops(struct rewriter *rewriter, const struct plan *plan)
+{
+    const struct loop *loop = plan->lift->outer.loop;
+    size_t scattered = 0;
+    VECTOR_EACH(inner, &loop->children) {
+        const struct outcome *outcome = outcome_of(rewriter, *inner);
+        if (!outcome->rewritten)
+            return true;
+        scattered += outcome->scattered;
+    }
+    return !loop->children.count || plan->scattered < scattered ||
+           lift_refuse(plan->lift, "its inner loops are widened instead");
+}
+
+static const char *describe(struct arena *arena, const struct plan *plan,
+                            const struct emitted *code)
+{
+    const struct lift *lift = plan->lift;
+    struct text text = {.arena = arena};
+    text_printf(&text, "%s ", lift->pim_isa ? "resized to" : "offloaded at");
+    if (code->least_bytes != code->most_bytes)
+        text_printf(&text, "%u to ", code->least_bytes);
+    text_printf(&text, "%u bytes", code->most_bytes);
+    if (lift->inners.count)
+        text_puts(&text, ", around its inner loop");
+    if (plan->copies > 1)
+        text_printf(&text, ", rolled up from %u copies", plan->copies);
+    if (plan->accumulators.count)
+        text_printf(&text, ", with a %sreduction",
+                    op_is_float(plan->accumulators.items->op) ? "reassociated " : "");
+    if (plan->scattered)
+        text_printf(&text, ", with %zu strided or indexed access%s", plan->scattered,
+                    plan->scattered == 1 ? "" : "es");
+    return text_string(&text);
+}
+
+static void dump_plan(const struct plan *plan, struct text *text)
+{
+    expr_list roots = {0};
+    plan_roots(plan, &roots);
+    const struct {
+        const char *verb;
+        const expr_list *list;
+    } parts[] = {{"computes", &roots},
+                 {"checks", &plan->checks},
+                 {"cuts after", &plan->cuts},
+                 {"limits chunks to", &(expr_list){(expr[]){plan->limit}, plan->limit != NULL}}};
+    text_printf(text, "  %u lanes an iteration; %s\n", plan->unroll,
+                plan->finishes ? "finishes the loop" : "leaves the last iteration");
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        VECTOR_EACH(item, parts[i].list) {
+            text_printf(text, "  %s ", parts[i].verb);
+            expr_print(text, *item);
+            text_puts(text, "\n");
+        }
+}
+
+static bool try_plan(struct rewriter *rewriter, struct lift *lift,
+                     const struct placement *placement, bool finishes)
+{
+    const struct opt_options *options = rewriter->options;
+    const struct source *source = &rewriter->flow->survey->source;
+    struct plan plan = {lift, options, isa_for(options, lift), finishes};
+    const char *prefix = arena_printf(lift->arena, LABEL_PREFIX "%lu_", rewriter->next_label);
+    const struct setting setting = {source->statements.items[placement->statement].dialect,
+                                    rewriter->cfi_follows_rsp[placement->statement], prefix,
+                                    finishes ? arena_printf(lift->arena, "%sexit", prefix) : NULL,
+                                    rewriter->first_register};
+    struct emitted code;
+    if (!plan_carries(&plan) || (finishes && !policy_finishes(&plan)) || !plan_lanes(&plan) ||
+        !plan_sizes(&plan) || !plan_guard(&plan) || !beats_inner_loops(rewriter, &plan) ||
+        !emit_loop(&plan, &setting, &code))
+        return false;
+
+    if (opt_dumps(options, "plan"))
+        dump_plan(&plan, &rewriter->diag->text);
+    place_code(lift, placement, code.text, arena_printf(lift->arena, "%sloop", prefix),
+               setting.exit_label, rewriter->edits);
+    rewriter->next_label++;
+    *outcome_of(rewriter, lift->outer.loop) =
+        (struct outcome){describe(rewriter->arena, &plan, &code), true, plan.scattered};
+    return true;
+}
+
+static bool try_loop(struct rewriter *rewriter, struct arena *arena, const struct loop *loop,
+                     struct lift *lift)
+{
+    const struct opt_options *options = rewriter->options;
+    struct placement placement;
+    if (!lift_prepare(arena, rewriter->flow, loop, lift) || !policy_considers(options, lift) ||
+        !lift_loop(lift))
+        return false;
+    if (opt_dumps(options, "lift"))
+        lift_dump(lift, &rewriter->diag->text);
+    if (pim_registers_overlap(lift, options->assemble.target->machine.vpu.bytes))
+        return lift_refuse(lift, "one of its PIM registers is a part of another");
+    if (is_near_short_jump(loop->header))
+        return lift_refuse(lift, "a 'loop' or 'jrcxz' near it could not jump over the new code");
+    if (!find_placement(lift, &placement))
+        return false;
+
+    const size_t ranges = lift->ranges.count;
+    if (placement.can_finish && try_plan(rewriter, lift, &placement, true))
+        return true;
+    lift->refusal = NULL;
+    lift->ranges.count = ranges;
+    return try_plan(rewriter, lift, &placement, false);
+}
+
+static void rewrite_nest(struct rewriter *rewriter, const struct loop *loop)
+{
+    struct outcome *outcome = outcome_of(rewriter, loop);
+    if (outcome->remark)
+        return;
+    /* Only an innermost loop's outcome matters to its parent, so this goes one level down. */
+    VECTOR_EACH(inner, &loop->children)
+        if (!(*inner)->children.count)
+            rewrite_nest(rewriter, *inner);
+
+    if (opt_dumps(rewriter->options, "lift") || opt_dumps(rewriter->options, "plan"))
+        text_printf(&rewriter->diag->text, "loop at block %zu:\n", loop->header->number);
+    struct arena scratch = {0};
+    struct lift *lift = ARENA_NEW(&scratch, struct lift, 1);
+    if (!try_loop(rewriter, &scratch, loop, lift))
+        outcome->remark = arena_printf(rewriter->arena, "left alone: %s", lift->refusal);
+    arena_free(&scratch);
+}
+
+/* A compiler gives the exit test the line of the "for"; in assembly, the top says most. */
+static struct place place_of(const struct loop *loop, const struct place *lines,
+                             const char *own_file)
+{
+    const size_t top = loop->header->insns->statement;
+    struct place place = top == SURVEY_NONE ? (struct place){own_file} : lines[top];
+    VECTOR_EACH(block, &loop->blocks) {
+        const struct block *at = *block;
+        const size_t last = at->insns[at->insn_count - 1].statement;
+        if (place.file != own_file && last != SURVEY_NONE && at->loop == loop &&
+            at->control == X86_BRANCH && at->taken && at->next &&
+            !(loop_contains(loop, at->taken) && loop_contains(loop, at->next)))
+            place = lines[last];
+    }
+    return place;
+}
+
+void rewrite_loops(struct arena *arena, const struct opt_options *options, const struct flow *flow,
+                   struct edits *edits, struct diagnostics *diag)
+{
+    const struct source *source = &flow->survey->source;
+    struct rewriter rewriter = {
+        arena, options, flow, edits, diag, cfi_follows_rsp(arena, flow->survey), {.arena = arena}};
+    reserve_names(&rewriter);
+    const struct place *lines = options->remarks ? source_lines(arena, source) : NULL;
+    VECTOR_EACH(loop, &flow->loops) {
+        rewrite_nest(&rewriter, *loop);
+        const char *function = (*loop)->header->function;
+        if (lines)
+            diag_report(diag, SEVERITY_REMARK, place_of(*loop, lines, source->file.name),
+                        "loop%s%s %s", function ? " in " : "", function ? function : "",
+                        outcome_of(&rewriter, *loop)->remark);
+    }
+}
