@@ -5,7 +5,12 @@ SCRIPT_TESTS += \
 	testsuite/opt/registers-random.sh \
 	testsuite/opt/registers-spill.sh \
 	testsuite/opt/registers-vaults.sh \
+	testsuite/opt/resize-reductions.sh \
+	testsuite/opt/resize-refusals.sh \
+	testsuite/opt/resize-shapes.sh \
+	testsuite/opt/resize-sum.sh \
 	testsuite/opt/unchanged.sh
+EXTRA_DIST += testsuite/opt/resize-driver.c testsuite/opt/resize-lib.sh
 
 check_PROGRAMS += testsuite/opt/random-registers
 

@@ -1,0 +1,35 @@
+#!/bin/bash
+# A loop that cannot be resized is left byte for byte, and the remark says why.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# refused REASON STEP LINES: LINES stand between a load and a store.
+refused() {
+    cat >loop.s <<EOF
+.intel_syntax noprefix
+f:  xor eax, eax
+1:  PIM_256B_LOAD_DWORD V_0_R2048b_0, [rsi+rax]
+    $3
+    PIM_256B_STORE_DWORD [rdi+rax], V_0_R2048b_0
+    add rax, $2
+    cmp rax, rcx
+    jb 1b
+    ret
+EOF
+    exits 0 pim-opt --remarks loop.s
+    cmp out loop.s
+    contains err "loop.s:3: remark: loop"
+    contains err "left alone: $1"
+}
+
+refused "its iterations do not continue each other" 4096 ""
+refused "VHADD is not lane-wise" 256 "PIM_256B_VHADD_DWORD V_0_R2048b_0, V_0_R2048b_0"
+refused "EXTRACT is not lane-wise" 256 "PIM_256B_EXTRACT_DWORD r8d, V_0_R2048b_0, 1"
+refused "FENCE is not lane-wise" 256 "PIM_FENCE"
+refused "it calls g" 256 "call g"
+refused "it moves the stack pointer" 256 "sub rsp, 8"
+refused "when it exits depends on its data" 256 "mov rcx, [rdx+rax]"
+refused "what one iteration stores is used 1 later" 256 "PIM_256B_LOAD_DWORD V_0_R2048b_0, [rdi+rax-256]"
+refused "its PIM instructions differ" 256 "PIM_64B_VINDEX_DWORD V_1_R512b_0"
+refused "a PIM register carries a value" 256 "PIM_256B_VADD_DWORD V_0_R2048b_1, V_0_R2048b_1, V_0_R2048b_0
+    PIM_256B_VMOV_DWORD V_0_R2048b_0, V_0_R2048b_1"
