@@ -15,21 +15,23 @@ static bool is_code(const struct symbol *symbol)
     return bfd_asymbol_section(symbol->bfd)->flags & SEC_CODE;
 }
 
-/* Sets *FOUND to the one function called NAME, if there is any. */
+/* Sets *FOUND to the function called NAME, if there is any. A global one hides local ones. */
 static bool look_up(struct run *run, struct object *program, const char *name,
                     const struct symbol **found)
 {
     const struct symbols *symbols = symbols_of(program);
+    bool is_ambiguous = false;
     for (size_t i = 0; i < symbols->count; i++) {
         const struct symbol *symbol = symbols->by_address[i];
         if (!is_code(symbol) || strcmp(bfd_asymbol_name(symbol->bfd), name) != 0)
             continue;
-        if (*found && (*found)->address != symbol->address)
-            return diag_error(run->diag, "'%s' has several functions called '%s'", run->program,
-                              name);
+        is_ambiguous |= *found && (*found)->address != symbol->address;
         *found = symbol;
+        if (!(symbol->bfd->flags & BSF_LOCAL))
+            return true;
     }
-    return true;
+    return !is_ambiguous ||
+           diag_error(run->diag, "'%s' has several functions called '%s'", run->program, name);
 }
 
 static void report_missing(struct run *run, struct object *program)

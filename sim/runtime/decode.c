@@ -75,6 +75,26 @@ static void place_vector(struct site *site, int8_t i)
     }
 }
 
+static struct address_recipe address_recipe(const struct pim_memory *memory, const uint8_t *link)
+{
+    const bool has_base = memory->base != PIM_NO_REGISTER;
+    const bool has_index = memory->index != PIM_NO_REGISTER;
+    struct address_recipe recipe = {.constant = (uintptr_t)memory->displacement,
+                                    .base = has_base ? (uint8_t)memory->base : 0,
+                                    .base_scale = has_base,
+                                    .index = has_index ? (uint8_t)memory->index : 0,
+                                    .index_scale = has_index ? memory->scale : 0,
+                                    .adds_thread_pointer = memory->fs};
+    const uintptr_t target = (uintptr_t)link + (uintptr_t)memory->link;
+    if (memory->reference == PIM_REFERENCE_RELATIVE)
+        recipe.constant += target;
+    else if (memory->reference == PIM_REFERENCE_TPOFF)
+        recipe.constant += (uintptr_t)memory->link;
+    else if (memory->reference == PIM_REFERENCE_GOT)
+        recipe.got_slot = (const uintptr_t *)target;
+    return recipe;
+}
+
 static void place_operand(struct site *site, int8_t i)
 {
     const struct pim_operand *operand = site->insn.opcode->format->operands[i];
@@ -95,7 +115,8 @@ static void place_operand(struct site *site, int8_t i)
         break;
     case PIM_HOST_MEMORY:
         site->memory = i;
-        site->memory_link = site->record + FAT_TAG_BYTES + pim_link_offset(operand);
+        site->address =
+            address_recipe(&value->memory, site->record + FAT_TAG_BYTES + pim_link_offset(operand));
         break;
     case PIM_REGISTER:
     case PIM_CHOICE:
@@ -139,6 +160,9 @@ static void place_operands(struct site *site)
         if (insn->values[i].present)
             place_operand(site, (int8_t)i);
     site->stages_result = result_overlaps_other_width(site);
+    site->is_plain = site->count == NO_OPERAND && !site->stages_result &&
+                     (site->result == NO_OPERAND ||
+                      site->result_span == pim_operand_bytes(insn, (size_t)site->result));
 }
 
 static meaning *meaning_of(const struct site *site, const struct pim_opcode *opcode)
@@ -159,6 +183,8 @@ struct site *pimsim_decode_site(const uint8_t *code)
     pimsim_start();
     struct site *site = pimsim_allocate(sizeof *site);
     site->code = code;
+    if (fat_is_site(code))
+        memcpy(&site->head, code, sizeof site->head);
     site->link = site_link(code);
     site->record = code + FAT_SITE_LINK + site->link;
 

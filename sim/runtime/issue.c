@@ -17,35 +17,13 @@ enum { USUAL_OPERANDS = 4 };
 /* No value of MXCSR has all bits set. */
 #define NOT_SAVED UINT32_MAX
 
-static inline uintptr_t symbol_address(const struct site *site, const struct pim_memory *memory)
+static inline void *memory_address(const struct address_recipe *recipe, const struct host *host)
 {
-    const uint8_t *target = site->memory_link + memory->link;
-    uintptr_t address = 0;
-    switch (memory->reference) {
-    case PIM_REFERENCE_NONE:
-        break;
-    case PIM_REFERENCE_RELATIVE:
-        address = (uintptr_t)target;
-        break;
-    case PIM_REFERENCE_GOT:
-        memcpy(&address, target, sizeof address);
-        break;
-    case PIM_REFERENCE_TPOFF:
-        address = (uintptr_t)memory->link;
-        break;
-    }
-    return address;
-}
-
-static inline void *memory_address(const struct site *site, const struct host *host)
-{
-    const struct pim_memory *memory = &site->insn.values[site->memory].memory;
-    uintptr_t address = symbol_address(site, memory) + (uintptr_t)memory->displacement;
-    if (memory->base != PIM_NO_REGISTER)
-        address += host->gprs[memory->base];
-    if (memory->index != PIM_NO_REGISTER)
-        address += host->gprs[memory->index] * memory->scale;
-    if (memory->fs)
+    uintptr_t address = recipe->constant + host->gprs[recipe->base] * recipe->base_scale +
+                        host->gprs[recipe->index] * recipe->index_scale;
+    if (recipe->got_slot)
+        address += *recipe->got_slot;
+    if (recipe->adds_thread_pointer)
         address += (uintptr_t)__builtin_thread_pointer();
     return (void *)address;
 }
@@ -62,17 +40,17 @@ static inline void locate_operands(struct execution *execution, const struct hos
         execution->operands[i] = (void *)(homes[site->homes[i]] + site->offsets[i]);
     }
     if (site->memory != NO_OPERAND)
-        execution->operands[site->memory] = memory_address(site, host);
-
+        execution->operands[site->memory] = memory_address(&site->address, host);
     execution->lanes = site->lanes;
+}
+
+/* Runs an instruction that has a count, or whose result needs more than writing. */
+static __attribute__((noinline)) void run_with_care(struct execution *execution)
+{
+    const struct site *site = execution->site;
     if (site->count != NO_OPERAND)
         execution->lanes =
             smaller(site->lanes, *(const uint64_t *)execution->operands[site->count]);
-}
-
-static inline void compute(struct execution *execution)
-{
-    const struct site *site = execution->site;
     if (site->result == NO_OPERAND) {
         site->run(execution);
         return;
@@ -101,13 +79,15 @@ static inline bool starts_site(const uint8_t *code)
 static inline struct site *following_site(struct site *site)
 {
     const uint8_t *code = site->code + FAT_SITE_BYTES;
-    if (!starts_site(code) || site->code[FAT_SITE_RETURN] != code[FAT_SITE_RETURN])
+    if (site->code[FAT_SITE_RETURN] == BREAKPOINT)
         return NULL;
     struct site *next = atomic_load_explicit(&site->next, memory_order_acquire);
-    if (!next || !site_is_current(next)) {
-        next = pimsim_find_site(code);
-        atomic_store_explicit(&site->next, next, memory_order_release);
-    }
+    if (next && memcmp(code, &next->head, sizeof next->head) == 0 && site_is_current(next))
+        return next;
+    if (!starts_site(code))
+        return NULL;
+    next = pimsim_find_site(code);
+    atomic_store_explicit(&site->next, next, memory_order_release);
     return next;
 }
 
@@ -133,7 +113,10 @@ void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
         if (site->uses_floats && mxcsr == NOT_SAVED)
             mxcsr = _mm_getcsr();
         context->running = &execution;
-        compute(&execution);
+        if (site->is_plain)
+            site->run(&execution);
+        else
+            run_with_care(&execution);
         context->running = NULL;
         if (is_counted)
             pimsim_account(&execution);

@@ -60,13 +60,16 @@ DEFINE_CHOICE(double, uint64_t)
 DEFINE_TRUNCATIONS(float)
 DEFINE_TRUNCATIONS(double)
 
-/* Compilers' own sequences assume rounding to nearest. Halving with a sticky low
-   bit brings a value into the signed range and keeps the way that it rounds. */
+/* Compilers' own sequences assume rounding to nearest. Halving with a sticky low bit
+   brings a value into the signed range and keeps the way that it rounds. The hidden
+   zero stops clang from proving the value positive and going back to its own sequence. */
 #define DEFINE_FROM_UNSIGNED(to, from, signed_type)                                                \
     LANE_FUNCTION to lane_from_##from(from a)                                                      \
     {                                                                                              \
+        from zero = 0;                                                                             \
+        __asm__("" : "+r"(zero));                                                                  \
         const bool is_large = (signed_type)a < 0;                                                  \
-        const to converted = (to)(signed_type)(is_large ? a >> 1 | (a & 1) : a);                   \
+        const to converted = (to)(signed_type)((is_large ? a >> 1 | (a & 1) : a) | zero);          \
         return is_large ? converted + converted : converted;                                       \
     }
 

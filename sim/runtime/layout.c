@@ -11,6 +11,7 @@
 
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -117,7 +118,8 @@ void pimsim_survey_layout(void)
     add_stack();
     for (size_t number = 1; area_count < MAX_AREAS - 1 && add_image_number(number); number++)
         continue;
-    add_area(RANGE_EARLY_HEAP, round_up(old_break, PAGE_BYTES), REACH, 0);
+    const bool is_random = !(personality(0xffffffff) & ADDR_NO_RANDOMIZE);
+    add_area(RANGE_EARLY_HEAP, is_random ? round_up(old_break, PAGE_BYTES) : heap, REACH, 0);
 
     /* What is left was mapped before now, as the first thread's own variables were. */
     const uintptr_t thread = (uintptr_t)__builtin_thread_pointer();

@@ -12,6 +12,7 @@
 #include "sim/runtime/region.h"
 
 #include "sim/runtime/failure.h"
+#include "sim/runtime/host.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/system.h"
@@ -21,7 +22,7 @@
 #include <sys/stat.h>
 #include <unwind.h>
 
-enum { BREAKPOINT = 0xcc, SEARCH_STEP = 1 << 20, SEARCH_STEPS = 1024 };
+enum { SEARCH_STEP = 1 << 20, SEARCH_STEPS = 1024 };
 
 /* In region-return.S. */
 extern const uint8_t pimsim_region_return[];

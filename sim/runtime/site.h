@@ -15,19 +15,30 @@ enum operand_home { HOME_NOWHERE, HOME_REGISTERS, HOME_HOST, HOME_COUNT };
 
 enum { NO_OPERAND = -1 };
 
+/* A memory operand, in a form that usually needs no decisions. A missing register has scale 0. */
+struct address_recipe {
+    uintptr_t constant;
+    uint8_t base, base_scale, index, index_scale;
+    bool adds_thread_pointer;
+    const uintptr_t *got_slot; /* or NULL */
+};
+
 struct site {
     const uint8_t *code;
+    uint64_t head;             /* the first bytes of the code, or 0 if they held a breakpoint */
     struct site *_Atomic next; /* the site that last followed this one directly */
     meaning *run;
 
     uint32_t lanes;
     uint8_t operand_count;
     int8_t result, memory, mask, count; /* which operand is which, or NO_OPERAND */
-    bool stages_result;                 /* it overlaps a source whose lanes have another width */
+    bool is_plain;      /* every lane runs, and any result goes straight to whole registers */
+    bool stages_result; /* it overlaps a source whose lanes have another width */
     bool uses_floats;
     bool is_permanent; /* it is in the program itself, which is never unloaded */
     uint8_t homes[PIM_MAX_OPERANDS], lane_bytes[PIM_MAX_OPERANDS];
     uintptr_t offsets[PIM_MAX_OPERANDS];
+    struct address_recipe address;
     uint32_t result_span; /* bytes that a write replaces: whole registers of VPUs */
     uint32_t vpu_bytes;
 
@@ -36,7 +47,6 @@ struct site {
     uint32_t record_bytes;
     const uint8_t *record;
     uint8_t record_copy[FAT_TAG_BYTES + PIM_MAX_WORD_BYTES];
-    const uint8_t *memory_link; /* the link field of the memory operand, in RECORD */
 
     /* The vector operand on whose VPUs it runs, or NO_OPERAND. */
     int8_t anchor;
