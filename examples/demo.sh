@@ -20,7 +20,7 @@ step() {
 
 run() {
     echo "\$ $*"
-    "$@" 2>&1
+    bash -o pipefail -c "$*" 2>&1
 }
 
 step "A kernel in x86-64 and RVU assembly, with virtual registers."
@@ -34,8 +34,8 @@ run pim-as saxpy.opt.s -o saxpy.o
 run cc -O2 -c main.c -o main.o
 run pim-ld main.o saxpy.o -o saxpy
 
-step "The program holds both kinds of instruction."
-run pim-objdump -j .text --disassemble=saxpy --no-show-raw-insn saxpy
+step "The program holds both kinds of instruction. Here is the widened loop."
+run "pim-objdump --disassemble=saxpy --no-show-raw-insn saxpy | grep -A 3 PIM_4096B"
 
 step "Run it and count the work done in memory. It checks every element itself."
 run pim-sim ./saxpy 100000

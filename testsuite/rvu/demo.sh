@@ -5,6 +5,7 @@
 
 examples=$top_srcdir/examples
 exits 0 bash "$examples/demo.sh"
+contains out "PIM_4096B_VFMADD_DWORD"
 contains out "100000 of 100000 elements are right"
 
 pim-opt --vector-size=4096 "$examples/saxpy.s" | pim-as - -o saxpy.o
