@@ -7,6 +7,7 @@
 #include "isagen/emit.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *c_type(struct arena *arena, enum pim_number_class class, unsigned bytes)
 {
@@ -95,13 +96,21 @@ static void emit_row(const struct pim_isa *isa, const struct pim_opcode *opcode,
     text_puts(out, "},\n");
 }
 
+static bool is_first_to_run(const struct pim_isa *isa, const struct pim_opcode *opcode)
+{
+    for (const struct pim_opcode *other = isa->opcodes; other < opcode; other++)
+        if (other->function && strcmp(other->function, opcode->function) == 0)
+            return false;
+    return true;
+}
+
 bool emit_lanes(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
 {
     const struct pim_opcode *const end = isa->opcodes + isa->opcode_count;
     text_printf(out, "/* Made by pim-isagen for %s. sim/runtime/lanes.c includes it. */\n",
                 isa->name);
     for (const struct pim_opcode *opcode = isa->opcodes; opcode < end; opcode++) {
-        if (opcode->function)
+        if (opcode->function && is_first_to_run(isa, opcode))
             text_printf(out, "meaning pimsim_%s;\n", opcode->function);
         if (opcode->expression && opcode->lane_type_count == 0)
             return diag_error_at(diag, ((struct place){.file = opcode->file, .line = opcode->line}),

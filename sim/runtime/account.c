@@ -56,8 +56,8 @@ void pimsim_prepare_account(struct site *site)
 }
 
 /* Cuts an access wherever its vault or its VPU changes. Returns its remote bytes. */
-static __attribute__((noinline)) uint64_t count_pieces(const struct site *site,
-                                                       const struct access *access, bool is_shared)
+static inline uint64_t count_pieces(const struct site *site, const struct access *access,
+                                    bool is_shared)
 {
     struct channel *channel = pimsim_channel;
     const uint64_t block_bytes = channel->machine.block_bytes, vpu_bytes = site->vpu_bytes;
@@ -75,20 +75,39 @@ static __attribute__((noinline)) uint64_t count_pieces(const struct site *site,
     return remote;
 }
 
-/* The same, and quicker where each VPU takes one whole block: all are remote, or none. */
-static inline uint64_t count_access(struct channel *channel, const struct site *site,
-                                    const struct access *access, bool is_shared)
+static __attribute__((noinline)) void count_accesses(struct execution *execution, bool is_shared)
+{
+    struct channel *channel = pimsim_channel;
+    uint64_t bytes = 0, remote = 0;
+    for (size_t i = 0; i < execution->access_count; i++) {
+        remote += count_pieces(execution->site, &execution->accesses[i], is_shared);
+        bytes += execution->accesses[i].bytes;
+    }
+    add(execution->accesses->writes ? &channel->bytes_written : &channel->bytes_read, bytes,
+        is_shared);
+    add(&channel->remote_bytes, remote, is_shared);
+}
+
+/* The usual case, in which each VPU moves one whole block. Then all are remote, or none. */
+static inline bool moves_whole_blocks(const struct execution *execution, uint32_t block_bytes)
+{
+    const struct access *access = execution->accesses;
+    return execution->access_count == 1 && block_bytes == execution->site->vpu_bytes &&
+           access->register_offset == 0 &&
+           ((access->model_address | access->bytes) & (block_bytes - 1)) == 0;
+}
+
+static inline void count_whole_blocks(struct channel *channel, const struct site *site,
+                                      const struct access *access, bool is_shared)
 {
     const uint32_t block_bytes = channel->machine.block_bytes, bytes = access->bytes;
-    if (block_bytes != site->vpu_bytes ||
-        ((access->model_address | access->register_offset | bytes) & (block_bytes - 1)))
-        return count_pieces(site, access, is_shared);
-
     const uint32_t first = vault_of(&channel->machine, access->model_address);
     const uint32_t last_vault = channel->machine.vaults - 1;
     for (uint32_t done = 0, vault = first; done < bytes; done += block_bytes, vault++)
         add(&channel->vault_bytes[vault & last_vault], block_bytes, is_shared);
-    return first == vpu_of(site, (size_t)site->anchor, access->register_offset) ? 0 : bytes;
+    add(access->writes ? &channel->bytes_written : &channel->bytes_read, bytes, is_shared);
+    if (first != site->entry->first_vpu)
+        add(&channel->remote_bytes, bytes, is_shared);
 }
 
 static inline __attribute__((always_inline)) void count(struct execution *execution, bool is_shared)
@@ -101,16 +120,13 @@ static inline __attribute__((always_inline)) void count(struct execution *execut
     if (execution->access_count == 0)
         return;
 
-    uint64_t bytes = 0, remote = 0;
-    for (size_t i = 0; i < execution->access_count; i++) {
-        struct access *access = &execution->accesses[i];
-        access->model_address = pimsim_model_address(execution->context, access->host_address);
-        remote += count_access(channel, site, access, is_shared);
-        bytes += access->bytes;
-    }
-    add(execution->accesses->writes ? &channel->bytes_written : &channel->bytes_read, bytes,
-        is_shared);
-    add(&channel->remote_bytes, remote, is_shared);
+    struct access *access = execution->accesses;
+    for (const struct access *end = access + execution->access_count; access < end; access++)
+        access->model_address = model_address(execution->context, access->host_address);
+    if (moves_whole_blocks(execution, channel->machine.block_bytes))
+        count_whole_blocks(channel, site, execution->accesses, is_shared);
+    else
+        count_accesses(execution, is_shared);
 }
 
 void pimsim_account(struct execution *execution)

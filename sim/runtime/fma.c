@@ -109,10 +109,10 @@ static uint64_t fuse(uint64_t a_bits, uint64_t b_bits, uint64_t c_bits, struct f
     const struct number product = {a.is_negative != b.is_negative, a.exponent + b.exponent,
                                    a.digits * b.digits};
     const struct number sum = add(line_up(product), line_up(unpack(c_bits, format)));
-    const int sign_bit = format.fraction_bits + format.exponent_bits;
+    const uint64_t sign = UINT64_C(1) << (format.fraction_bits + format.exponent_bits);
     if (sum.digits == 0)
-        return (uint64_t)(_MM_GET_ROUNDING_MODE() == _MM_ROUND_DOWN) << sign_bit;
-    return (uint64_t)sum.is_negative << sign_bit | magnitude(sum, format);
+        return _MM_GET_ROUNDING_MODE() == _MM_ROUND_DOWN ? sign : 0;
+    return (sum.is_negative ? sign : 0) | magnitude(sum, format);
 }
 
 /* The special cases need one rounding at most, so the host's own arithmetic does

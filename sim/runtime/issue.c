@@ -28,11 +28,10 @@ static inline void *memory_address(const struct address_recipe *recipe, const st
     return (void *)address;
 }
 
-static inline void locate_operands(struct execution *execution, const struct host *host)
+static inline void locate_operands(struct execution *execution, const uintptr_t homes[HOME_COUNT],
+                                   const struct host *host)
 {
     const struct site *site = execution->site;
-    const uintptr_t homes[HOME_COUNT] = {
-        [HOME_REGISTERS] = (uintptr_t)execution->context->registers, [HOME_HOST] = (uintptr_t)host};
 #pragma GCC unroll 8
     for (size_t i = 0; i < PIM_MAX_OPERANDS; i++) {
         if (i == USUAL_OPERANDS && site->operand_count <= USUAL_OPERANDS)
@@ -99,6 +98,8 @@ void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
         context = pimsim_claim_context(site->vpu_bytes);
     const bool is_counted = site->entry && pimsim_in_region(host->gprs[HOST_RSP]);
 
+    const uintptr_t homes[HOME_COUNT] = {
+        [HOME_REGISTERS] = (uintptr_t)context->registers, [HOME_HOST] = (uintptr_t)host};
     struct execution execution;
     execution.context = context;
     execution.accesses = is_counted ? context->accesses : NULL;
@@ -108,7 +109,7 @@ void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
         *return_address = site->code + FAT_SITE_RETURN;
         execution.site = site;
         execution.access_count = 0;
-        locate_operands(&execution, host);
+        locate_operands(&execution, homes, host);
         /* Keeping the host's exception flags is slow, so only floating point pays for it. */
         if (site->uses_floats && mxcsr == NOT_SAVED)
             mxcsr = _mm_getcsr();

@@ -30,13 +30,14 @@
 
 typedef uint8_t host_vector __attribute__((vector_size(HOST_VECTOR_BYTES), aligned(1)));
 
-enum { LINE_BYTES = 64, LOOKAHEAD_BYTES = 2048 };
+enum { LINE_BYTES = 64, LEAST_LOOKAHEAD_BYTES = 1024 };
 
 /* A native loop has many cache misses in flight. The simulator's own work fills the
    processor's window between accesses, so it must ask for the coming lines itself. */
 static void stream(uint8_t *to, const uint8_t *from, size_t bytes, const uint8_t *memory)
 {
-    const uintptr_t ahead = (uintptr_t)memory + LOOKAHEAD_BYTES;
+    const uintptr_t ahead =
+        (uintptr_t)memory + (bytes > LEAST_LOOKAHEAD_BYTES ? bytes : LEAST_LOOKAHEAD_BYTES);
     size_t done = 0;
     for (; done + LINE_BYTES <= bytes; done += LINE_BYTES) {
         __builtin_prefetch((const void *)(ahead + done));

@@ -31,17 +31,10 @@ enum {
     RANGE_IMAGES
 };
 
-struct area {
-    uintptr_t start, bytes;
-    uint64_t shift; /* from an address to its model */
-};
-
 extern void *__libc_stack_end;
 
-/* Where two overlap, the first counts. */
-static struct area areas[MAX_AREAS];
+struct area pimsim_areas[MAX_AREAS];
 static size_t area_count;
-static uint64_t other_shift;
 
 static uint64_t shift_to(size_t range, uintptr_t origin)
 {
@@ -51,7 +44,8 @@ static uint64_t shift_to(size_t range, uintptr_t origin)
 static void add_area(size_t range, uintptr_t origin, uintptr_t below, uintptr_t above)
 {
     below = smaller(below, origin);
-    areas[area_count++] = (struct area){origin - below, below + above, shift_to(range, origin)};
+    pimsim_areas[area_count++] =
+        (struct area){origin - below, below + above - 1, shift_to(range, origin)};
 }
 
 /* DATA holds how many images to skip; this adds the next. */
@@ -116,23 +110,13 @@ void pimsim_survey_layout(void)
     add_area(RANGE_MAPPINGS, pad_mappings(), REACH, 0);
     add_area(RANGE_HEAP, heap, 0, REACH);
     add_stack();
-    for (size_t number = 1; area_count < MAX_AREAS - 1 && add_image_number(number); number++)
+    for (size_t number = 1; area_count < MAX_AREAS - 2 && add_image_number(number); number++)
         continue;
     const bool is_random = !(personality(0xffffffff) & ADDR_NO_RANDOMIZE);
     add_area(RANGE_EARLY_HEAP, is_random ? round_up(old_break, PAGE_BYTES) : heap, REACH, 0);
 
     /* What is left was mapped before now, as the first thread's own variables were. */
     const uintptr_t thread = (uintptr_t)__builtin_thread_pointer();
-    other_shift = shift_to(RANGE_OTHER, thread & -(uintptr_t)PAGE_BYTES);
-}
-
-uint64_t pimsim_model_address(const struct context *context, uintptr_t address)
-{
-    const uintptr_t private_memory = (uintptr_t)context->private_memory;
-    if (private_memory && address - private_memory < PRIVATE_BYTES)
-        return address + shift_to(RANGE_PRIVATE, private_memory);
-    for (const struct area *area = areas; area < areas + area_count; area++)
-        if (address - area->start < area->bytes)
-            return address + area->shift;
-    return address + other_shift;
+    pimsim_areas[area_count++] =
+        (struct area){0, UINTPTR_MAX, shift_to(RANGE_OTHER, thread & -(uintptr_t)PAGE_BYTES)};
 }

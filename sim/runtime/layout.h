@@ -9,8 +9,28 @@
 
 #include "sim/runtime/context.h"
 
+struct area {
+    uintptr_t start, last_offset;
+    uint64_t shift; /* from an address to its model */
+};
+
+/* Where two overlap, the first counts. The last holds every address. */
+extern struct area pimsim_areas[];
+
+/* Private memory starts the model's space. */
+enum { PRIVATE_ORIGIN = 0 };
+
 void pimsim_survey_layout(void);
 
-uint64_t pimsim_model_address(const struct context *context, uintptr_t address);
+static inline uint64_t model_address(const struct context *context, uintptr_t address)
+{
+    const uintptr_t private_offset = address - (uintptr_t)context->private_memory;
+    if (private_offset < PRIVATE_BYTES && context->private_memory)
+        return PRIVATE_ORIGIN + private_offset;
+    const struct area *area = pimsim_areas;
+    while (address - area->start > area->last_offset)
+        area++;
+    return address + area->shift;
+}
 
 #endif
