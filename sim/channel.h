@@ -8,6 +8,8 @@
 #ifndef SIM_CHANNEL_H
 #define SIM_CHANNEL_H
 
+#include "sim/model/cause.h"
+
 #include <limits.h>
 #include <pim/machine.h>
 #include <stdatomic.h>
@@ -15,11 +17,12 @@
 #define CHANNEL_VARIABLE "PIM_SIM_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 1, /* raise it with any change below */
+    CHANNEL_VERSION = 2, /* raise it with any change below */
     CHANNEL_MAX_VAULTS = 256,
     CHANNEL_MAX_IMAGES = 1024,
     CHANNEL_MAX_SITES = 1 << 22,
     CHANNEL_TRACE_ACCESSES = 64,
+    CHANNEL_EVENTS = 1 << 16,
     SIM_FAILURE_STATUS = 125
 };
 
@@ -32,12 +35,61 @@ struct channel_region {
     uint8_t relative_at; /* where CODE has a 32-bit distance from its own end, or 0 */
 };
 
-/* One decoded site. Each process that runs a site adds an entry of its own. */
+/* One PIM instruction, or a piece of probed host code. Each process that runs it adds
+   an entry of its own. Whatever takes the end of the run further is charged with the
+   difference, so the times of all sites add up to the run's. */
 struct channel_site {
     uint64_t executions;
+    uint64_t time_ps[CAUSE_COUNT];
     uint64_t address; /* as linked */
     uint32_t image;
     uint16_t first_vpu, vpu_count;
+    bool is_host;
+    uint64_t host_instructions; /* in all its executions */
+};
+
+/* What the host did, and which of it was seen. */
+struct channel_host {
+    bool is_modelled; /* some code has probes, whether or not the region ran it */
+    uint64_t instructions;
+    uint64_t charged_calls;             /* left probed code for a function whose cost is known */
+    uint64_t uncharged_calls;           /* left it for any other, and took no time */
+    uint64_t bytes_read, bytes_written; /* between its caches and the cube */
+    uint64_t lines_written_back, lines_invalidated; /* for the sake of PIM accesses */
+};
+
+/* The work that takes energy. */
+struct channel_activity {
+    uint64_t dram_bytes[CHANNEL_MAX_VAULTS]; /* on each vault's bus, for VPUs and host alike */
+    uint64_t link_bytes;                     /* whole packets, both ways, instructions too */
+    uint64_t crossbar_bytes;
+    uint64_t register_bytes;            /* of VPUs, read and written */
+    uint64_t unit_bytes[PIM_MAX_UNITS]; /* of active lanes, by the index in machine.units */
+};
+
+enum event_kind { EVENT_READ, EVENT_WRITE, EVENT_INSTRUCTION, EVENT_HOST };
+
+/* For --memory-trace and --timeline: a request to a vault, or a site's time at work. */
+struct channel_event {
+    uint64_t start_ps, end_ps;
+    union {
+        uint64_t address; /* of a request, as the model sees it */
+        uint64_t site;
+    };
+    uint16_t bytes; /* of a request */
+    uint8_t kind;
+    bool is_from_host;
+};
+
+/* A ring that the program fills and pim-sim empties. Event N goes in slot N modulo the
+   ring's size, and is whole once the slot's stamp is N + 1. */
+struct channel_log {
+    _Alignas(64) _Atomic uint64_t claimed;
+    _Alignas(64) _Atomic uint64_t taken;
+    _Alignas(64) struct channel_slot {
+        struct channel_event event;
+        _Atomic uint64_t stamp;
+    } slots[CHANNEL_EVENTS];
 };
 
 /* The first thing that went wrong. */
@@ -56,13 +108,20 @@ struct channel {
     struct pim_machine machine;
     struct channel_region region;
     char trace_path[64]; /* a pipe that takes trace records, or empty */
+    bool is_functional;  /* count, and model nothing */
+    bool logs_requests, logs_sites;
+    int32_t reader; /* pim-sim's process */
 
     /* The answer. */
+    atomic_uint timed_threads; /* that ran PIM or probed code, in all processes */
     atomic_uint processes, image_count, site_count;
     struct channel_failure failure;
     uint64_t region_calls;
     uint64_t bytes_read, bytes_written, remote_bytes;
-    uint64_t vault_bytes[CHANNEL_MAX_VAULTS];
+    uint64_t vault_bytes[CHANNEL_MAX_VAULTS]; /* that PIM instructions asked for */
+    struct channel_host host;
+    struct channel_activity activity;
+    struct channel_log log;
     char images[CHANNEL_MAX_IMAGES][PATH_MAX];
     struct channel_site sites[CHANNEL_MAX_SITES];
 };

@@ -36,6 +36,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/issue.c \
 	sim/runtime/lane.h \
 	sim/runtime/layout.c sim/runtime/layout.h \
+	sim/runtime/log.c sim/runtime/log.h sim/model/cause.h \
 	sim/runtime/meaning.h \
 	sim/runtime/rebind.c \
 	sim/runtime/region.c sim/runtime/region.h sim/runtime/region-return.S \
@@ -53,16 +54,3 @@ lib_libpimsim_la_LIBADD = $(LANES_LIBS) $(RUNTIME_LIBISA)
 lib_libpimsim_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/sim/runtime/exports.map
 EXTRA_DIST += sim/runtime/exports.map
-
-bin_PROGRAMS += bin/pim-sim
-bin_pim_sim_SOURCES = \
-	sim/environment.c \
-	sim/find-region.c \
-	sim/launch.c \
-	sim/main.c \
-	sim/places.c \
-	sim/print-trace.c \
-	sim/report.c sim/report.h sim/report-json.c \
-	sim/run.h
-bin_pim_sim_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) $(JANSSON_CFLAGS)
-bin_pim_sim_LDADD = $(OBJ_LIBS) $(TARGET_LIBS) $(JANSSON_LIBS) $(ZYDIS_LIBS)
