@@ -61,20 +61,22 @@ DEFINE_TRUNCATIONS(float)
 DEFINE_TRUNCATIONS(double)
 
 /* Compilers' own sequences assume rounding to nearest. Halving with a sticky low bit
-   brings a value into the signed range and keeps the way that it rounds. The hidden
-   zero stops clang from proving the value positive and going back to its own sequence. */
-#define DEFINE_FROM_UNSIGNED(to, from, signed_type)                                                \
+   brings a value into the signed range and keeps the way that it rounds. The doubling
+   is done on the exponent's bits: clang would add -0.0 to the lanes that need none. */
+#define DEFINE_FROM_UNSIGNED(to, from, signed_type, fraction_bits)                                 \
     LANE_FUNCTION to lane_from_##from(from a)                                                      \
     {                                                                                              \
-        from zero = 0;                                                                             \
-        __asm__("" : "+r"(zero));                                                                  \
-        const bool is_large = (signed_type)a < 0;                                                  \
-        const to converted = (to)(signed_type)((is_large ? a >> 1 | (a & 1) : a) | zero);          \
-        return is_large ? converted + converted : converted;                                       \
+        const from is_large = a >> (8 * sizeof a - 1);                                             \
+        union {                                                                                    \
+            to value;                                                                              \
+            from bits;                                                                             \
+        } converted = {(to)(signed_type)(is_large ? a >> 1 | (a & 1) : a)};                        \
+        converted.bits += is_large << (fraction_bits);                                             \
+        return converted.value;                                                                    \
     }
 
-DEFINE_FROM_UNSIGNED(float, uint32_t, int32_t)
-DEFINE_FROM_UNSIGNED(double, uint64_t, int64_t)
+DEFINE_FROM_UNSIGNED(float, uint32_t, int32_t, 23)
+DEFINE_FROM_UNSIGNED(double, uint64_t, int64_t, 52)
 
 // clang-format off
 #define LANE_BY_FLOAT(a, for_float, for_double) _Generic((a), float: (for_float), double: (for_double))
