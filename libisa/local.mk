@@ -10,7 +10,7 @@ noinst_HEADERS += \
 
 # The first of each kind is the default.
 BUILTIN_ISAS = $(srcdir)/isa-spec/rvu.isa
-BUILTIN_MACHINES = $(srcdir)/isa-spec/hmc2.machine
+BUILTIN_MACHINES = $(srcdir)/isa-spec/hmc2.machine $(srcdir)/isa-spec/hmc2-gem5.machine
 EXTRA_DIST += $(BUILTIN_ISAS) $(BUILTIN_MACHINES)
 
 CLEANFILES += libisa/tables.c

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Machine files. A new parameter takes a member of struct pim_machine, a row of
-   the table below and a value in the default machine's file. Latencies are the
-   exception: descriptions name their own units, so any latency.UNIT is taken. */
+   the table below and a value in the default machine's file. Units are the
+   exception: descriptions name their own, so any latency.UNIT is taken. */
 
 #include "libisa/parameter.h"
 
@@ -12,31 +12,113 @@
 
 // clang-format off
 static const struct parameter parameters[] = {
-    {KEY(vaults,            1, 256),  .power_of_two = true},
-    {KEY(banks,             1, 1024), .power_of_two = true},
-    {KEY(block_bytes,       8, 8192), .power_of_two = true},
-    {KEY(vpu.registers,     1, 256)},
-    {KEY(vpu.bytes,         8, 8192), .power_of_two = true},
-    {KEY(vpu.clock_mhz,     1, 100000)},
-    {KEY(vpu.remote_cycles, 0, 1000000)},
+    {KEY(vaults,                         1, 256), .power_of_two = true},
+    {KEY(banks,                          1, 1024), .power_of_two = true},
+    {KEY(block_bytes,                    8, 8192), .power_of_two = true},
+
+    {KEY(vpu.registers,                  1, 256)},
+    {KEY(vpu.bytes,                      8, 8192), .power_of_two = true},
+    {KEY(vpu.clock_mhz,                  1, 100000)},
+    {KEY(vpu.remote_cycles,              0, 1000000)},
+    {KEY(vpu.queue,                      1, 256)},
+    {KEY(vpu.issue_ps,                   0, 1000000)},
+
+    {KEY(dram.burst_bytes,               1, 8192), .power_of_two = true},
+    {KEY(dram.burst_ps,                  1, 1000000)},
+    {KEY(dram.controller_ps,             0, 1000000)},
+    {KEY(dram.queue,                     1, 256)},
+    {KEY(dram.write_batch,               1, 32)},
+    {KEY(dram.trcd_ps,                   0, 10000000)},
+    {KEY(dram.tcl_ps,                    0, 10000000)},
+    {KEY(dram.tcwl_ps,                   0, 10000000)},
+    {KEY(dram.trp_ps,                    0, 10000000)},
+    {KEY(dram.tras_ps,                   0, 10000000)},
+    {KEY(dram.trtp_ps,                   0, 10000000)},
+    {KEY(dram.twr_ps,                    0, 10000000)},
+    {KEY(dram.twtr_ps,                   0, 10000000)},
+    {KEY(dram.tccd_ps,                   0, 10000000)},
+    {KEY(dram.trrd_ps,                   0, 10000000)},
+    {KEY(dram.tfaw_ps,                   0, 10000000)},
+    {KEY(dram.trfc_ps,                   0, 10000000)},
+    {KEY(dram.trefi_ps,                  0, 4000000000)},
+
+    {KEY(crossbar.bytes_per_ns,          1, 8192)},
+    {KEY(crossbar.latency_ps,            0, 10000000)},
+    {KEY(link.count,                     1, 16)},
+    {KEY(link.bytes_per_ns,              1, 8192)},
+    {KEY(link.flit_bytes,                1, 256), .power_of_two = true},
+    {KEY(link.latency_ps,                0, 10000000)},
+
+    {KEY(host.clock_mhz,                 1, 20000)},
+    {KEY(host.issue_width,               1, 32)},
+    {KEY(host.window,                    1, 4096)},
+    {KEY(host.load_ports,                1, 16)},
+    {KEY(host.store_ports,               1, 16)},
+    {KEY(host.vector_ports,              1, 16)},
+    {KEY(host.store_buffer,              1, 256)},
+    {KEY(host.fill_buffers,              1, 256)},
+    {KEY(host.memory_requests,           1, 256)},
+    {KEY(host.uncore_cycles,             0, 100000)},
+    {KEY(host.prefetch_streams,          0, 64)},
+    {KEY(host.prefetch_lines,            0, 256)},
+    {KEY(host.divider_cycles,            0, 10000)},
+    {KEY(host.l1.kib,                    1, 1048576)},
+    {KEY(host.l1.ways,                   1, 16)},
+    {KEY(host.l1.cycles,                 1, 10000)},
+    {KEY(host.l1.bytes_per_cycle,        1, 1024)},
+    {KEY(host.l2.kib,                    1, 1048576)},
+    {KEY(host.l2.ways,                   1, 16)},
+    {KEY(host.l2.cycles,                 1, 10000)},
+    {KEY(host.l2.bytes_per_cycle,        1, 1024)},
+    {KEY(host.l3.kib,                    1, 1048576)},
+    {KEY(host.l3.ways,                   1, 16)},
+    {KEY(host.l3.cycles,                 1, 10000)},
+    {KEY(host.l3.bytes_per_cycle,        1, 1024)},
+    {KEY(host.latency.int_alu,           0, 10000)},
+    {KEY(host.latency.int_mul,           0, 10000)},
+    {KEY(host.latency.int_div,           0, 10000)},
+    {KEY(host.latency.fp_add,            0, 10000)},
+    {KEY(host.latency.fp_mul,            0, 10000)},
+    {KEY(host.latency.fp_div,            0, 10000)},
+    {KEY(host.latency.vector_alu,        0, 10000)},
+    {KEY(host.latency.shuffle,           0, 10000)},
+    {KEY(host.latency.convert,           0, 10000)},
+    {KEY(host.latency.forward,           0, 10000)},
+    {KEY(host.libm.sqrt,                 0, 100000)},
+    {KEY(host.libm.exp,                  0, 100000)},
+    {KEY(host.libm.log,                  0, 100000)},
+    {KEY(host.libm.pow,                  0, 100000)},
+    {KEY(host.libm.trig,                 0, 100000)},
+
+    {KEY(energy.dram_fj_per_bit,         0, 1000000000)},
+    {KEY(energy.link_fj_per_bit,         0, 1000000000)},
+    {KEY(energy.crossbar_fj_per_bit,     0, 1000000000)},
+    {KEY(energy.dram_standby_mw,         0, 1000000000)},
+    {KEY(energy.vpu_fj_per_byte,         0, 1000000000)},
+    {KEY(energy.host_mw,                 0, 1000000000)},
+    {KEY(energy.host_fj_per_instruction, 0, 1000000000)},
+};
+
+/* Each key is followed by a unit's name. The first also introduces the unit. */
+static const struct parameter unit_parameters[] = {
+    {.key = "latency.",        .offset = offsetof(struct pim_unit, latency), .most = 1000000},
+    {.key = "energy.lane_fj.", .offset = offsetof(struct pim_unit, lane_fj), .most = 1000000000},
 };
 // clang-format on
 
-#define LATENCY_PREFIX "latency."
-
 enum {
     PARAMETER_COUNT = sizeof parameters / sizeof parameters[0],
-    LATENCY_PREFIX_LENGTH = sizeof LATENCY_PREFIX - 1,
-    LATENCY_KEY_SIZE = LATENCY_PREFIX_LENGTH + PIM_NAME_SIZE
+    UNIT_PARAMETER_COUNT = sizeof unit_parameters / sizeof unit_parameters[0],
+    UNIT_KEY_SIZE = 2 * PIM_NAME_SIZE
 };
 
-static struct parameter latency_parameter(const char *unit, char key[LATENCY_KEY_SIZE])
+static struct parameter unit_parameter(size_t row, const char *unit, char key[UNIT_KEY_SIZE])
 {
-    struct writer writer = writer_into(key, LATENCY_KEY_SIZE);
-    write_string(&writer, LATENCY_PREFIX);
+    struct parameter parameter = unit_parameters[row];
+    struct writer writer = writer_into(key, UNIT_KEY_SIZE);
+    write_string(&writer, parameter.key);
     write_string(&writer, unit);
     write_end(&writer);
-    struct parameter parameter = {PARAMETER_OF(struct pim_unit, latency, 0, 1000000)};
     parameter.key = key;
     return parameter;
 }
@@ -60,19 +142,23 @@ static bool read_name(struct span text, char name[PIM_NAME_SIZE], struct pim_err
     return true;
 }
 
-static bool set_latency(struct pim_machine *machine, struct span name, struct span value,
-                        struct pim_error *error)
+static bool set_unit(struct pim_machine *machine, size_t row, struct span name, struct span value,
+                     struct pim_error *error)
 {
-    struct pim_unit unit;
-    char key[LATENCY_KEY_SIZE];
+    struct pim_unit unit = {0};
+    char key[UNIT_KEY_SIZE];
     if (!read_name(name, unit.name, error))
         return false;
-    const struct parameter parameter = latency_parameter(unit.name, key);
-    if (!pim_parameter_read(&parameter, value, &unit, error))
-        return false;
+    const struct parameter parameter = unit_parameter(row, unit.name, key);
     uint32_t index = 0;
     while (index < machine->unit_count && strcmp(machine->units[index].name, unit.name) != 0)
         index++;
+    if (index < machine->unit_count)
+        unit = machine->units[index];
+    else if (row > 0)
+        return pim_fail(error, 0, "unknown machine parameter '%s'", key);
+    if (!pim_parameter_read(&parameter, value, &unit, error))
+        return false;
     if (index == PIM_MAX_UNITS)
         return pim_fail(error, 0, "%s is one too many: a machine has at most %d latencies", key,
                         PIM_MAX_UNITS);
@@ -98,10 +184,11 @@ static bool apply_setting(struct pim_machine *machine, struct span setting, cons
     for (size_t i = 0; i < PARAMETER_COUNT; i++)
         if (span_equals(key, parameters[i].key))
             return pim_parameter_read(&parameters[i], value, machine, error);
-    if (span_length(key) > LATENCY_PREFIX_LENGTH &&
-        memcmp(key.start, LATENCY_PREFIX, LATENCY_PREFIX_LENGTH) == 0)
-        return set_latency(machine, (struct span){key.start + LATENCY_PREFIX_LENGTH, key.end},
-                           value, error);
+    for (size_t row = 0; row < UNIT_PARAMETER_COUNT; row++) {
+        const size_t length = strlen(unit_parameters[row].key);
+        if (span_length(key) > length && memcmp(key.start, unit_parameters[row].key, length) == 0)
+            return set_unit(machine, row, (struct span){key.start + length, key.end}, value, error);
+    }
     *blame = key.start;
     return pim_fail(error, 0, "unknown machine parameter '%.*s'", SPAN_ARGUMENTS(key));
 }
@@ -146,6 +233,43 @@ void pim_machine_default(struct pim_machine *machine)
     pim_machine_apply(machine, text, strlen(text), NULL);
 }
 
+static bool check_at_most(const char *key, uint32_t value, const char *other_key, uint32_t other,
+                          struct pim_error *error)
+{
+    return value <= other ||
+           pim_fail(error, 0, "%s (%u) cannot be more than %s (%u)", key, value, other_key, other);
+}
+
+#define AT_MOST(key, other) check_at_most(#key, machine->key, #other, machine->other, error)
+
+static bool check_refresh(const struct pim_machine *machine, struct pim_error *error)
+{
+    const uint32_t pause = machine->dram.trfc_ps + machine->dram.tras_ps + machine->dram.trp_ps;
+    return machine->dram.trefi_ps == 0 || machine->dram.trefi_ps / 2 >= pause ||
+           pim_fail(error, 0,
+                    "dram.trefi_ps (%u) must be 0, for no refresh, or at least twice "
+                    "dram.trfc_ps + dram.tras_ps + dram.trp_ps (%u)",
+                    machine->dram.trefi_ps, pause);
+}
+
+static bool check_cache(const char *key, const struct pim_cache *cache, struct pim_error *error)
+{
+    enum { LINES_PER_KIB = 16 };
+    return cache->kib * LINES_PER_KIB % cache->ways == 0 ||
+           pim_fail(error, 0, "the 64-byte lines of %s.kib (%u) do not divide into %s.ways (%u)",
+                    key, cache->kib, key, cache->ways);
+}
+
+static bool check_together(const struct pim_machine *machine, struct pim_error *error)
+{
+    return AT_MOST(dram.burst_bytes, block_bytes) && AT_MOST(dram.write_batch, dram.queue) &&
+           AT_MOST(dram.trcd_ps, dram.tras_ps) && check_refresh(machine, error) &&
+           check_cache("host.l1", &machine->host.l1, error) &&
+           check_cache("host.l2", &machine->host.l2, error) &&
+           check_cache("host.l3", &machine->host.l3, error) &&
+           AT_MOST(host.l1.cycles, host.l2.cycles) && AT_MOST(host.l2.cycles, host.l3.cycles);
+}
+
 /* A program may have filled in the struct itself, so each value is read back. */
 bool pim_machine_check(const struct pim_machine *machine, struct pim_error *error)
 {
@@ -158,18 +282,19 @@ bool pim_machine_check(const struct pim_machine *machine, struct pim_error *erro
         if (!pim_parameter_read(&parameters[i], value, &copy, error))
             return false;
     }
-    return true;
+    return check_together(machine, error);
 }
 
 void pim_machine_each_key(const struct pim_machine *machine, void (*visit)(const char *, void *),
                           void *data)
 {
-    char key[LATENCY_KEY_SIZE];
+    char key[UNIT_KEY_SIZE];
     visit("name", data);
     for (size_t i = 0; i < PARAMETER_COUNT; i++)
         visit(parameters[i].key, data);
-    for (size_t i = 0; i < machine->unit_count; i++)
-        visit(latency_parameter(machine->units[i].name, key).key, data);
+    for (size_t row = 0; row < UNIT_PARAMETER_COUNT; row++)
+        for (size_t i = 0; i < machine->unit_count; i++)
+            visit(unit_parameter(row, machine->units[i].name, key).key, data);
 }
 
 static void write_setting(struct writer *writer, const struct parameter *parameter,
@@ -189,10 +314,11 @@ size_t pim_machine_print(const struct pim_machine *machine, char *text, size_t s
     write_char(&writer, '\n');
     for (size_t i = 0; i < PARAMETER_COUNT; i++)
         write_setting(&writer, &parameters[i], machine);
-    for (size_t i = 0; i < machine->unit_count; i++) {
-        char key[LATENCY_KEY_SIZE];
-        const struct parameter latency = latency_parameter(machine->units[i].name, key);
-        write_setting(&writer, &latency, &machine->units[i]);
-    }
+    for (size_t row = 0; row < UNIT_PARAMETER_COUNT; row++)
+        for (size_t i = 0; i < machine->unit_count; i++) {
+            char key[UNIT_KEY_SIZE];
+            const struct parameter parameter = unit_parameter(row, machine->units[i].name, key);
+            write_setting(&writer, &parameter, &machine->units[i]);
+        }
     return write_end(&writer);
 }

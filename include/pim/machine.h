@@ -12,16 +12,49 @@
 
 enum { PIM_MAX_UNITS = 32, PIM_NAME_SIZE = 64 };
 
+struct pim_cache {
+    uint32_t kib, ways, cycles, bytes_per_cycle;
+};
+
+/* Each member's path is its key. The default machine's file says what each means. */
 struct pim_machine {
     char name[PIM_NAME_SIZE];
     uint32_t vaults, banks, block_bytes;
     struct {
-        uint32_t registers, bytes, clock_mhz, remote_cycles;
+        uint32_t registers, bytes, clock_mhz, remote_cycles, queue, issue_ps;
     } vpu;
+    struct {
+        uint32_t burst_bytes, burst_ps, controller_ps, queue, write_batch;
+        uint32_t trcd_ps, tcl_ps, tcwl_ps, trp_ps, tras_ps, trtp_ps, twr_ps, twtr_ps;
+        uint32_t tccd_ps, trrd_ps, tfaw_ps, trfc_ps, trefi_ps;
+    } dram;
+    struct {
+        uint32_t bytes_per_ns, latency_ps;
+    } crossbar;
+    struct {
+        uint32_t count, bytes_per_ns, flit_bytes, latency_ps;
+    } link;
+    struct {
+        uint32_t clock_mhz, issue_width, window, load_ports, store_ports, vector_ports;
+        uint32_t store_buffer, fill_buffers, memory_requests, uncore_cycles;
+        uint32_t prefetch_streams, prefetch_lines, divider_cycles;
+        struct pim_cache l1, l2, l3;
+        struct {
+            uint32_t int_alu, int_mul, int_div, fp_add, fp_mul, fp_div;
+            uint32_t vector_alu, shuffle, convert, forward;
+        } latency;
+        struct {
+            uint32_t sqrt, exp, log, pow, trig;
+        } libm;
+    } host;
+    struct {
+        uint32_t dram_fj_per_bit, link_fj_per_bit, crossbar_fj_per_bit, dram_standby_mw;
+        uint32_t vpu_fj_per_byte, host_mw, host_fj_per_instruction;
+    } energy;
     uint32_t unit_count;
     struct pim_unit {
         char name[PIM_NAME_SIZE];
-        uint32_t latency;
+        uint32_t latency, lane_fj; /* latency.NAME and energy.lane_fj.NAME */
     } units[PIM_MAX_UNITS];
 };
 

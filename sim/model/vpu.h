@@ -8,19 +8,11 @@
 #ifndef SIM_MODEL_VPU_H
 #define SIM_MODEL_VPU_H
 
+#include "sim/model/cause.h"
 #include "sim/model/cube.h"
 
-enum stall_cause {
-    STALL_BANDWIDTH, /* a vault's bus or queue, or the crossbar, was busy */
-    STALL_BANK,      /* a bank was busy with an earlier request */
-    STALL_LATENCY,   /* nothing was busy: DRAM, arithmetic and distance take time */
-    STALL_ISSUE,     /* instructions cannot be sent or started any faster */
-    STALL_COHERENCE, /* the host's caches had to give up lines first */
-    STALL_CAUSES
-};
-
 struct vpu_counters {
-    uint64_t stall_ps[STALL_CAUSES];
+    uint64_t stall_ps[CAUSE_COUNT];
     uint64_t remote_bytes; /* of lanes, between a VPU and another vault's memory or VPU */
     uint64_t lane_bytes;   /* of the active lanes of instructions that compute, for energy */
     uint64_t operations[CUBE_MAX_VAULTS]; /* instructions that each VPU took part in */
