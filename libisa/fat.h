@@ -9,7 +9,10 @@
        0f 1f 80 <rel32>    nopl  record - .(%rax)
 
    The last four bytes hold the distance from themselves to the record. A linker
-   may relax the call to 67 e8 <rel32>. */
+   may relax the call to 67 e8 <rel32>.
+
+   A probe of host code has the same shape, but calls __pim_probe, has %rcx in its
+   nop, and leads to a block's description in .pim.probe (libisa/probe.h). */
 
 #ifndef LIBISA_FAT_H
 #define LIBISA_FAT_H
@@ -22,6 +25,8 @@
 #define FAT_NOTE_SECTION ".note.pim"
 #define FAT_NOTE_OWNER "PIM"
 #define FAT_ENTRY_SYMBOL "__pim_issue"
+#define FAT_PROBE_SECTION ".pim.probe"
+#define FAT_PROBE_SYMBOL "__pim_probe"
 
 enum {
     FAT_FORMAT_VERSION = 1,
@@ -41,13 +46,23 @@ struct fat_note {
     uint32_t vpu_bytes;
 };
 
-/* Do these FAT_SITE_BYTES bytes have the shape of a site? */
-static inline bool fat_is_site(const uint8_t *code)
+static inline bool fat_has_shape(const uint8_t *code, const char nop[3])
 {
     const uint8_t *call = code + FAT_SITE_CALL;
     return memcmp(code, "\x48\x8d\x64\x24\x80", FAT_SITE_CALL) == 0 &&
            (memcmp(call, "\xff\x15", 2) == 0 || memcmp(call, "\x67\xe8", 2) == 0) &&
-           memcmp(code + FAT_SITE_RETURN, "\x0f\x1f\x80", 3) == 0;
+           memcmp(code + FAT_SITE_RETURN, nop, 3) == 0;
+}
+
+/* Do these FAT_SITE_BYTES bytes have the shape of a site, or of a probe? */
+static inline bool fat_is_site(const uint8_t *code)
+{
+    return fat_has_shape(code, "\x0f\x1f\x80");
+}
+
+static inline bool fat_is_probe(const uint8_t *code)
+{
+    return fat_has_shape(code, "\x0f\x1f\x81");
 }
 
 #endif

@@ -46,6 +46,9 @@ struct channel_site {
     uint16_t first_vpu, vpu_count;
     bool is_host;
     uint64_t host_instructions; /* in all its executions */
+    uint64_t calls_out;         /* how often its last instruction left probed code */
+    bool is_charged;            /* those calls took time */
+    char callee[47];            /* cut short if need be; empty if the call is indirect */
 };
 
 /* What the host did, and which of it was seen. */

@@ -45,6 +45,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/simd.c \
 	sim/runtime/site.h \
 	sim/runtime/system.c sim/runtime/system.h \
+	sim/runtime/timing.h \
 	sim/runtime/trace.c sim/runtime/trace.h \
 	sim/rvu/extract.c \
 	sim/rvu/memory.c
