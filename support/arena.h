@@ -40,7 +40,7 @@ char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
 #define VECTOR_PUSH(arena, vector, ...)                                                            \
     do {                                                                                           \
         __typeof__(*(vector)->items) pushed_ = __VA_ARGS__;                                        \
-        if ((vector)->count == (vector)->capacity)                                                 \
+        if (!(vector)->items || (vector)->count == (vector)->capacity)                             \
             (vector)->items =                                                                      \
                 arena_grow(arena, (vector)->items, &(vector)->capacity, sizeof(pushed_));          \
         (vector)->items[(vector)->count++] = pushed_;                                              \

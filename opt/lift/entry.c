@@ -147,7 +147,7 @@ static void relate_gprs(const struct state *found, struct state *state)
 
 static void relate_lanes(const expr *values, expr *names, size_t count)
 {
-    expr halves[2 * SLOTS_PER_VECTOR], half_names[2 * SLOTS_PER_VECTOR];
+    expr halves[2 * SLOTS_PER_VECTOR] = {0}, half_names[2 * SLOTS_PER_VECTOR] = {0};
     for (unsigned i = 0; i < 2 * count; i++) {
         halves[i] = expr_half(values[i / 2], i % 2);
         half_names[i] = expr_half(names[i / 2], i % 2);

@@ -77,7 +77,7 @@ static expr trips_until(struct lift *lift, struct body *body, expr condition)
 {
     bool negated;
     expr test = expr_comparison(condition, &negated);
-    struct side a, b;
+    struct side a = {0}, b = {0};
     if (!test || op_is_float(test->op) || (test->op == OP_EQ && negated)) {
         lift_refuse(lift, has_closed_form(condition, body->segment)
                               ? "its exit test is not that of a counted loop"

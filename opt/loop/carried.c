@@ -218,7 +218,8 @@ static bool classify(struct plan *plan, struct carry *carry)
             return !expr_mentions(variable->next, variable->phi) ||
                    refuse_recurrence(lift, variable);
         }
-    if (!as_assignment(variable->next, variable->phi, &carry->condition, &carry->value, 8))
+    if (!as_assignment(variable->next, variable->phi, &carry->condition, &carry->value, 8) ||
+        !carry->value)
         return classify_reduction(plan, carry);
 
     expr both = expr_select(carry->condition, carry->value, expr_complement(carry->value));

@@ -95,7 +95,7 @@ static bool exit_takes_label(const struct lift *lift)
     const struct survey *survey = lift->flow->survey;
     const struct loop_exit *exit = lift->outer.exits.items;
     if (lift->pim_isa || lift->outer.exits.count != 1 || !exit->is_last || !exit->to ||
-        exit->to->live_in.flags)
+        !exit->from || exit->to->live_in.flags)
         return false;
     return exit->to == exit->from->next ? stands_alone(survey, exit->from, last_of(exit->from))
                                         : opens_statement(survey, exit->to, exit->to->insns);

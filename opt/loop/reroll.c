@@ -66,7 +66,7 @@ static void add_rolled(struct plan *plan, const struct item *model, expr rolled,
     struct arena *arena = plan->lift->arena;
     if (model->kind == ITEM_STORE)
         VECTOR_PUSH(arena, &plan->stores, {rolled, model->segment});
-    else if (model->kind == ITEM_TERM)
+    else if (model->owner)
         VECTOR_PUSH(arena, &plan->accumulators, {model->owner->op, rolled, owners});
     else
         VECTOR_PUSH(arena, &plan->bails, rolled);
@@ -193,7 +193,8 @@ static void keep_as_it_is(struct plan *plan, const item_list *items)
 static bool roll_host(struct plan *plan, item_list *unsplit)
 {
     const struct lift *lift = plan->lift;
-    for (enum splitting splitting = 0; splitting <= (lift->is_packed ? SPLIT_ALL : SPLIT_NONE); splitting++) {
+    for (enum splitting splitting = 0; splitting <= (lift->is_packed ? SPLIT_ALL : SPLIT_NONE);
+         splitting++) {
         item_list items = list_items(plan, splitting);
         if (!lift->inners.count && !keeps_last_values(plan) && roll_somehow(plan, &items, 2))
             return true;

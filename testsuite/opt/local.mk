@@ -15,7 +15,7 @@ EXTRA_DIST += testsuite/opt/resize-driver.c testsuite/opt/resize-lib.sh
 check_PROGRAMS += testsuite/opt/random-registers
 
 if HAVE_CHECK
-OPT_UNITS = testsuite/opt/edit testsuite/opt/effects testsuite/opt/flow
+OPT_UNITS = testsuite/opt/edit testsuite/opt/effects testsuite/opt/expr testsuite/opt/flow
 OPT_UNIT_MAIN = $(UNIT_MAIN) testsuite/opt/fixture.c testsuite/opt/fixture.h
 check_PROGRAMS += $(OPT_UNITS)
 TESTS += $(OPT_UNITS)
@@ -27,6 +27,10 @@ testsuite_opt_edit_LDADD = $(FLOW_LIBS) $(CHECK_LIBS)
 testsuite_opt_effects_SOURCES = testsuite/opt/effects.c $(OPT_UNIT_MAIN)
 testsuite_opt_effects_CFLAGS = $(UNIT_CFLAGS)
 testsuite_opt_effects_LDADD = $(FLOW_LIBS) $(CHECK_LIBS)
+
+testsuite_opt_expr_SOURCES = testsuite/opt/expr.c $(UNIT_MAIN)
+testsuite_opt_expr_CFLAGS = $(UNIT_CFLAGS)
+testsuite_opt_expr_LDADD = $(LOOP_LIBS) $(CHECK_LIBS)
 
 testsuite_opt_flow_SOURCES = testsuite/opt/flow.c $(OPT_UNIT_MAIN)
 testsuite_opt_flow_CFLAGS = $(UNIT_CFLAGS)
