@@ -1,3 +1,5 @@
+include sim/model/core.mk
+
 bin_pim_isagen_SOURCES += isagen/emit-lanes.c
 
 BUILT_SOURCES += sim/lanes.inc

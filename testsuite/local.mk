@@ -21,3 +21,4 @@ include testsuite/objdump/local.mk
 include testsuite/opt/local.mk
 include testsuite/sim/local.mk
 include testsuite/rvu/local.mk
+include testsuite/host/local.mk

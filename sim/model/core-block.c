@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: MIT */
+/* Everything about a block that does not depend on its addresses, worked out once.
+
+   Its instructions become steps with short lists of registers. Its pace is set by whichever
+   it needs most of: issue slots, load ports, store ports, vector ports or the divider. */
+
+#include "config.h"
+
+#include "sim/model/core-state.h"
+
+#include <string.h>
+
+enum { DIVIDER_BYTES = 16 };
+
+/* What a block asks of each resource. */
+struct demand {
+    uint64_t loads, stores, bytes, vector_operations, divisions;
+};
+
+static uint32_t latency_of(const struct pim_machine *machine, enum core_class class)
+{
+    const uint32_t cycles[CORE_CLASSES] = {
+        [CORE_INT_ALU] = machine->host.latency.int_alu,
+        [CORE_INT_MUL] = machine->host.latency.int_mul,
+        [CORE_INT_DIV] = machine->host.latency.int_div,
+        [CORE_FP_ADD] = machine->host.latency.fp_add,
+        [CORE_FP_MUL] = machine->host.latency.fp_mul,
+        [CORE_FP_DIV] = machine->host.latency.fp_div,
+        [CORE_VECTOR_ALU] = machine->host.latency.vector_alu,
+        [CORE_SHUFFLE] = machine->host.latency.shuffle,
+        [CORE_CONVERT] = machine->host.latency.convert,
+    };
+    return cycles[class < CORE_CLASSES ? class : CORE_INT_ALU];
+}
+
+/* Lists the lowest registers of SET. The few instructions with more, such as cpuid and
+   vzeroall, are not on any chain that matters. */
+static void list_registers(uint8_t *list, size_t length, uint64_t set, uint8_t padding)
+{
+    memset(list, padding, length);
+    set &= (UINT64_C(1) << CORE_REGISTERS) - 1;
+    for (size_t i = 0; i < length && set; i++, set &= set - 1)
+        list[i] = (uint8_t)__builtin_ctzll(set);
+}
+
+static struct step make_step(const struct pim_machine *machine,
+                             const struct core_instruction *instruction)
+{
+    struct step step = {
+        .latency_ps = host_ps(machine, latency_of(machine, instruction->class), 1),
+        .loads = instruction->loads,
+        .stores = instruction->stores,
+        .access_bytes = instruction->access_bytes ? instruction->access_bytes : 1,
+        .updates = instruction->updates,
+        .streams = instruction->streams,
+        .uses_memory = instruction->loads > 0 || instruction->stores > 0,
+    };
+    list_registers(step.sources, STEP_SOURCES, instruction->reads, ALWAYS_READY);
+    list_registers(step.address_sources, STEP_ADDRESS_SOURCES, instruction->address_reads,
+                   ALWAYS_READY);
+    list_registers(step.results, STEP_RESULTS, instruction->writes, NEVER_READ);
+    return step;
+}
+
+/* A comparison and the conditional jump after it take one slot. */
+static bool fuses(const struct core_instruction *first, const struct core_instruction *second)
+{
+    const uint64_t flags = UINT64_C(1) << CORE_FLAGS;
+    return first->class == CORE_INT_ALU && (first->writes & flags) && !first->updates &&
+           second->reads == flags && !second->writes && !second->loads && !second->stores;
+}
+
+static void add_demand(struct demand *demand, const struct core_instruction *instruction)
+{
+    const uint64_t stores = instruction->stores + (instruction->updates ? instruction->loads : 0U);
+    demand->loads += instruction->loads;
+    demand->stores += stores;
+    demand->bytes += (instruction->loads + stores) * instruction->access_bytes;
+    demand->vector_operations += instruction->class >= CORE_FP_ADD;
+    if (instruction->class == CORE_INT_DIV || instruction->class == CORE_FP_DIV)
+        demand->divisions += later_of(1, instruction->vector_bytes / DIVIDER_BYTES);
+}
+
+static uint64_t issue_time(const struct pim_machine *machine, const struct demand *demand,
+                           size_t slots)
+{
+    const uint64_t bounds[] = {
+        host_ps(machine, slots, machine->host.issue_width),
+        host_ps(machine, demand->loads, machine->host.load_ports),
+        host_ps(machine, demand->stores, machine->host.store_ports),
+        host_ps(machine, demand->bytes, machine->host.l1.bytes_per_cycle),
+        host_ps(machine, demand->vector_operations, machine->host.vector_ports),
+        host_ps(machine, demand->divisions * machine->host.divider_cycles, 1),
+    };
+    uint64_t longest = 0;
+    for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
+        longest = later_of(longest, bounds[i]);
+    return longest;
+}
+
+size_t core_make_steps(const struct pim_machine *machine, struct step *steps,
+                       const struct core_instruction *instructions, size_t count)
+{
+    struct demand demand = {0};
+    size_t made = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && fuses(&instructions[i - 1], &instructions[i]))
+            continue;
+        steps[made++] = make_step(machine, &instructions[i]);
+        add_demand(&demand, &instructions[i]);
+    }
+    const uint64_t total = issue_time(machine, &demand, made);
+    for (size_t i = 0; i < made; i++)
+        steps[i].issue_ps = total * (i + 1) / made - total * i / made;
+    return made;
+}
+
+size_t core_block_size(const struct core_instruction *instructions, size_t count)
+{
+    (void)instructions;
+    return sizeof(struct core_block) + count * sizeof(struct step);
+}
+
+const struct core_block *core_prepare(const struct core *core, void *memory,
+                                      const struct core_instruction *instructions, size_t count)
+{
+    struct core_block *block = memory;
+    block->instruction_count = count;
+    block->step_count = core_make_steps(&core->machine, block->steps, instructions, count);
+    return block;
+}

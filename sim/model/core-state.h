@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* The insides of the host core, shared by the files that model it. */
+
+#ifndef SIM_MODEL_CORE_STATE_H
+#define SIM_MODEL_CORE_STATE_H
+
+#include "sim/model/hierarchy.h"
+
+/* Registers beyond the program's own. The first two pad the lists in a step. */
+enum { ALWAYS_READY = CORE_REGISTERS, NEVER_READ, LIBRARY_REGISTER, ALL_REGISTERS };
+
+enum { STEP_SOURCES = 4, STEP_ADDRESS_SOURCES = 2, STEP_RESULTS = 2 };
+enum { MAX_WINDOW = 4096, RECENT_STORES = 256 };
+
+/* An instruction, ready to be timed. */
+struct step {
+    uint64_t issue_ps; /* its share of the time that its block takes to issue */
+    uint64_t latency_ps;
+    uint8_t sources[STEP_SOURCES], address_sources[STEP_ADDRESS_SOURCES], results[STEP_RESULTS];
+    uint8_t loads, stores, access_bytes;
+    bool updates, streams, uses_memory;
+};
+
+struct core_block {
+    size_t instruction_count, step_count;
+    struct step steps[];
+};
+
+/* A store that a load of the same address must wait for. */
+struct recent_store {
+    uint64_t address, forwarded;
+};
+
+struct core {
+    uint64_t issued, retired, stored; /* when the latest instruction, or store, was */
+    uint64_t ready[ALL_REGISTERS];
+    uint64_t forward_ps, split_load_ps, split_store_ps;
+    uint32_t window_next;
+    struct buffers store_buffer;
+    struct recent_store recent_stores[RECENT_STORES];
+    struct pim_machine machine;
+    uint64_t window[MAX_WINDOW]; /* when each entry's last instruction retired */
+    struct hierarchy hierarchy;
+};
+
+/* The work of core_run, for steps that need not be in a block. */
+const uint64_t *core_run_steps(struct core *core, const struct step *steps, size_t count,
+                               const uint64_t *addresses);
+
+/* The work of core_prepare. Returns how many STEPS it made: COUNT at most. */
+size_t core_make_steps(const struct pim_machine *machine, struct step *steps,
+                       const struct core_instruction *instructions, size_t count);
+
+#endif
