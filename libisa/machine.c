@@ -41,6 +41,7 @@ static const struct parameter parameters[] = {
     {KEY(dram.tfaw_ps,                   0, 10000000)},
     {KEY(dram.trfc_ps,                   0, 10000000)},
     {KEY(dram.trefi_ps,                  0, 4000000000)},
+    {KEY(dram.tck_ps,                    1, 1000000)},
 
     {KEY(crossbar.bytes_per_ns,          1, 8192)},
     {KEY(crossbar.latency_ps,            0, 10000000)},

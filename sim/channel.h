@@ -8,6 +8,7 @@
 #ifndef SIM_CHANNEL_H
 #define SIM_CHANNEL_H
 
+#include "sim/model/activity.h"
 #include "sim/model/cause.h"
 
 #include <limits.h>
@@ -59,15 +60,6 @@ struct channel_host {
     uint64_t uncharged_calls;           /* left it for any other, and took no time */
     uint64_t bytes_read, bytes_written; /* between its caches and the cube */
     uint64_t lines_written_back, lines_invalidated; /* for the sake of PIM accesses */
-};
-
-/* The work that takes energy. */
-struct channel_activity {
-    uint64_t dram_bytes[CHANNEL_MAX_VAULTS]; /* on each vault's bus, for VPUs and host alike */
-    uint64_t link_bytes;                     /* whole packets, both ways, instructions too */
-    uint64_t crossbar_bytes;
-    uint64_t register_bytes;            /* of VPUs, read and written */
-    uint64_t unit_bytes[PIM_MAX_UNITS]; /* of active lanes, by the index in machine.units */
 };
 
 enum event_kind { EVENT_READ, EVENT_WRITE, EVENT_INSTRUCTION, EVENT_HOST };
@@ -122,8 +114,9 @@ struct channel {
     uint64_t region_calls;
     uint64_t bytes_read, bytes_written, remote_bytes;
     uint64_t vault_bytes[CHANNEL_MAX_VAULTS]; /* that PIM instructions asked for */
+    uint64_t sat_out[CHANNEL_MAX_VAULTS];     /* executions that a count kept off each VPU */
     struct channel_host host;
-    struct channel_activity activity;
+    struct activity activity;
     struct channel_log log;
     char images[CHANNEL_MAX_IMAGES][PATH_MAX];
     struct channel_site sites[CHANNEL_MAX_SITES];

@@ -1,4 +1,10 @@
 include sim/model/core.mk
+include sim/model/cube.mk
+
+# The models, for tools and tests. libpimsim compiles them again with its own flags.
+noinst_LIBRARIES += sim/libmodel.a
+sim_libmodel_a_SOURCES = $(CORE_SOURCES) $(CUBE_SOURCES)
+MODEL_LIBS = sim/libmodel.a
 
 bin_pim_isagen_SOURCES += isagen/emit-lanes.c
 
@@ -25,9 +31,11 @@ $(sim_liblanes_avx512_la_OBJECTS) $(sim_liblanes_avx2_la_OBJECTS) \
 
 lib_LTLIBRARIES += lib/libpimsim.la
 lib_libpimsim_la_SOURCES = \
+	$(CORE_SOURCES) $(CUBE_SOURCES) \
 	sim/channel.h \
 	sim/runtime/account.c sim/runtime/account.h \
 	sim/runtime/cache.c \
+	sim/runtime/charge.c sim/runtime/charge.h \
 	sim/runtime/context.c sim/runtime/context.h \
 	sim/runtime/decode.c \
 	sim/runtime/entry.S sim/runtime/host.h \
@@ -38,7 +46,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/issue.c \
 	sim/runtime/lane.h \
 	sim/runtime/layout.c sim/runtime/layout.h \
-	sim/runtime/log.c sim/runtime/log.h sim/model/cause.h \
+	sim/runtime/log.c sim/runtime/log.h \
 	sim/runtime/meaning.h \
 	sim/runtime/rebind.c \
 	sim/runtime/region.c sim/runtime/region.h sim/runtime/region-return.S \
@@ -47,7 +55,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/simd.c \
 	sim/runtime/site.h \
 	sim/runtime/system.c sim/runtime/system.h \
-	sim/runtime/timing.h \
+	sim/runtime/timing.c sim/runtime/timing.h \
 	sim/runtime/trace.c sim/runtime/trace.h \
 	sim/rvu/extract.c \
 	sim/rvu/memory.c

@@ -26,7 +26,7 @@ struct pim_machine {
     struct {
         uint32_t burst_bytes, burst_ps, controller_ps, queue, write_batch;
         uint32_t trcd_ps, tcl_ps, tcwl_ps, trp_ps, tras_ps, trtp_ps, twr_ps, twtr_ps;
-        uint32_t tccd_ps, trrd_ps, tfaw_ps, trfc_ps, trefi_ps;
+        uint32_t tccd_ps, trrd_ps, tfaw_ps, trfc_ps, trefi_ps, tck_ps;
     } dram;
     struct {
         uint32_t bytes_per_ns, latency_ps;

@@ -1,21 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /* The memory cube: links from the host, a crossbar, and vaults of DRAM banks.
 
-   Times are picoseconds. Nothing ticks: each request reserves what it needs, and a
+   Times are picoseconds. Nothing ticks: each request books what it needs, and a
    read's time is known at once. Requests come in program order, which need be only
    roughly the order of their times. Writes are posted, so the last of them are timed
-   only by pimsim_cube_drain.
-
-   A cube holds no pointer but its observer's, so it may lie in shared memory. */
+   only by pimsim_cube_drain. */
 
 #ifndef SIM_MODEL_CUBE_H
 #define SIM_MODEL_CUBE_H
 
-#include "sim/model/vault.h"
+#include "sim/model/activity.h"
+#include "sim/model/bus.h"
+#include "sim/model/refresh.h"
 
-#include <pim/machine.h>
-
-enum { CUBE_MAX_VAULTS = 256 };
+enum { CUBE_MAX_BANKS = 1024, CUBE_MAX_LINKS = 16, CUBE_MAX_BATCH = 32 };
 
 /* Who asks. A VPU gives its own number. */
 enum { CUBE_FROM_HOST = -1, CUBE_FROM_NOWHERE = -2 /* straight into the vault */ };
@@ -30,24 +28,55 @@ struct cube_event {
     bool writes;
 };
 
-struct cube_counters {
-    uint64_t host_bytes_read, host_bytes_written;
-    uint64_t link_bytes;     /* both ways, with each packet's header and tail */
-    uint64_t crossbar_bytes; /* between a vault and a link or another vault */
-    struct vault_counters {
-        uint64_t reads, writes; /* requests; each opens one row */
-        uint64_t bytes;         /* on the DRAM's bus: whole bursts */
-    } vaults[CUBE_MAX_VAULTS];
+/* The machine's DRAM parameters, in the sums in which they are used. */
+struct dram_timing {
+    uint64_t burst, controller, queue;
+    uint64_t least_slot;              /* of the bus: the rate of commands limits short requests */
+    uint64_t to_read, to_write;       /* from opening a row to its first data */
+    uint64_t row_cycle;               /* from opening a row to opening the bank's next */
+    uint64_t after_read, after_write; /* from the last data to the same; the first may wrap */
+    uint64_t turn;                    /* from written data to read data */
+    uint32_t write_batch, burst_shift;
+};
+
+/* The times in a vault are in DRAM time: see refresh.h. */
+struct vault {
+    uint32_t held_count;
+    uint64_t held_rows;   /* a bit for the hash of each */
+    uint64_t held_length; /* the time that they need on the bus */
+    uint64_t held_until;  /* the turn of the first */
+    struct bus bus;
+};
+
+struct held_write {
+    uint64_t address, arrived;
+    uint64_t ready; /* in DRAM time */
+    uint32_t bursts;
+    int16_t source;
 };
 
 struct cube {
-    struct cube_counters counters;
+    struct activity *activity; /* where it counts: its own, unless the caller changes this */
+    struct activity own_activity;
 
     /* If set, sees every request. A write is seen late, so events are not sorted by time. */
     void (*observe)(void *observer, const struct cube_event *event);
     void *observer;
 
+    uint32_t block_shift, vault_shift, vault_mask, bank_mask;
+    struct dram_timing timing;
+    struct refresh refresh;
+    uint64_t busy_until; /* DRAM time by which each bus could have done all that it was given */
+
+    uint32_t link_count, next_link, flit_bytes;
+    uint64_t flit_time, link_latency; /* the latter includes the crossbar */
+    struct link {
+        uint64_t down_free, up_free;
+    } links[CUBE_MAX_LINKS];
+
     struct vault vaults[CUBE_MAX_VAULTS];
+    uint64_t bank_ready[CUBE_MAX_VAULTS * CUBE_MAX_BANKS]; /* by the low bits of a block's number */
+    struct held_write held[CUBE_MAX_BATCH * CUBE_MAX_VAULTS];
 };
 
 /* CUBE must be all zeros, and MACHINE must have passed pim_machine_check. */
@@ -60,5 +89,30 @@ uint64_t pimsim_cube_host_write(struct cube *cube, uint64_t address, uint32_t by
 
 /* Serves the writes that still wait. Returns when the last request so far is done. */
 uint64_t pimsim_cube_drain(struct cube *cube);
+
+/* The same time, to within a turn of a bus, without changing anything. */
+static inline uint64_t cube_busy_until(const struct cube *cube)
+{
+    return real_time(&cube->refresh, cube->busy_until);
+}
+
+static inline uint32_t cube_vault(const struct cube *cube, uint64_t address)
+{
+    return (uint32_t)(address >> cube->block_shift) & cube->vault_mask;
+}
+
+/* How many of the BYTES at ADDRESS lie in its block. */
+static inline uint32_t cube_bytes_in_block(const struct cube *cube, uint64_t address,
+                                           uint64_t bytes)
+{
+    const uint64_t block_bytes = UINT64_C(1) << cube->block_shift;
+    return (uint32_t)earlier(bytes, block_bytes - (address & (block_bytes - 1)));
+}
+
+/* A packet on a link is whole flits, and one more for its header and tail. */
+static inline uint32_t cube_packet_bytes(const struct cube *cube, uint32_t payload)
+{
+    return (payload + 2 * cube->flit_bytes - 1) & -cube->flit_bytes;
+}
 
 #endif

@@ -1,13 +1,147 @@
 /* SPDX-License-Identifier: MIT */
-/* One vault's DRAM controller. Only cube.c calls it; see vault.c for the idea. */
+/* A vault's controller. Pages are closed, so each request opens a row, moves its data
+   and closes the row. It books its bank, in program order, and then the bus.
+
+   A read after a write must wait for the bus to turn round, so writes are held, and
+   served together when the first one's turn has passed. A read of a held row serves
+   them first: with the order of banks, that orders all accesses to the same bytes.
+
+   This is the innermost loop of the simulator, and so it is inline. */
 
 #ifndef SIM_MODEL_VAULT_H
 #define SIM_MODEL_VAULT_H
 
-#include <stdint.h>
+#include "sim/model/cause.h"
+#include "sim/model/cube.h"
 
-struct vault {
-    uint64_t bus_free;
+#define VAULT_INLINE static inline __attribute__((always_inline))
+
+/* It lies within one block. */
+struct request {
+    uint64_t address, arrived;
+    uint32_t bytes;
+    int16_t source;
 };
+
+struct reply {
+    uint64_t accepted; /* when the vault's queue had room */
+    uint64_t done;     /* for a write, which is served later, a forecast */
+    uint64_t waited;   /* how much of its time to blame on CAUSE */
+    enum stall_cause cause;
+};
+
+/* Serves a vault's held writes, and returns when the last is done, in DRAM time. */
+uint64_t pimsim_vault_serve_writes(struct cube *cube, uint32_t number);
+
+bool pimsim_vault_holds(struct cube *cube, uint32_t number, uint64_t block);
+
+void pimsim_vault_tell(struct cube *cube, uint64_t address, uint64_t arrived, uint32_t bursts,
+                       int16_t source, bool writes, uint64_t done);
+
+VAULT_INLINE struct held_write *vault_held(struct cube *cube, uint32_t number, uint32_t index)
+{
+    return &cube->held[(index << cube->vault_shift) + number];
+}
+
+VAULT_INLINE uint64_t vault_row_bit(const struct cube *cube, uint64_t block)
+{
+    return UINT64_C(1) << ((block >> cube->vault_shift) * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+}
+
+/* What reads and writes have in common: their size, and a wait for room in the queue. */
+struct admission {
+    uint64_t data, slot;     /* how long the bus carries it, and how long it is booked */
+    uint64_t arrived, ready; /* in DRAM time */
+    uint64_t accepted;
+    uint32_t bursts;
+};
+
+VAULT_INLINE struct admission vault_admit(struct cube *cube, uint32_t number,
+                                          struct request request)
+{
+    const struct dram_timing *timing = &cube->timing;
+    const struct vault *vault = &cube->vaults[number];
+    struct admission entry = {.accepted = request.arrived};
+    entry.bursts = (uint32_t)(((request.address + request.bytes - 1) >> timing->burst_shift) -
+                              (request.address >> timing->burst_shift) + 1);
+    cube->activity->dram_bytes[number] += entry.bursts << timing->burst_shift;
+    entry.data = entry.bursts * timing->burst;
+    entry.slot = later(entry.data, timing->least_slot);
+
+    /* The queue is full while the bus has that many such requests' work ahead of it. */
+    uint64_t time = entry.arrived = dram_time(&cube->refresh, request.arrived);
+    const uint64_t backlog_end = vault->bus.free + vault->held_length;
+    if (backlog_end > time + timing->queue * entry.slot) {
+        time = backlog_end - timing->queue * entry.slot;
+        entry.accepted = real_time(&cube->refresh, time);
+    }
+    entry.ready = time + timing->controller;
+    return entry;
+}
+
+/* If the bus had no idle moment for a request, a quicker bank would not have helped. */
+VAULT_INLINE struct reply vault_reply(const struct cube *cube, const struct admission *entry,
+                                      uint64_t opened, uint64_t wanted, uint64_t done)
+{
+    struct reply reply = {entry->accepted, real_time(&cube->refresh, done), 0, CAUSE_BANK};
+    reply.waited = opened - entry->arrived - cube->timing.controller;
+    if (done > wanted + entry->data) {
+        reply.cause = CAUSE_BANDWIDTH;
+        reply.waited += done - wanted;
+    }
+    return reply;
+}
+
+VAULT_INLINE struct reply vault_read(struct cube *cube, struct request request)
+{
+    const struct dram_timing *timing = &cube->timing;
+    const uint64_t block = request.address >> cube->block_shift;
+    const uint32_t number = (uint32_t)block & cube->vault_mask;
+    struct vault *vault = &cube->vaults[number];
+    uint64_t *bank_ready = &cube->bank_ready[block & cube->bank_mask];
+    const struct admission entry = vault_admit(cube, number, request);
+
+    if (vault->held_count > 0 &&
+        (later(entry.ready, *bank_ready) + timing->to_read > vault->held_until ||
+         ((vault->held_rows & vault_row_bit(cube, block)) &&
+          pimsim_vault_holds(cube, number, block))))
+        pimsim_vault_serve_writes(cube, number);
+
+    const uint64_t opened = later(entry.ready, *bank_ready), wanted = opened + timing->to_read;
+    const uint64_t done =
+        bus_book(&vault->bus, wanted, entry.slot, false, 0) - (entry.slot - entry.data);
+    *bank_ready = later(opened + timing->row_cycle, done + timing->after_read);
+    cube->busy_until = later(cube->busy_until, done + vault->held_length);
+    if (cube->observe)
+        pimsim_vault_tell(cube, request.address, request.arrived, entry.bursts, request.source,
+                          false, done);
+    return vault_reply(cube, &entry, opened, wanted, done);
+}
+
+VAULT_INLINE struct reply vault_write(struct cube *cube, struct request request)
+{
+    const struct dram_timing *timing = &cube->timing;
+    const uint64_t block = request.address >> cube->block_shift;
+    const uint32_t number = (uint32_t)block & cube->vault_mask;
+    struct vault *vault = &cube->vaults[number];
+    const uint64_t *bank_ready = &cube->bank_ready[block & cube->bank_mask];
+    const struct admission entry = vault_admit(cube, number, request);
+
+    if (vault->held_count >= timing->write_batch ||
+        (vault->held_count > 0 &&
+         entry.ready + timing->to_write > vault->held_until + vault->held_length))
+        pimsim_vault_serve_writes(cube, number);
+
+    const uint64_t opened = later(entry.ready, *bank_ready), wanted = opened + timing->to_write;
+    if (vault->held_count == 0)
+        vault->held_until = later(wanted, vault->bus.free);
+    const uint64_t done = later(wanted, vault->bus.free + vault->held_length) + entry.data;
+    *vault_held(cube, number, vault->held_count++) = (struct held_write){
+        request.address, request.arrived, entry.ready, entry.bursts, request.source};
+    vault->held_rows |= vault_row_bit(cube, block);
+    vault->held_length += entry.slot;
+    cube->busy_until = later(cube->busy_until, done);
+    return vault_reply(cube, &entry, opened, wanted, done);
+}
 
 #endif

@@ -7,8 +7,10 @@
 
 #include "sim/runtime/account.h"
 
+#include "sim/runtime/charge.h"
 #include "sim/runtime/layout.h"
 #include "sim/runtime/session.h"
+#include "sim/runtime/timing.h"
 #include "sim/runtime/trace.h"
 
 #include <sys/single_threaded.h>
@@ -45,6 +47,8 @@ static uint64_t remote_source_bytes(const struct site *site, size_t lanes)
 
 void pimsim_prepare_account(struct site *site)
 {
+    if (!pimsim_channel->is_functional)
+        pimsim_prepare_charge(site);
     if (site->anchor == NO_OPERAND)
         return;
     const size_t anchor = (size_t)site->anchor;
@@ -110,11 +114,24 @@ static inline void count_whole_blocks(struct channel *channel, const struct site
         add(&channel->remote_bytes, bytes, is_shared);
 }
 
+static void count_idle_vpus(const struct execution *execution, bool is_shared)
+{
+    const struct site *site = execution->site;
+    if (site->anchor == NO_OPERAND)
+        return;
+    const size_t bytes = execution->lanes * site->lane_bytes[site->anchor];
+    for (size_t k = (bytes + site->vpu_bytes - 1) / site->vpu_bytes; k < site->entry->vpu_count;
+         k++)
+        add(&pimsim_channel->sat_out[site->entry->first_vpu + k], 1, is_shared);
+}
+
 static inline __attribute__((always_inline)) void count(struct execution *execution, bool is_shared)
 {
     struct channel *channel = pimsim_channel;
     const struct site *site = execution->site;
     add(&site->entry->executions, 1, is_shared);
+    if (execution->lanes < site->lanes)
+        count_idle_vpus(execution, is_shared);
     if (site->has_remote_source)
         add(&channel->remote_bytes, remote_source_bytes(site, execution->lanes), is_shared);
     if (execution->access_count == 0)
@@ -135,6 +152,8 @@ void pimsim_account(struct execution *execution)
         count(execution, false);
     else
         count(execution, true);
+    if (pimsim_timing.cube)
+        pimsim_charge(execution);
     if (pimsim_channel->trace_path[0])
         pimsim_trace(execution);
 }

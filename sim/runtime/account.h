@@ -15,6 +15,14 @@ void pimsim_prepare_account(struct site *site);
    whose model addresses this fills in. */
 void pimsim_account(struct execution *execution);
 
+/* These are called under the models' lock, and never with --functional. The first follows
+   the models' set-up. The second passes on what the host's accesses did to the cube, and
+   precedes any change of is_counted. The last makes the host wait for all PIM work: at the
+   end of a region or of the process, and before a fork. */
+void pimsim_start_account(void);
+void pimsim_publish_account(void);
+void pimsim_finish_account(void);
+
 /* Consecutive blocks of memory lie in consecutive vaults, whose number is a power of two. */
 static inline uint32_t vault_of(const struct pim_machine *machine, uint64_t model_address)
 {

@@ -8,18 +8,11 @@
 #ifndef SIM_RUNTIME_MEANING_H
 #define SIM_RUNTIME_MEANING_H
 
+#include "sim/model/access.h"
+
 #include <pim/table.h>
 
 enum { MAX_VECTOR_BYTES = 8192, MAX_LANES = MAX_VECTOR_BYTES / 4 };
-
-/* Consecutive bytes of memory that an instruction touched. */
-struct access {
-    uintptr_t host_address;
-    uint64_t model_address; /* the same on every run; see layout.h */
-    uint32_t bytes;
-    uint32_t register_offset; /* of the first of them, in the register that they came or went to */
-    bool writes;
-};
 
 /* One execution of one instruction. */
 struct execution {

@@ -10,6 +10,7 @@
 #include "sim/runtime/layout.h"
 #include "sim/runtime/region.h"
 #include "sim/runtime/signals.h"
+#include "sim/runtime/timing.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,6 +61,7 @@ __attribute__((constructor(101))) void pimsim_start(void)
         count_process();
         pthread_atfork(count_process, NULL, NULL);
         pimsim_survey_layout();
+        pimsim_start_timing();
         pimsim_arm_region();
     }
     pimsim_choose_simd();

@@ -6,6 +6,7 @@
 
 #include "libisa/fat.h"
 #include "sim/channel.h"
+#include "sim/model/vpu.h"
 #include "sim/runtime/meaning.h"
 
 #include <pim/isa.h>
@@ -51,6 +52,7 @@ struct site {
     /* The vector operand on whose VPUs it runs, or NO_OPERAND. */
     int8_t anchor;
     bool has_remote_source;
+    struct vpu_instruction timed;
     struct channel_site *entry; /* NULL without pim-sim */
 
     meaning *folded;    /* what a fold applies */

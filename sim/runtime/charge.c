@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT */
+/* Joins the models to one another and to the channel. A PIM instruction leaves the host's
+   core, takes its lines from the caches, and runs on the VPUs; each stall of the core goes
+   to the site that was waited for.
+
+   A program can end without warning. So between instructions the channel also holds a
+   deposit: the wait that a fence would cost now. It is returned when the run goes on. */
+
+#include "config.h"
+
+#include "sim/runtime/charge.h"
+
+#include "sim/runtime/account.h"
+#include "sim/runtime/failure.h"
+#include "sim/runtime/log.h"
+#include "sim/runtime/session.h"
+#include "sim/runtime/timing.h"
+
+static struct {
+    uint64_t *counter, amount;
+} deposit;
+
+static bool does(const struct pim_opcode *opcode, const char *operation)
+{
+    return opcode->does && strcmp(opcode->does, operation) == 0;
+}
+
+static enum vpu_kind kind_of(const struct site *site)
+{
+    const struct pim_opcode *opcode = site->insn.opcode;
+    if (opcode->folds)
+        return VPU_FOLD;
+    if (does(opcode, "fence"))
+        return VPU_FENCE;
+    if (does(opcode, "broadcast_memory"))
+        return VPU_BROADCAST;
+    if (site->memory != NO_OPERAND)
+        return opcode->format->operands[site->memory]->writes ? VPU_STORE : VPU_LOAD;
+    return does(opcode, "spill") ? VPU_STORE : does(opcode, "fill") ? VPU_LOAD : VPU_COMPUTE;
+}
+
+static void find_unit(struct site *site)
+{
+    const struct pim_machine *machine = &pimsim_channel->machine;
+    const char *name = site->insn.opcode->unit;
+    for (uint32_t i = 0; i < machine->unit_count; i++)
+        if (strcmp(machine->units[i].name, name) == 0) {
+            site->timed.unit = (int8_t)i;
+            site->timed.cycles = machine->units[i].latency;
+            return;
+        }
+    if (site->timed.kind == VPU_COMPUTE || site->timed.kind == VPU_FOLD)
+        pimsim_refuse(site, "%s has no latency.%s to time this with", machine->name, name);
+}
+
+static struct vpu_register register_of(const struct site *site, size_t operand)
+{
+    const struct pim_vector *vector = &site->insn.values[operand].vector;
+    return (struct vpu_register){(uint16_t)vector->vault, (uint8_t)vector->index,
+                                 site->lane_bytes[operand]};
+}
+
+void pimsim_prepare_charge(struct site *site)
+{
+    struct vpu_instruction *timed = &site->timed;
+    *timed = (struct vpu_instruction){.kind = kind_of(site),
+                                      .site = (uint32_t)(site->entry - pimsim_channel->sites),
+                                      .lanes = site->lanes,
+                                      .word_bytes = site->insn.isa->word_bytes,
+                                      .unit = -1,
+                                      .has_result = site->result != NO_OPERAND};
+    find_unit(site);
+    if (site->anchor != NO_OPERAND)
+        timed->anchor = register_of(site, (size_t)site->anchor);
+    for (size_t i = 0; i < site->operand_count; i++) {
+        const struct pim_operand *operand = site->insn.opcode->format->operands[i];
+        if (site->homes[i] == HOME_REGISTERS && operand->reads)
+            timed->sources[timed->source_count++] = register_of(site, i);
+        timed->answers_host |= site->homes[i] == HOME_HOST && operand->writes;
+    }
+}
+
+/* The models' lock keeps out other threads, but not other processes. */
+static void add(uint64_t *counter, uint64_t amount)
+{
+    if (pimsim_channel->processes == 1)
+        *counter += amount;
+    else
+        __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+}
+
+static void observe_stall(void *observer, uint32_t site, enum stall_cause cause, uint64_t length)
+{
+    (void)observer;
+    add(&pimsim_channel->sites[site].time_ps[cause], length);
+}
+
+static void observe_request(void *observer, const struct cube_event *event)
+{
+    (void)observer;
+    if (pimsim_timing.is_counted)
+        pimsim_log((struct channel_event){.start_ps = event->arrived,
+                                          .end_ps = event->done,
+                                          .address = event->address,
+                                          .bytes = (uint16_t)event->bytes,
+                                          .kind = event->writes ? EVENT_WRITE : EVENT_READ,
+                                          .is_from_host = event->source == CUBE_FROM_HOST});
+}
+
+static void renew_deposit(uint64_t now)
+{
+    const struct vpus *vpus = pimsim_timing.vpus;
+    if (deposit.amount)
+        add(deposit.counter, -deposit.amount);
+    deposit.amount = later(vpus_busy_until(vpus, pimsim_timing.cube), now) - now;
+    deposit.counter = &pimsim_channel->sites[vpus->last_site].time_ps[CAUSE_LATENCY];
+    if (deposit.amount)
+        add(deposit.counter, deposit.amount);
+}
+
+/* What the cube counted by itself. All of it began with a packet on a link. */
+static void publish_activity(void)
+{
+    struct activity *own = &pimsim_timing.cube->own_activity, *sum = &pimsim_channel->activity;
+    const struct pim_machine *machine = &pimsim_channel->machine;
+    if (own->link_bytes == 0)
+        return;
+    if (pimsim_timing.is_counted) {
+        for (size_t i = 0; i < machine->vaults; i++)
+            if (own->dram_bytes[i])
+                add(&sum->dram_bytes[i], own->dram_bytes[i]);
+        for (size_t i = 0; i < machine->unit_count; i++)
+            if (own->unit_bytes[i])
+                add(&sum->unit_bytes[i], own->unit_bytes[i]);
+        add(&sum->link_bytes, own->link_bytes);
+        add(&sum->crossbar_bytes, own->crossbar_bytes);
+        add(&sum->register_bytes, own->register_bytes);
+    }
+    memset(own->dram_bytes, 0, machine->vaults * sizeof *own->dram_bytes);
+    memset(own->unit_bytes, 0, machine->unit_count * sizeof *own->unit_bytes);
+    own->link_bytes = own->crossbar_bytes = own->register_bytes = 0;
+}
+
+static uint64_t take_lines(const struct vpu_job *job)
+{
+    uint64_t coherent = job->sent;
+    for (const struct access *access = job->accesses; access < job->accesses + job->access_count;
+         access++)
+        coherent = later(coherent, core_yield(pimsim_timing.core, access->model_address,
+                                              access->bytes, access->writes, job->sent));
+    return coherent;
+}
+
+static void announce_stores(const struct vpu_job *job)
+{
+    for (size_t i = 0; i < job->access_count; i++)
+        core_expect_store(pimsim_timing.core, job->accesses[i].model_address,
+                          job->accesses[i].bytes, job->done);
+}
+
+void pimsim_charge(const struct execution *execution)
+{
+    struct cube *cube = pimsim_timing.cube;
+    struct core *core = pimsim_timing.core;
+    const struct vpu_instruction *instruction = &execution->site->timed;
+    struct vpu_job job = {.instruction = instruction,
+                          .lanes = (uint32_t)execution->lanes,
+                          .accesses = execution->accesses,
+                          .access_count = execution->access_count};
+
+    if (pimsim_channel->processes == 1)
+        cube->activity = &pimsim_channel->activity;
+    pimsim_vpus_send(pimsim_timing.vpus, &job, core_now(core));
+    job.coherent = take_lines(&job);
+    const uint64_t resumed = pimsim_vpus_run(pimsim_timing.vpus, cube, &job);
+    cube->activity = &cube->own_activity;
+
+    if (instruction->kind == VPU_STORE)
+        announce_stores(&job);
+    if (instruction->answers_host || instruction->kind == VPU_FENCE)
+        core_advance(core, resumed);
+    else
+        core_hold(core, resumed);
+    publish_activity();
+    renew_deposit(resumed);
+    if (pimsim_channel->logs_sites)
+        pimsim_log((struct channel_event){.start_ps = job.started,
+                                          .end_ps = job.done,
+                                          .site = instruction->site,
+                                          .kind = EVENT_INSTRUCTION});
+}
+
+void pimsim_start_account(void)
+{
+    pimsim_timing.vpus->blame.observe = observe_stall;
+    if (pimsim_channel->logs_requests)
+        pimsim_timing.cube->observe = observe_request;
+}
+
+void pimsim_publish_account(void)
+{
+    publish_activity();
+    renew_deposit(core_now(pimsim_timing.core));
+}
+
+void pimsim_finish_account(void)
+{
+    struct core *core = pimsim_timing.core;
+    const uint64_t now = core_now(core);
+    const uint64_t resumed = pimsim_vpus_drain(pimsim_timing.vpus, pimsim_timing.cube, now);
+    if (resumed > now)
+        core_advance(core, resumed);
+    pimsim_publish_account();
+}
