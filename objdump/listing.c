@@ -1,5 +1,6 @@
 /* An issue site is listed as the PIM instruction that it stands for: the address
-   is the site's, and the bytes, the text and the relocations are its record's. */
+   is the site's, and the bytes, the text and the relocations are its record's.
+   A probe was not written by anyone, so it is left out. */
 
 #include "config.h"
 
@@ -8,6 +9,7 @@
 #include "libisa/fat.h"
 #include "libobj/relocations.h"
 #include "libobj/site.h"
+#include "objdump/annotate.h"
 #include "objdump/names.h"
 
 #include <ctype.h>
@@ -65,6 +67,15 @@ void listing_enter(struct listing *listing, asection *section)
     listing->address_digits = digits;
     text_printf(&listing->output, "\nDisassembly of section %s:\n",
                 names_printable(&listing->object->arena, section->name));
+    if (listing->options->annotations)
+        annotate_heading(listing->options->annotations, &listing->output);
+}
+
+/* Starts a row that has no figures. */
+static void put_margin(struct listing *listing)
+{
+    if (listing->options->annotations)
+        annotate_blank(&listing->output);
 }
 
 static void put_address(struct listing *listing, uint64_t offset)
@@ -116,6 +127,20 @@ static void end_line(struct listing *listing, const struct item *item)
         flush(listing);
 }
 
+static bool starts_probe(const struct listing *listing, uint64_t offset)
+{
+    return offset + FAT_SITE_BYTES <= listing->section->size &&
+           fat_is_probe(listing->bytes + offset);
+}
+
+/* Is it one of the three instructions of a probe? */
+static bool is_probe(const struct listing *listing, uint64_t offset)
+{
+    return starts_probe(listing, offset) ||
+           (offset >= FAT_SITE_CALL && starts_probe(listing, offset - FAT_SITE_CALL)) ||
+           (offset >= FAT_SITE_RETURN && starts_probe(listing, offset - FAT_SITE_RETURN));
+}
+
 /* Bytes that do not fit go on in further rows. A record's have no address there,
    since they are not in this section. */
 static void put_statement(struct listing *listing, uint64_t offset, const struct item *item)
@@ -124,6 +149,11 @@ static void put_statement(struct listing *listing, uint64_t offset, const struct
     struct text *output = &listing->output;
     const size_t shown = options->hide_bytes ? 0 : item->size;
     const size_t first_row = options->wide ? shown : MIN(shown, CODE_ROW_BYTES);
+    if (options->annotations && !is_probe(listing, offset))
+        annotate_instruction(options->annotations, listing->section, offset, output,
+                             &listing->statement);
+    else
+        put_margin(listing);
     put_address(listing, offset);
     if (shown) {
         put_bytes(listing, item->bytes, first_row, CODE_ROW_BYTES);
@@ -131,11 +161,12 @@ static void put_statement(struct listing *listing, uint64_t offset, const struct
     }
     text_append(output, listing->statement.bytes, listing->statement.length);
     for (size_t done = first_row; done < shown; done += CODE_ROW_BYTES) {
+        text_append(output, "\n", 1);
+        put_margin(listing);
         if (item->section == listing->section) {
-            text_append(output, "\n", 1);
             put_address(listing, offset + done);
         } else {
-            text_append(output, "\n                 ", listing->address_digits + 2);
+            text_append(output, "                 ", listing->address_digits + 1);
             text_append(output, "\t", 1);
         }
         put_bytes(listing, item->bytes + done, MIN(shown - done, CODE_ROW_BYTES), 0);
@@ -151,6 +182,7 @@ static struct item item_here(const struct listing *listing, uint64_t offset, siz
 static size_t show_data(struct listing *listing, uint64_t offset, uint64_t stop)
 {
     const struct item item = item_here(listing, offset, MIN(stop - offset, DATA_ROW_BYTES));
+    put_margin(listing);
     put_address(listing, offset);
     if (!listing->options->hide_bytes) {
         put_bytes(listing, item.bytes, item.size, DATA_ROW_BYTES);
@@ -226,6 +258,10 @@ void listing_show(struct listing *listing, struct span span, bool is_data)
             text_puts(&listing->output, "\t...");
             end_line(listing, &item);
             offset += zeros;
+            continue;
+        }
+        if (!is_data && !options->raw_sites && starts_probe(listing, offset)) {
+            offset += FAT_SITE_BYTES;
             continue;
         }
         if (options->line_numbers || options->source)

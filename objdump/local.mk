@@ -1,5 +1,6 @@
 bin_PROGRAMS += bin/pim-objdump
 bin_pim_objdump_SOURCES = \
+	objdump/annotate.c objdump/annotate.h \
 	objdump/disassemble.c objdump/disassemble.h \
 	objdump/host.c objdump/host.h \
 	objdump/listing.c objdump/listing.h \
@@ -8,5 +9,5 @@ bin_pim_objdump_SOURCES = \
 	objdump/options.c objdump/options.h \
 	objdump/source.c objdump/source.h \
 	objdump/tables.c objdump/tables.h
-bin_pim_objdump_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS)
-bin_pim_objdump_LDADD = $(OPCODES_LIBS) $(OBJ_LIBS) $(TARGET_LIBS)
+bin_pim_objdump_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) $(JANSSON_CFLAGS)
+bin_pim_objdump_LDADD = $(OPCODES_LIBS) $(OBJ_LIBS) $(TARGET_LIBS) $(JANSSON_LIBS)

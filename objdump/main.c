@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include "libobj/notes.h"
+#include "objdump/annotate.h"
 #include "objdump/disassemble.h"
 #include "objdump/names.h"
 #include "objdump/tables.h"
@@ -91,7 +92,8 @@ static void show_file(struct run *run, const char *path)
     struct object object;
     if (!object_open(&object, path, file.name, &cli->diag))
         return;
-    show(&object, run);
+    if (!run->options->annotations || annotations_choose(run->options->annotations, &object))
+        show(&object, run);
     object_close(&object);
 }
 

@@ -4,6 +4,8 @@
 
 #include "objdump/options.h"
 
+#include "objdump/annotate.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -17,6 +19,7 @@ enum {
     OPTION_SECTION,
     OPTION_DIALECT,
     OPTION_INCLUDE,
+    OPTION_ANNOTATE,
     OPTION_START,
     OPTION_STOP
 };
@@ -41,7 +44,9 @@ static const struct cli_option table[] = {
     {FLAG(wide), "-w, --wide", NULL, "do not fold long lines"},
     {FLAG(show_zeros), "-z, --disassemble-zeroes", NULL, "do not skip runs of zeros"},
     {FLAG(hide_bytes), "--no-show-raw-insn", NULL, "leave out the bytes of instructions"},
-    {FLAG(raw_sites), "--raw-sites", NULL, "show issue sites as x86 code, and .pim.text apart"},
+    {FLAG(raw_sites), "--raw-sites", NULL,
+     "show issue sites and probes as x86, and .pim.text apart"},
+    {OPTION_ANNOTATE, "--annotate", "REPORT", "disassemble, with the figures of pim-sim --json"},
     {OPTION_START, "--start-address", "ADDRESS", "show nothing below ADDRESS"},
     {OPTION_STOP, "--stop-address", "ADDRESS", "show nothing from ADDRESS on"},
     TARGET_OPTIONS,
@@ -125,6 +130,10 @@ static void read_option(struct options *options, struct cli *cli, int id)
         break;
     case OPTION_INCLUDE:
         VECTOR_PUSH(arena, &options->source_directories, cli->value);
+        break;
+    case OPTION_ANNOTATE:
+        options->code = true;
+        options->annotations = annotations_read(arena, cli->value, &cli->diag);
         break;
     case OPTION_START:
         options->start = read_address(cli, "--start-address");

@@ -21,6 +21,7 @@ struct options {
     uint64_t start, stop;     /* addresses */
     choice_list sections, functions;
     string_list source_directories, files;
+    struct annotations *annotations; /* or NULL */
     struct target target;
 };
 

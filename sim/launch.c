@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-#include "sim/run.h"
+#include "sim/report.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -68,6 +68,10 @@ static const char *create_channel(struct run *run, const struct channel_region *
     channel->machine_size = sizeof channel->machine;
     channel->machine = run->target.machine;
     channel->region = *region;
+    channel->is_functional = run->is_functional;
+    channel->logs_requests = run->requests || run->timeline;
+    channel->logs_sites = run->timeline;
+    channel->reader = getpid();
     run->channel = channel;
     return shared_path(run, file);
 }
@@ -107,12 +111,33 @@ static int catch_signals(sigset_t *earlier_mask)
     return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
+static void show_progress(struct run *run)
+{
+    uint64_t instructions = 0, time_ps = 0;
+    for (size_t i = 0, count = site_count(run); i < count; i++) {
+        const struct cost cost = site_cost(site_entry(run, i));
+        instructions += cost.pim_instructions + cost.host_instructions;
+        time_ps += cost.time_ps;
+    }
+    progress_show(&run->progress, instructions, "instructions", time_ps);
+}
+
+/* Does what no descriptor calls for. Returns the milliseconds until its next turn, or -1. */
+static int attend(struct run *run)
+{
+    if (progress_is_due(&run->progress))
+        show_progress(run);
+    if (run->requests || run->timeline)
+        return take_events(run, false) ? 0 : 1;
+    return run->progress.is_on ? PROGRESS_PERIOD_MS : -1;
+}
+
 static void wait_for(struct run *run, pid_t child, int signals, int trace_pipe)
 {
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         struct pollfd sources[] = {{signals, POLLIN}, {trace_pipe, POLLIN}};
-        poll(sources, COUNT_OF(sources), -1);
+        poll(sources, COUNT_OF(sources), attend(run));
         read_trace(run, trace_pipe);
         struct signalfd_siginfo info;
         if (read(signals, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD &&
@@ -121,6 +146,8 @@ static void wait_for(struct run *run, pid_t child, int signals, int trace_pipe)
     }
     while (read_trace(run, trace_pipe))
         continue;
+    take_events(run, true);
+    progress_erase(&run->progress);
     run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     run->exit_status = run->signal ? 128 + run->signal : WEXITSTATUS(status);
 }

@@ -1,103 +1,77 @@
-/* pim-sim: runs a fat ELF and reports what its PIM instructions did.
+/* pim-sim: runs a fat ELF and reports its time and energy.
 
    The simulator itself is libpimsim, inside the program. This tool gives it a machine
    and a place to count (channel.h), waits, and puts names to the figures. */
 
 #include "config.h"
 
-#include "sim/report.h"
+#include "sim/options.h"
+#include "sim/output.h"
+#include "sim/replay.h"
+#include "sim/timeline.h"
 #include "support/file.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { OPTION_JSON, OPTION_REGION, OPTION_FUNCTIONAL, OPTION_TRACE };
-
-static const struct cli_option options[] = {
-    {OPTION_JSON, "--json", "FILE", "also write the report to FILE, as JSON"},
-    {OPTION_REGION, "--region", "FUNCTION", "limit every figure to the calls of FUNCTION"},
-    {OPTION_FUNCTIONAL, "--functional", NULL, "only count instructions and bytes"},
-    {OPTION_TRACE, "--trace", "[FILE]", "print each PIM instruction with its addresses"},
-    TARGET_OPTIONS,
-    {0},
-};
-
-static const struct cli_tool tool = {
-    .name = "pim-sim",
-    .usage = "[OPTION]... PROGRAM [ARG]...",
-    .purpose = "Run PROGRAM, and report on its PIM instructions on standard error.",
-    .options = options,
-    .epilogue = "The exit status is PROGRAM's, or 125 if pim-sim itself fails.",
-    .stops_at_operand = true,
-    .failure_status = SIM_FAILURE_STATUS,
-};
-
 struct job {
     struct cli cli;
+    struct options options;
     struct run run;
-    const char *json_path, *trace_path;
+    struct output trace, memory_trace;
 };
 
-static bool read_options(struct job *job)
+/* Two names may be one file that does not exist yet, so each is created for the test. */
+static bool check_output(const char *const *paths, size_t number, struct diagnostics *diag)
 {
-    struct cli *cli = &job->cli;
-    struct run *run = &job->run;
-    for (int id; (id = cli_next(cli)) != CLI_END;) {
-        if (id == CLI_OPERAND) {
-            VECTOR_PUSH(run->arena, &run->command, cli->value);
-        } else if (id == OPTION_JSON) {
-            job->json_path = cli->value;
-        } else if (id == OPTION_REGION) {
-            run->region = cli->value;
-        } else if (id == OPTION_TRACE) {
-            run->trace = stderr;
-            job->trace_path = cli->value;
-        } else if (id != OPTION_FUNCTIONAL) {
-            target_option(&run->target, cli, id);
-        }
-    }
-    if (cli->diag.errors || !target_resolve(&run->target, run->arena, run->diag))
+    const char *path = paths[number];
+    const bool is_standard = strcmp(path, "-") == 0;
+    if (!is_standard && access(path, F_OK) == 0 && !file_same(path, path))
+        return true; /* a device or a pipe */
+    if (!file_write(path, "", 0, diag))
         return false;
-    if (run->target.machine.vaults > CHANNEL_MAX_VAULTS)
-        return diag_error(run->diag, "the simulator has at most %d vaults", CHANNEL_MAX_VAULTS);
-    return run->command.count || diag_error(run->diag, "no program to run");
+    bool is_repeated = false;
+    for (size_t i = 0; i < number; i++)
+        is_repeated |=
+            paths[i] && (is_standard ? strcmp(paths[i], "-") == 0 : file_same(paths[i], path));
+    file_discard(path);
+    return !is_repeated || diag_error(diag, "two outputs cannot both go to '%s'", path);
 }
 
 /* A mistake in an output's name should show now, and not after a long run. */
-static bool check_output(struct run *run, const char *path)
+static bool check_outputs(struct job *job, const char *input, const char *kind)
 {
-    if (!path)
-        return true;
-    if (file_same(path, run->program))
-        return diag_error(run->diag, "the output '%s' is the program itself", path);
-    if (access(path, F_OK) == 0 && !file_same(path, path))
-        return true;
-    if (!file_write(path, "", 0, run->diag))
-        return false;
-    file_discard(path);
+    const struct options *options = &job->options;
+    const char *const paths[] = {options->report, options->json, options->trace, options->timeline,
+                                 options->memory_trace};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i] && file_same(paths[i], input))
+            return diag_error(job->run.diag, "the output '%s' is the %s itself", paths[i], kind);
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i] && !check_output(paths, i, job->run.diag))
+            return false;
     return true;
 }
 
-static bool open_trace(struct job *job)
+static bool open_outputs(struct job *job)
 {
-    const char *path = job->trace_path;
-    if (path)
-        job->run.trace = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
-    return !path || job->run.trace ||
-           diag_error(job->run.diag, "cannot write '%s': %s", path, strerror(errno));
-}
-
-static void close_trace(struct job *job)
-{
-    FILE *trace = job->run.trace;
-    if (!trace || trace == stdout || trace == stderr)
-        return;
-    const bool failed_earlier = ferror(trace);
-    if (fclose(trace) != 0 || failed_earlier) {
-        diag_error(job->run.diag, "cannot write all of '%s'", job->trace_path);
-        file_discard(job->trace_path);
-    }
+    const struct options *options = &job->options;
+    struct run *run = &job->run;
+    job->trace.path = options->trace;
+    job->memory_trace.path = options->memory_trace;
+    if (!output_open(&job->trace, run->diag) || !output_open(&job->memory_trace, run->diag))
+        return false;
+    if (options->traces)
+        run->trace = options->trace ? job->trace.stream : stderr;
+    if (options->memory_trace)
+        run->requests =
+            start_requests(run->arena, job->memory_trace.stream, options->format,
+                           (uint32_t)options->request_bytes, run->target.machine.dram.tck_ps);
+    if (options->timeline)
+        run->timeline = timeline_start(run);
+    if (!options->hides_progress && run->trace != stderr)
+        progress_start(&run->progress);
+    return true;
 }
 
 /* A fault is the program's, so it is no failure of pim-sim. False after a refusal. */
@@ -120,42 +94,67 @@ static bool explain_failure(struct run *run)
     return failure->is_fault;
 }
 
-static void report_run(struct job *job)
+static bool run_program(struct job *job, struct report *report)
 {
     struct run *run = &job->run;
+    struct channel_region region = {0};
+    if (!find_program(run) || !check_outputs(job, run->program, "program") ||
+        (run->region && !find_region(run, &region)) || !open_outputs(job) || !launch(run, &region))
+        return false;
+    /* The trace stays even after a refusal: it shows how the program got there. */
+    output_close(&job->trace, run->diag);
     if (!explain_failure(run))
-        return;
-    const struct report report = make_report(run);
-    if (run->region && report.region_calls == 0)
+        return false;
+    *report = make_report(run);
+    if (run->region && report->region_calls == 0)
         diag_report(run->diag, SEVERITY_WARNING, (struct place){0},
                     run->channel->processes ? "'%s' was never called; was it inlined?"
                                             : "'%s' was not watched: the program has no PIM code",
                     run->region);
+    return true;
+}
+
+static bool run_replay(struct job *job, struct report *report)
+{
+    const struct options *options = &job->options;
+    const char *input = strcmp(options->replay, "-") == 0 ? "/dev/stdin" : options->replay;
+    return check_outputs(job, input, "trace") && open_outputs(job) &&
+           replay(&job->run, options->replay, (uint32_t)options->request_bytes,
+                  (uint32_t)options->outstanding, report);
+}
+
+static void deliver(struct job *job, const struct report *report)
+{
+    struct run *run = &job->run;
+    if (run->requests)
+        finish_requests(run->requests, run->diag);
+    output_close(&job->memory_trace, run->diag);
     cli_flush(&job->cli);
-    print_report(&report, stderr);
-    if (job->json_path && !run->diag->errors)
-        write_json_report(&report, job->json_path, run->diag);
+    const char *table = report_table(report, run->arena);
+    if (job->options.report)
+        file_write(job->options.report, table, strlen(table), run->diag);
+    else
+        fputs(table, stderr);
+    if (run->timeline && !run->diag->errors)
+        timeline_write(run->timeline, job->options.timeline);
+    if (job->options.json && !run->diag->errors)
+        write_json_report(report, job->options.json, run->diag);
 }
 
 int main(int argc, char **argv)
 {
     struct job job = {0};
-    cli_start(&job.cli, &tool, argc, argv);
+    cli_start(&job.cli, &sim_tool, argc, argv);
     struct run *run = &job.run;
     *run = (struct run){
         .arena = &job.cli.arena, .diag = &job.cli.diag, .places.arena = &job.cli.arena};
 
-    struct channel_region region = {0};
-    if (read_options(&job) && find_program(run) && check_output(run, job.json_path) &&
-        (!run->region || find_region(run, &region)) && check_output(run, job.trace_path) &&
-        open_trace(&job)) {
-        const bool has_run = launch(run, &region);
-        close_trace(&job);
-        if (has_run)
-            report_run(&job);
-        else if (job.trace_path)
-            file_discard(job.trace_path);
-    }
+    struct report report;
+    if (read_options(&job.cli, &job.options, run) &&
+        (job.options.replay ? run_replay(&job, &report) : run_program(&job, &report)))
+        deliver(&job, &report);
+    output_abandon(&job.trace);
+    output_abandon(&job.memory_trace);
     close_images(run);
     const int own_status = cli_finish(&job.cli);
     return own_status ? own_status : run->exit_status;

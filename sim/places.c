@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include "libobj/fingerprint.h"
 #include "libobj/site.h"
 #include "libobj/symbols.h"
 #include "sim/run.h"
@@ -10,7 +11,7 @@
 #define UNKNOWN "??"
 
 struct sim_image {
-    const char *path;
+    const char *path, *fingerprint;
     bool is_open;
     struct object object;
     struct diagnostics ignored; /* a file that is gone or damaged only costs names */
@@ -22,14 +23,14 @@ size_t site_count(const struct run *run)
     return count < CHANNEL_MAX_SITES ? count : CHANNEL_MAX_SITES;
 }
 
-static const struct channel_site *entry_of(const struct run *run, size_t site)
+const struct channel_site *site_entry(const struct run *run, size_t site)
 {
     return &run->channel->sites[site % CHANNEL_MAX_SITES];
 }
 
 static struct sim_image *image_of(struct run *run, size_t site)
 {
-    const size_t number = entry_of(run, site)->image % CHANNEL_MAX_IMAGES;
+    const size_t number = site_entry(run, site)->image % CHANNEL_MAX_IMAGES;
     if (!run->images[number]) {
         struct sim_image *image = run->images[number] = ARENA_NEW(run->arena, struct sim_image, 1);
         image->path = arena_printf(run->arena, "%.*s", PATH_MAX, run->channel->images[number]);
@@ -39,10 +40,18 @@ static struct sim_image *image_of(struct run *run, size_t site)
     return run->images[number];
 }
 
+const char *site_fingerprint(struct run *run, size_t site)
+{
+    struct sim_image *image = image_of(run, site);
+    if (image->is_open && !image->fingerprint)
+        image->fingerprint = object_fingerprint(&image->object);
+    return image->fingerprint;
+}
+
 const char *site_function(struct run *run, size_t site)
 {
     struct sim_image *image = image_of(run, site);
-    const uint64_t address = entry_of(run, site)->address;
+    const uint64_t address = site_entry(run, site)->address;
     asection *section = image->is_open ? object_section_at(&image->object, address) : NULL;
     const struct symbol *symbol =
         section ? symbols_function_at(&image->object, section, address) : NULL;
@@ -58,7 +67,7 @@ const struct site_place *site_place(struct run *run, size_t site)
     struct sim_image *image = image_of(run, site);
     struct site_description found = {0};
     if (image->is_open)
-        found = site_describe(&image->object, &run->target, entry_of(run, site)->address);
+        found = site_describe(&image->object, &run->target, site_entry(run, site)->address);
     struct site_place *place = *known = ARENA_NEW(run->arena, struct site_place, 1);
     place->function = site_function(run, site);
     place->instruction = found.text ? found.text : UNKNOWN;

@@ -1,78 +1,208 @@
-/* The report as JSON. Scripts depend on these keys: add to them, and change none. */
+/* The report as JSON. Scripts depend on these keys: add to them, and change none.
+   Nothing here may depend on a path, a date or the environment. */
 
 #include "config.h"
 
+#include "sim/json.h"
 #include "sim/report.h"
-#include "support/file.h"
 
-#include <jansson.h>
-#include <stdlib.h>
+#include <string.h>
 
 enum { REPORT_FORMAT = 1 };
 
-/* A symbol may hold any bytes, but JSON holds only UTF-8. */
-static json_t *json_name(const char *name, struct arena *arena)
+static void set(json_t *object, const char *key, json_t *value)
 {
-    json_t *string = json_string(name);
-    if (string)
-        return string;
-    struct text escaped = {.arena = arena};
-    for (const unsigned char *byte = (const unsigned char *)name; *byte; byte++)
-        text_printf(&escaped, *byte < 0x80 ? "%c" : "\\x%02x", *byte);
-    return json_string(text_string(&escaped));
+    json_object_set_new(object, key, value);
 }
 
-static json_t *json_vaults(const struct report *report)
+static void set_count(json_t *object, const char *key, uint64_t count)
 {
-    json_t *vaults = json_array();
-    for (size_t i = 0; i < report->vault_count; i++)
-        json_array_append_new(vaults,
-                              json_pack("{sI sI}", "bytes", (json_int_t)report->vaults[i].bytes,
-                                        "operations", (json_int_t)report->vaults[i].operations));
-    return vaults;
+    set(object, key, json_integer((json_int_t)count));
 }
 
-static json_t *json_functions(const struct report *report, struct arena *arena)
+static void set_time(json_t *object, const char *key, uint64_t picoseconds)
 {
-    json_t *functions = json_array();
-    VECTOR_EACH(function, &report->functions)
-        json_array_append_new(functions,
-                              json_pack("{so sI}", "name", json_name((*function)->name, arena),
-                                        "pim_instructions", (json_int_t)(*function)->instructions));
-    return functions;
+    set(object, key, json_real(nanoseconds(picoseconds)));
 }
 
-static json_t *json_report(const struct report *report, struct arena *arena)
+static json_t *add_object(json_t *parent, const char *key)
 {
-    json_t *region = report->region ? json_pack("{so sI}", "name", json_name(report->region, arena),
-                                                "calls", (json_int_t)report->region_calls)
-                                    : NULL;
-    // clang-format off
-    return json_pack("{si so si so* s{sI sI sI sI} s{sb si} so so}",
-                     "format", REPORT_FORMAT,
-                     "machine", json_name(report->machine, arena),
-                     "exit_status", report->exit_status,
-                     "region", region,
-                     "pim",
-                         "instructions", (json_int_t)report->instructions,
-                         "bytes_read", (json_int_t)report->bytes_read,
-                         "bytes_written", (json_int_t)report->bytes_written,
-                         "remote_bytes", (json_int_t)report->remote_bytes,
-                     "host", "modelled", false, "instructions", 0,
-                     "vaults", json_vaults(report),
-                     "functions", json_functions(report, arena));
-    // clang-format on
+    set(parent, key, json_object());
+    return json_object_get(parent, key);
+}
+
+static json_t *add_array(json_t *parent, const char *key)
+{
+    set(parent, key, json_array());
+    return json_object_get(parent, key);
+}
+
+static json_t *append_object(json_t *array)
+{
+    json_array_append_new(array, json_object());
+    return json_array_get(array, json_array_size(array) - 1);
+}
+
+static void set_limit(json_t *object, const struct cost *cost)
+{
+    const enum stall_cause chief = chief_cause(cost);
+    set(object, "limited_by",
+        chief == CAUSE_COUNT ? json_null() : json_string(cause_names[chief].key));
+}
+
+static void add_causes(json_t *object, const struct cost *cost)
+{
+    set_limit(object, cost);
+    json_t *causes = add_object(object, "causes_ns");
+    for (size_t i = 0; i < CAUSE_COUNT; i++)
+        set_time(causes, cause_names[i].key, cost->cause_ps[i]);
+}
+
+static void add_time_and_energy(json_t *root, const struct report *report)
+{
+    set_time(root, "time_ns", report->total.time_ps);
+    if (!report->replay)
+        add_causes(root, &report->total);
+    set(root, "bandwidth_gb_per_s", json_real(report_bandwidth(report)));
+    set(root, "peak_gb_per_s", json_real(peak_bandwidth(&report->target->machine)));
+    set(root, "energy_nj", json_real(report->energy.total_nj));
+    json_t *energy = add_object(root, "energy");
+    for (size_t i = 0; i < ENERGY_PARTS; i++)
+        if (i != ENERGY_HOST || report->host.is_modelled)
+            set(energy, energy_names[i].key, json_real(report->energy.part_nj[i]));
+}
+
+static void add_replay(json_t *object, const struct replay_figures *replay)
+{
+    set_count(object, "reads", replay->reads);
+    set_count(object, "writes", replay->writes);
+    set_count(object, "request_bytes", replay->request_bytes);
+    if (replay->outstanding)
+        set_count(object, "outstanding", replay->outstanding);
+    if (replay->reads)
+        set_time(object, "mean_read_latency_ns", replay->read_latency_ps / replay->reads);
+}
+
+static void add_pim(json_t *pim, const struct report *report)
+{
+    set_count(pim, "instructions", report->total.pim_instructions);
+    set_count(pim, "bytes_read", report->bytes_read);
+    set_count(pim, "bytes_written", report->bytes_written);
+    set_count(pim, "remote_bytes", report->remote_bytes);
+}
+
+static void add_callees(json_t *array, const struct report *report, struct arena *arena)
+{
+    VECTOR_EACH(callee, &report->callees) {
+        json_t *object = append_object(array);
+        set(object, "name", *callee->name ? json_name(callee->name, arena) : json_null());
+        set_count(object, "calls", callee->calls);
+        set(object, "charged", json_boolean(callee->is_charged));
+    }
+}
+
+static void add_host(json_t *object, const struct report *report, struct arena *arena)
+{
+    const struct channel_host *host = &report->host;
+    set(object, "modelled", json_boolean(host->is_modelled));
+    set_count(object, "instructions", host->instructions);
+    if (!host->is_modelled)
+        return;
+    set_count(object, "charged_calls", host->charged_calls);
+    set_count(object, "uncharged_calls", host->uncharged_calls);
+    add_callees(add_array(object, "callees"), report, arena);
+    if (!report->is_timed)
+        return;
+    set_count(object, "bytes_read", host->bytes_read);
+    set_count(object, "bytes_written", host->bytes_written);
+    set_count(object, "lines_written_back", host->lines_written_back);
+    set_count(object, "lines_invalidated", host->lines_invalidated);
+}
+
+static void add_vaults(json_t *array, const struct report *report)
+{
+    for (size_t i = 0; i < report->vault_count; i++) {
+        json_t *vault = append_object(array);
+        set_count(vault, "bytes", report->vaults[i].bytes);
+        if (report->is_timed)
+            set_count(vault, "bus_bytes", report->vaults[i].bus_bytes);
+        set_count(vault, "operations", report->vaults[i].operations);
+    }
+}
+
+static void add_functions(json_t *array, const struct report *report, struct arena *arena)
+{
+    VECTOR_EACH(function, &report->functions) {
+        const struct cost *cost = &(*function)->cost;
+        json_t *object = append_object(array);
+        set(object, "name", json_name((*function)->name, arena));
+        set_count(object, "pim_instructions", cost->pim_instructions);
+        if (report->host.is_modelled)
+            set_count(object, "host_instructions", cost->host_instructions);
+        if (report->is_timed) {
+            set_time(object, "time_ns", cost->time_ps);
+            add_causes(object, cost);
+        }
+    }
+}
+
+static void add_sites(json_t *files, const struct report *report)
+{
+    json_t *array = NULL;
+    VECTOR_EACH(site, &report->sites) {
+        if (!array || strcmp(site->fingerprint, site[-1].fingerprint) != 0)
+            array = add_array(files, site->fingerprint);
+        json_t *object = append_object(array);
+        set_count(object, "address", site->address);
+        set(object, "kind", json_string(site->is_host ? "host" : "pim"));
+        set_count(object, "executions", site->executions);
+        if (site->is_host && site->executions)
+            set_count(object, "instructions", site->cost.host_instructions / site->executions);
+        if (report->is_timed) {
+            set_time(object, "time_ns", site->cost.time_ps);
+            set_limit(object, &site->cost);
+        }
+    }
+}
+
+/* From the text of a machine file, so that no parameter can be forgotten here. */
+static void add_parameters(json_t *object, const struct pim_machine *machine, struct arena *arena)
+{
+    const size_t size = pim_machine_print(machine, NULL, 0) + 1;
+    char *text = arena_alloc(arena, size, 1), *rest = NULL;
+    pim_machine_print(machine, text, size);
+    for (const char *key; (key = strtok_r(text, " =\n", &rest)); text = NULL) {
+        const char *word = strtok_r(NULL, " =\n", &rest);
+        json_t *number = strcmp(key, "name") != 0 ? json_loads(word, JSON_DECODE_ANY, NULL) : NULL;
+        set(object, key, number ? number : json_string(word));
+    }
 }
 
 bool write_json_report(const struct report *report, const char *path, struct diagnostics *diag)
 {
-    struct text text = {.arena = diag->text.arena};
-    json_t *root = json_report(report, text.arena);
-    char *dump = root ? json_dumps(root, JSON_INDENT(2)) : NULL;
-    json_decref(root);
-    if (!dump)
-        return diag_error(diag, "out of memory for the report");
-    text_printf(&text, "%s\n", dump);
-    free(dump);
-    return file_write(path, text.bytes, text.length, diag);
+    struct arena *arena = diag->text.arena;
+    json_t *root = json_object();
+    set_count(root, "format", REPORT_FORMAT);
+    set(root, "release", json_string(PACKAGE_VERSION));
+    set(root, "machine", json_name(report->target->machine.name, arena));
+    set(root, "exit_status", json_integer(report->exit_status));
+    if (report->region) {
+        json_t *region = add_object(root, "region");
+        set(region, "name", json_name(report->region, arena));
+        set_count(region, "calls", report->region_calls);
+    }
+    if (report->is_timed)
+        add_time_and_energy(root, report);
+    if (report->replay)
+        add_replay(add_object(root, "replay"), report->replay);
+    else if (report->is_timed)
+        set_count(root, "threads", report->threads);
+    add_pim(add_object(root, "pim"), report);
+    add_host(add_object(root, "host"), report, arena);
+    set(root, "vault_balance", json_real(report_balance(report)));
+    add_vaults(add_array(root, "vaults"), report);
+    add_functions(add_array(root, "functions"), report, arena);
+    add_sites(add_object(root, "sites"), report);
+    add_parameters(add_object(root, "parameters"), &report->target->machine, arena);
+    return json_write(root, JSON_INDENT(2), path, diag);
 }

@@ -3,30 +3,90 @@
 #ifndef SIM_REPORT_H
 #define SIM_REPORT_H
 
+#include "sim/energy.h"
 #include "sim/run.h"
+#include "sim/units.h"
 
-struct report {
-    const char *machine, *region;
-    int exit_status, signal;
-    uint64_t region_calls;
-    uint64_t instructions, bytes_read, bytes_written, remote_bytes;
+/* Scripts depend on the keys. */
+extern const struct cause_name {
+    const char *key, *words;
+} cause_names[CAUSE_COUNT];
 
-    size_t vault_count;
-    struct vault_figures {
-        uint64_t bytes, operations;
-    } * vaults;
-
-    /* The busiest first. */
-    VECTOR(struct function_figures *) functions;
+/* What the run, or some of its code, did. */
+struct cost {
+    uint64_t pim_instructions, host_instructions;
+    uint64_t time_ps, cause_ps[CAUSE_COUNT];
 };
 
 struct function_figures {
     const char *name;
-    uint64_t instructions;
+    struct cost cost;
 };
 
+struct site_figures {
+    const char *fingerprint; /* of its file */
+    uint64_t address, executions;
+    bool is_host;
+    struct cost cost;
+};
+
+/* A function without probes that probed code called. */
+struct callee_figures {
+    const char *name; /* empty for calls through a pointer */
+    uint64_t calls;
+    bool is_charged;
+};
+
+struct vault_figures {
+    uint64_t bytes;     /* that were asked for */
+    uint64_t bus_bytes; /* in whole bursts */
+    uint64_t operations;
+};
+
+struct replay_figures {
+    uint64_t reads, writes, read_latency_ps; /* the sum over all reads */
+    uint64_t request_bytes, outstanding;
+};
+
+struct report {
+    const struct target *target;
+    const struct replay_figures *replay; /* or NULL */
+    const char *region;                  /* or NULL */
+    uint64_t region_calls;
+    int exit_status, signal;
+    bool is_timed;
+    uint32_t threads, processes;
+
+    struct cost total;
+    uint64_t bytes_read, bytes_written, remote_bytes;
+    struct channel_host host;
+    struct energy energy;
+
+    size_t vault_count;
+    struct vault_figures *vaults;
+    VECTOR(struct function_figures *) functions; /* the costliest first */
+    VECTOR(struct callee_figures) callees;       /* the commonest first */
+    VECTOR(struct site_figures) sites;           /* by file and address */
+};
+
+/* report.c */
 struct report make_report(struct run *run);
-void print_report(const struct report *report, FILE *stream);
+struct cost site_cost(const struct channel_site *site);
+
+/* The cause with the most time, or CAUSE_COUNT if none has any. */
+enum stall_cause chief_cause(const struct cost *cost);
+
+/* In GB/s, over all vaults. */
+double report_bandwidth(const struct report *report);
+double peak_bandwidth(const struct pim_machine *machine);
+
+/* The mean vault's bytes over the busiest one's: 1 if all have the same, 0 if all have none. */
+double report_balance(const struct report *report);
+
+/* report-table.c */
+const char *report_table(const struct report *report, struct arena *arena);
+
+/* report-json.c */
 bool write_json_report(const struct report *report, const char *path, struct diagnostics *diag);
 
 #endif

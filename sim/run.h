@@ -4,6 +4,7 @@
 #define SIM_RUN_H
 
 #include "sim/channel.h"
+#include "sim/progress.h"
 #include "support/map.h"
 #include "target/target.h"
 
@@ -17,7 +18,14 @@ struct run {
     string_list command;
     const char *program; /* the path of the command's first word */
     const char *region;  /* or NULL */
-    FILE *trace;         /* or NULL */
+    bool is_functional;
+
+    /* Each is NULL unless it was asked for. */
+    FILE *trace;
+    struct timeline *timeline;
+    struct request_writer *requests;
+    struct progress progress;
+    unsigned vain_tries; /* of take_events */
 
     struct channel *channel;
     int exit_status; /* as a shell gives it */
@@ -35,6 +43,12 @@ bool launch(struct run *run, const struct channel_region *region);
 /* environment.c: pim-sim's own, with the channel's PATH added. */
 char **program_environment(struct run *run, const char *path);
 
+/* events.c: hands an event to the timeline and the memory trace. */
+void record_event(struct run *run, const struct channel_event *event);
+
+/* Records some of the channel's events, or all if the program HAS_ENDED. Might more be waiting? */
+bool take_events(struct run *run, bool has_ended);
+
 /* find-region.c */
 bool find_region(struct run *run, struct channel_region *region);
 
@@ -48,6 +62,8 @@ struct site_place {
 };
 
 size_t site_count(const struct run *run);
+const struct channel_site *site_entry(const struct run *run, size_t site);
+const char *site_fingerprint(struct run *run, size_t site); /* of its file; NULL if that is gone */
 const char *site_function(struct run *run, size_t site);
 const struct site_place *site_place(struct run *run, size_t site);
 void close_images(struct run *run);

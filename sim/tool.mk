@@ -1,12 +1,24 @@
 bin_PROGRAMS += bin/pim-sim
 bin_pim_sim_SOURCES = \
+	sim/energy.c sim/energy.h \
 	sim/environment.c \
+	sim/events.c \
 	sim/find-region.c \
+	sim/json.c sim/json.h \
 	sim/launch.c \
 	sim/main.c \
+	sim/options.c sim/options.h \
+	sim/output.c sim/output.h \
 	sim/places.c \
 	sim/print-trace.c \
-	sim/report.c sim/report.h sim/report-json.c \
-	sim/run.h
+	sim/profile.c sim/profile.h \
+	sim/progress.c sim/progress.h \
+	sim/read-requests.c sim/read-requests.h \
+	sim/replay.c sim/replay.h \
+	sim/report.c sim/report.h sim/report-json.c sim/report-table.c \
+	sim/run.h \
+	sim/timeline.c sim/timeline.h \
+	sim/units.h \
+	sim/write-requests.c sim/write-requests.h
 bin_pim_sim_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) $(JANSSON_CFLAGS)
-bin_pim_sim_LDADD = $(OBJ_LIBS) $(TARGET_LIBS) $(JANSSON_LIBS) $(ZYDIS_LIBS)
+bin_pim_sim_LDADD = $(MODEL_LIBS) $(OBJ_LIBS) $(TARGET_LIBS) $(JANSSON_LIBS) $(ZYDIS_LIBS)

@@ -6,4 +6,5 @@ support_libsupport_a_SOURCES = \
 	support/file.c support/file.h \
 	support/map.c support/map.h \
 	support/process.c support/process.h \
+	support/quantity.c support/quantity.h \
 	support/text.c support/text.h

@@ -22,3 +22,4 @@ include testsuite/opt/local.mk
 include testsuite/sim/local.mk
 include testsuite/rvu/local.mk
 include testsuite/host/local.mk
+include testsuite/report/local.mk

@@ -25,7 +25,7 @@ data:	.zero 8192
 EOF
 pim-ld main.o -o prog
 
-equal "$(counts 'del(.vaults)' --functional ./prog)" "$(jq -c . <<'EOF'
+equal "$(counts '{format, machine, exit_status, pim, host, functions}' --functional ./prog)" "$(jq -c . <<'EOF'
 {"format": 1, "machine": "hmc2", "exit_status": 0,
  "pim": {"instructions": 5, "bytes_read": 1048, "bytes_written": 256, "remote_bytes": 728},
  "host": {"modelled": false, "instructions": 0},

@@ -1,0 +1,21 @@
+/* From the models' picoseconds to the units that reports and traces use. */
+
+#ifndef SIM_UNITS_H
+#define SIM_UNITS_H
+
+#include <pim/machine.h>
+
+enum { PS_PER_NS = 1000 };
+
+static inline double nanoseconds(uint64_t picoseconds)
+{
+    return (double)picoseconds / PS_PER_NS;
+}
+
+/* The most that one vault's bus carries, in GB/s, which is bytes a nanosecond. */
+static inline double vault_bandwidth(const struct pim_machine *machine)
+{
+    return machine->dram.burst_bytes / nanoseconds(machine->dram.burst_ps);
+}
+
+#endif
