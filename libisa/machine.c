@@ -263,9 +263,8 @@ static bool check_cache(const char *key, const struct pim_cache *cache, struct p
 
 static bool check_together(const struct pim_machine *machine, struct pim_error *error)
 {
-    return AT_MOST(dram.burst_bytes, block_bytes) && AT_MOST(dram.write_batch, dram.queue) &&
-           AT_MOST(dram.trcd_ps, dram.tras_ps) && check_refresh(machine, error) &&
-           check_cache("host.l1", &machine->host.l1, error) &&
+    return AT_MOST(dram.burst_bytes, block_bytes) && AT_MOST(dram.trcd_ps, dram.tras_ps) &&
+           check_refresh(machine, error) && check_cache("host.l1", &machine->host.l1, error) &&
            check_cache("host.l2", &machine->host.l2, error) &&
            check_cache("host.l3", &machine->host.l3, error) &&
            AT_MOST(host.l1.cycles, host.l2.cycles) && AT_MOST(host.l2.cycles, host.l3.cycles);

@@ -26,7 +26,7 @@ static void drop_gap(struct bus *bus, uint32_t age)
     *gap_at(bus, 0) = (struct gap){0, 0};
 }
 
-uint64_t pimsim_bus_fill_gaps(struct bus *bus, uint64_t wanted, uint64_t *length, uint64_t turn)
+uint64_t pimsim_bus_fill_gaps(struct bus *bus, uint64_t wanted, uint64_t *length)
 {
     uint32_t age = BUS_GAPS - 1;
     while (age > 0 && gap_at(bus, age - 1)->end > wanted)
@@ -38,10 +38,10 @@ uint64_t pimsim_bus_fill_gaps(struct bus *bus, uint64_t wanted, uint64_t *length
         const uint64_t start = later(wanted, gap->start);
         end = earlier(start + *length, gap->end);
         *length -= end - start;
-        if (end + turn < gap->end) {
+        if (end < gap->end) {
             if (start > gap->start)
                 split_gap(bus, age, start);
-            gap->start = end + turn;
+            gap->start = end;
         } else if (start > gap->start) {
             gap->end = start;
         } else {

@@ -16,7 +16,6 @@ enum { BUS_GAPS = 8 };
 
 struct bus {
     uint64_t free;         /* the end of the last booking */
-    uint64_t free_to_read; /* later than that, if the bus must first turn round */
     uint64_t last_gap_end; /* no gap ends later */
     uint32_t oldest_gap;
     struct gap {
@@ -36,26 +35,23 @@ static inline uint64_t earlier(uint64_t a, uint64_t b)
 
 /* Books as much of *LENGTH as fits in gaps after WANTED, and takes that from *LENGTH.
    Returns where that part ends. */
-uint64_t pimsim_bus_fill_gaps(struct bus *bus, uint64_t wanted, uint64_t *length, uint64_t turn);
+uint64_t pimsim_bus_fill_gaps(struct bus *bus, uint64_t wanted, uint64_t *length);
 
-/* Books LENGTH from WANTED on, and returns its end. A write keeps reads off for TURN more. */
-static inline uint64_t bus_book(struct bus *bus, uint64_t wanted, uint64_t length, bool writes,
-                                uint64_t turn)
+/* Books LENGTH from WANTED on, and returns its end. */
+static inline uint64_t bus_book(struct bus *bus, uint64_t wanted, uint64_t length)
 {
     if (wanted < bus->last_gap_end) {
         uint64_t rest = length;
-        const uint64_t end = pimsim_bus_fill_gaps(bus, wanted, &rest, writes ? turn : 0);
+        const uint64_t end = pimsim_bus_fill_gaps(bus, wanted, &rest);
         if (rest == 0)
             return end;
         length = rest;
     }
-    if (wanted > bus->free_to_read) {
-        bus->gaps[bus->oldest_gap++ % BUS_GAPS] = (struct gap){bus->free_to_read, wanted};
-        bus->last_gap_end = wanted;
+    if (wanted > bus->free) {
+        bus->gaps[bus->oldest_gap++ % BUS_GAPS] = (struct gap){bus->free, wanted};
+        bus->free = bus->last_gap_end = wanted;
     }
-    bus->free = later(wanted, writes ? bus->free : bus->free_to_read) + length;
-    bus->free_to_read = bus->free + (writes ? turn : 0);
-    return bus->free;
+    return bus->free += length;
 }
 
 #endif

@@ -16,6 +16,7 @@ static struct dram_timing dram_timing(const struct pim_machine *machine)
         .burst = dram->burst_ps,
         .controller = dram->controller_ps,
         .queue = dram->queue,
+        .banks = machine->banks,
         .least_slot = later(later(dram->tccd_ps, dram->trrd_ps), dram->tfaw_ps / ROWS_IN_WINDOW),
         .to_read = dram->trcd_ps + dram->tcl_ps,
         .to_write = dram->trcd_ps + dram->tcwl_ps,
@@ -24,7 +25,7 @@ static struct dram_timing dram_timing(const struct pim_machine *machine)
         .after_read = (uint64_t)dram->trtp_ps + dram->trp_ps - dram->tcl_ps,
         .after_write = dram->twr_ps + dram->trp_ps,
         .turn = dram->twtr_ps + dram->tcl_ps,
-        .write_batch = dram->write_batch,
+        .write_batch = (uint32_t)earlier(dram->write_batch, dram->queue),
         .burst_shift = (uint32_t)__builtin_ctz(dram->burst_bytes)};
 }
 

@@ -30,7 +30,7 @@ struct cube_event {
 
 /* The machine's DRAM parameters, in the sums in which they are used. */
 struct dram_timing {
-    uint64_t burst, controller, queue;
+    uint64_t burst, controller, queue, banks;
     uint64_t least_slot;              /* of the bus: the rate of commands limits short requests */
     uint64_t to_read, to_write;       /* from opening a row to its first data */
     uint64_t row_cycle;               /* from opening a row to opening the bank's next */
@@ -42,9 +42,11 @@ struct dram_timing {
 /* The times in a vault are in DRAM time: see refresh.h. */
 struct vault {
     uint32_t held_count;
-    uint64_t held_rows;   /* a bit for the hash of each */
+    uint64_t held_banks;  /* a bit for each, modulo 64 */
     uint64_t held_length; /* the time that they need on the bus */
     uint64_t held_until;  /* the turn of the first */
+    uint64_t turned;      /* when the bus can carry a read again; 0 once one has waited for that */
+    uint64_t last_turn;   /* where on the bus a read last waited for that */
     struct bus bus;
 };
 

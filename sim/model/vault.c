@@ -15,26 +15,18 @@ uint64_t pimsim_vault_serve_writes(struct cube *cube, uint32_t number)
         const uint64_t data = write->bursts * timing->burst, slot = later(data, timing->least_slot);
         const uint64_t opened = later(write->ready, *bank_ready);
         const uint64_t done =
-            bus_book(&vault->bus, opened + timing->to_write, slot, true, timing->turn) -
-            (slot - data);
+            bus_book(&vault->bus, opened + timing->to_write, slot) - (slot - data);
         *bank_ready = later(opened + timing->row_cycle, done + timing->after_write);
         last = later(last, done);
         if (cube->observe)
             pimsim_vault_tell(cube, write->address, write->arrived, write->bursts, write->source,
                               true, done);
     }
+    vault->turned = later(vault->turned, last + timing->turn);
     vault->held_count = 0;
-    vault->held_rows = vault->held_length = 0;
+    vault->held_banks = vault->held_length = 0;
     cube->busy_until = later(cube->busy_until, last);
     return last;
-}
-
-bool pimsim_vault_holds(struct cube *cube, uint32_t number, uint64_t block)
-{
-    for (uint32_t i = 0; i < cube->vaults[number].held_count; i++)
-        if (vault_held(cube, number, i)->address >> cube->block_shift == block)
-            return true;
-    return false;
 }
 
 void pimsim_vault_tell(struct cube *cube, uint64_t address, uint64_t arrived, uint32_t bursts,

@@ -3,8 +3,8 @@
    and closes the row. It books its bank, in program order, and then the bus.
 
    A read after a write must wait for the bus to turn round, so writes are held, and
-   served together when the first one's turn has passed. A read of a held row serves
-   them first: with the order of banks, that orders all accesses to the same bytes.
+   served together when the first one's turn has passed. A read of one of their banks
+   serves them first. So each bank keeps program order, and so do accesses to the same bytes.
 
    This is the innermost loop of the simulator, and so it is inline. */
 
@@ -33,8 +33,6 @@ struct reply {
 /* Serves a vault's held writes, and returns when the last is done, in DRAM time. */
 uint64_t pimsim_vault_serve_writes(struct cube *cube, uint32_t number);
 
-bool pimsim_vault_holds(struct cube *cube, uint32_t number, uint64_t block);
-
 void pimsim_vault_tell(struct cube *cube, uint64_t address, uint64_t arrived, uint32_t bursts,
                        int16_t source, bool writes, uint64_t done);
 
@@ -43,9 +41,9 @@ VAULT_INLINE struct held_write *vault_held(struct cube *cube, uint32_t number, u
     return &cube->held[(index << cube->vault_shift) + number];
 }
 
-VAULT_INLINE uint64_t vault_row_bit(const struct cube *cube, uint64_t block)
+VAULT_INLINE uint64_t vault_bank_bit(const struct cube *cube, uint64_t block)
 {
-    return UINT64_C(1) << ((block >> cube->vault_shift) * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+    return UINT64_C(1) << ((block & cube->bank_mask) >> cube->vault_shift) % 64;
 }
 
 /* What reads and writes have in common: their size, and a wait for room in the queue. */
@@ -92,6 +90,24 @@ VAULT_INLINE struct reply vault_reply(const struct cube *cube, const struct admi
     return reply;
 }
 
+/* How long a read that could start at WANTED waits for the bus to turn round. A controller
+   with a backlog goes round its ready banks before it turns again, so reads within one
+   round share a turn. The banks that it served in the last two row cycles are not ready. */
+VAULT_INLINE uint64_t vault_turn(const struct dram_timing *timing, struct vault *vault,
+                                 const struct admission *entry, uint64_t wanted)
+{
+    if (wanted >= vault->turned)
+        return 0;
+    const uint64_t turn = earlier(vault->turned - wanted, timing->turn);
+    if (turn == timing->turn)
+        vault->turned = 0;
+    if (entry->ready + timing->to_read < vault->last_turn &&
+        vault->bus.free + 2 * timing->row_cycle < vault->last_turn + timing->banks * entry->slot)
+        return 0;
+    vault->last_turn = vault->bus.free;
+    return turn;
+}
+
 VAULT_INLINE struct reply vault_read(struct cube *cube, struct request request)
 {
     const struct dram_timing *timing = &cube->timing;
@@ -101,15 +117,14 @@ VAULT_INLINE struct reply vault_read(struct cube *cube, struct request request)
     uint64_t *bank_ready = &cube->bank_ready[block & cube->bank_mask];
     const struct admission entry = vault_admit(cube, number, request);
 
-    if (vault->held_count > 0 &&
-        (later(entry.ready, *bank_ready) + timing->to_read > vault->held_until ||
-         ((vault->held_rows & vault_row_bit(cube, block)) &&
-          pimsim_vault_holds(cube, number, block))))
+    if (vault->held_count > 0 && (entry.ready + timing->to_read > vault->held_until ||
+                                  (vault->held_banks & vault_bank_bit(cube, block))))
         pimsim_vault_serve_writes(cube, number);
 
     const uint64_t opened = later(entry.ready, *bank_ready), wanted = opened + timing->to_read;
+    const uint64_t turn = vault_turn(timing, vault, &entry, wanted);
     const uint64_t done =
-        bus_book(&vault->bus, wanted, entry.slot, false, 0) - (entry.slot - entry.data);
+        bus_book(&vault->bus, wanted, turn + entry.slot) - (entry.slot - entry.data);
     *bank_ready = later(opened + timing->row_cycle, done + timing->after_read);
     cube->busy_until = later(cube->busy_until, done + vault->held_length);
     if (cube->observe)
@@ -138,7 +153,7 @@ VAULT_INLINE struct reply vault_write(struct cube *cube, struct request request)
     const uint64_t done = later(wanted, vault->bus.free + vault->held_length) + entry.data;
     *vault_held(cube, number, vault->held_count++) = (struct held_write){
         request.address, request.arrived, entry.ready, entry.bursts, request.source};
-    vault->held_rows |= vault_row_bit(cube, block);
+    vault->held_banks |= vault_bank_bit(cube, block);
     vault->held_length += entry.slot;
     cube->busy_until = later(cube->busy_until, done);
     return vault_reply(cube, &entry, opened, wanted, done);
