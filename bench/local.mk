@@ -1,10 +1,14 @@
 # 'make bench' runs each script here, or those in BENCHMARKS=... on its command line.
 
-BENCHMARKS = bench/vector-sum.sh
+BENCHMARKS = bench/vector-sum.sh bench/cube.sh bench/speed-up.sh
 EXTRA_DIST += $(BENCHMARKS) bench/lib.sh bench/race.c bench/race.h
 
+EXTRA_PROGRAMS += bench/cube-rate
+CLEANFILES += bench/cube-rate$(EXEEXT)
+bench_cube_rate_LDADD = $(MODEL_LIBS) libisa/libisa.la
+
 .PHONY: bench
-bench: all
-	@export PATH='$(abs_top_builddir)/bin':"$$PATH"; status=0; \
+bench: all bench/cube-rate$(EXEEXT)
+	@export PATH='$(abs_top_builddir)/bin:$(abs_top_builddir)/bench':"$$PATH"; status=0; \
 	for script in $(BENCHMARKS); do bash '$(abs_top_srcdir)'/$$script || status=1; done; \
 	exit $$status

@@ -35,12 +35,13 @@ static bool is_right(void)
     return true;
 }
 
-int main(void)
+/* An argument says that the run is timed. */
+int main(int argc, char **argv)
 {
-    static const struct runner runners[] = {
+    const struct runner runners[] = {
         {"native loop", sum_native},
-        {"4096-byte instructions", sum_4096, 2},
-        {"256-byte instructions", sum_256, 3},
+        {"4096-byte instructions", sum_4096, argc > 1 ? 4 : 2},
+        {"256-byte instructions", sum_256, argc > 1 ? 0 : 3},
     };
     return !run_race(&(struct race){runners, sizeof runners / sizeof *runners, reset, is_right});
 }
@@ -71,3 +72,5 @@ echo "Run directly:"
 ./sum
 echo "Under pim-sim --functional:"
 pim-sim --functional ./sum 2>report || { cat report >&2; exit 1; }
+echo "Under pim-sim, timed:"
+pim-sim ./sum timed 2>report || { cat report >&2; exit 1; }

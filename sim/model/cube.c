@@ -71,6 +71,7 @@ uint64_t pimsim_cube_host_read(struct cube *cube, uint64_t address, uint32_t byt
     uint64_t done = now;
     for (uint32_t part; bytes > 0; address += part, bytes -= part) {
         part = cube_bytes_in_block(cube, address, bytes);
+        cube->activity->host_bytes[cube_vault(cube, address)] += part;
         struct link *link = next_link(cube);
         const uint64_t arrived = send_packet(cube, &link->down_free, 0, now) + cube->link_latency;
         const struct reply reply =
@@ -86,6 +87,7 @@ uint64_t pimsim_cube_host_write(struct cube *cube, uint64_t address, uint32_t by
     uint64_t accepted = now;
     for (uint32_t part; bytes > 0; address += part, bytes -= part) {
         part = cube_bytes_in_block(cube, address, bytes);
+        cube->activity->host_bytes[cube_vault(cube, address)] += part;
         const uint64_t arrived =
             send_packet(cube, &next_link(cube)->down_free, part, now) + cube->link_latency;
         const struct reply reply =

@@ -118,6 +118,15 @@ static void renew_deposit(uint64_t now)
         add(deposit.counter, deposit.amount);
 }
 
+static void hand_over(uint64_t *sums, uint64_t *own, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (own[i] && pimsim_timing.is_counted)
+            add(&sums[i], own[i]);
+        own[i] = 0;
+    }
+}
+
 /* What the cube counted by itself. All of it began with a packet on a link. */
 static void publish_activity(void)
 {
@@ -125,20 +134,12 @@ static void publish_activity(void)
     const struct pim_machine *machine = &pimsim_channel->machine;
     if (own->link_bytes == 0)
         return;
-    if (pimsim_timing.is_counted) {
-        for (size_t i = 0; i < machine->vaults; i++)
-            if (own->dram_bytes[i])
-                add(&sum->dram_bytes[i], own->dram_bytes[i]);
-        for (size_t i = 0; i < machine->unit_count; i++)
-            if (own->unit_bytes[i])
-                add(&sum->unit_bytes[i], own->unit_bytes[i]);
-        add(&sum->link_bytes, own->link_bytes);
-        add(&sum->crossbar_bytes, own->crossbar_bytes);
-        add(&sum->register_bytes, own->register_bytes);
-    }
-    memset(own->dram_bytes, 0, machine->vaults * sizeof *own->dram_bytes);
-    memset(own->unit_bytes, 0, machine->unit_count * sizeof *own->unit_bytes);
-    own->link_bytes = own->crossbar_bytes = own->register_bytes = 0;
+    hand_over(sum->dram_bytes, own->dram_bytes, machine->vaults);
+    hand_over(sum->host_bytes, own->host_bytes, machine->vaults);
+    hand_over(sum->unit_bytes, own->unit_bytes, machine->unit_count);
+    hand_over(&sum->link_bytes, &own->link_bytes, 1);
+    hand_over(&sum->crossbar_bytes, &own->crossbar_bytes, 1);
+    hand_over(&sum->register_bytes, &own->register_bytes, 1);
 }
 
 static uint64_t take_lines(const struct vpu_job *job)
