@@ -59,6 +59,7 @@ static const struct parameter parameters[] = {
     {KEY(host.store_buffer,              1, 256)},
     {KEY(host.fill_buffers,              1, 256)},
     {KEY(host.memory_requests,           1, 256)},
+    {KEY(host.request_bytes,             64, 4096), .power_of_two = true},
     {KEY(host.uncore_cycles,             0, 100000)},
     {KEY(host.prefetch_streams,          0, 64)},
     {KEY(host.prefetch_lines,            0, 256)},

@@ -36,7 +36,7 @@ struct pim_machine {
     } link;
     struct {
         uint32_t clock_mhz, issue_width, window, load_ports, store_ports, vector_ports;
-        uint32_t store_buffer, fill_buffers, memory_requests, uncore_cycles;
+        uint32_t store_buffer, fill_buffers, memory_requests, request_bytes, uncore_cycles;
         uint32_t prefetch_streams, prefetch_lines, divider_cycles;
         struct pim_cache l1, l2, l3;
         struct {

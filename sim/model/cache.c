@@ -1,38 +1,38 @@
 /* SPDX-License-Identifier: MIT */
-/* What a cache does too seldom to be inline. */
+/* Lays a cache out in memory. */
 
 #include "config.h"
 
 #include "sim/model/cache.h"
 
-size_t cache_size(uint32_t set_count, uint32_t way_count)
+/* Rows a power of two apart would collide in the real processor's caches. An even length
+   keeps whatever follows the rows aligned. */
+static size_t row_length(size_t set_count)
 {
-    return set_count * (sizeof(struct cache_set) + way_count * sizeof(struct cache_way));
+    enum { PADDING = 16 };
+    return set_count + set_count % 2 + PADDING;
 }
 
-void cache_init(struct cache *cache, void *memory, uint32_t set_count, uint32_t way_count)
+size_t cache_slot_count(size_t set_count, size_t way_count)
 {
-    struct cache_way *ways = memory;
+    return way_count * row_length(set_count);
+}
+
+size_t cache_size(size_t set_count, size_t way_count)
+{
+    return set_count * sizeof(uint64_t) + cache_slot_count(set_count, way_count) * sizeof(uint32_t);
+}
+
+void cache_init(struct cache *cache, void *memory, size_t set_count, size_t way_count)
+{
+    uint64_t *orders = memory;
     *cache = (struct cache){
-        .ways = ways,
-        .sets = (struct cache_set *)(ways + (size_t)set_count * way_count),
+        .orders = orders,
+        .occupants = (uint32_t *)(orders + set_count),
         .set_count = set_count,
         .way_count = way_count,
-        .set_bits = (uint32_t)(31 - __builtin_clz(set_count)),
+        .row_length = row_length(set_count),
     };
-    for (uint32_t i = 0; i < set_count; i++)
-        cache->sets[i].order = UINT64_C(0xfedcba9876543210);
-}
-
-void cache_drop(const struct cache *cache, const struct cache_place *place)
-{
-    struct cache_set *set = place->set;
-    const uint64_t way = (uint64_t)(place->way - place->ways);
-    set->prints[way % 2] &= ~(UINT64_C(0xff) << way / 2 * 8);
-
-    /* An empty way is the next to be filled. */
-    const uint64_t newer = cache_newer_than(set->order, way);
-    const uint64_t others = (set->order & newer) | (set->order >> 4 & ~newer);
-    const uint32_t last = 4 * (cache->way_count - 1);
-    set->order = (others & ~(UINT64_C(15) << last)) | way << last;
+    for (size_t i = 0; i < set_count; i++)
+        orders[i] = UINT64_C(0xfedcba9876543210);
 }

@@ -1,128 +1,73 @@
 /* SPDX-License-Identifier: MIT */
-/* One set-associative cache that evicts its least recently used line.
+/* The ways of one set-associative cache, and which of them to fill next.
 
-   A set keeps a one-byte fingerprint of each way and the ways' order of use, a nibble
-   each, in a few words. So a search or an update is a little arithmetic on those words,
-   with no loop over the ways. A line here is an address divided by the line's size. */
+   Nothing here searches: the directory knows which way holds a line. A set keeps its ways'
+   order of use in one word, a nibble each, so replacing the least recently used takes a
+   little arithmetic and no loop. */
 
 #ifndef SIM_MODEL_CACHE_H
 #define SIM_MODEL_CACHE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CACHE_MAX_WAYS = 16, PAGE_LINE_BITS = 6, PAGE_LINES = 1 << PAGE_LINE_BITS };
-
-struct cache_way {
-    uint64_t line;
-    uint64_t ready : 63; /* when its data arrives */
-    bool is_dirty : 1;
-};
-
-struct cache_set {
-    uint64_t prints[CACHE_MAX_WAYS / 8]; /* 0 for an empty way; otherwise the top bit is set */
-    uint64_t order;                      /* the lowest nibble names the way used last */
-};
+enum { CACHE_MAX_WAYS = 16, NO_OCCUPANT = 0 };
 
 struct cache {
-    struct cache_set *sets;
-    struct cache_way *ways;
-    uint32_t set_count, way_count, set_bits;
-};
-
-/* Where a line is, or would be put. */
-struct cache_place {
-    struct cache_set *set;
-    struct cache_way *ways; /* those of the set */
-    struct cache_way *way;  /* NULL if the line is absent */
-    uint64_t line, print;
+    uint64_t *orders;    /* for each set; the lowest nibble names the way used last */
+    uint32_t *occupants; /* a row for each way, so that a stream walks along one row */
+    size_t set_count, way_count, row_length;
 };
 
 /* MEMORY is cache_size bytes, zeroed. */
-size_t cache_size(uint32_t set_count, uint32_t way_count);
-void cache_init(struct cache *cache, void *memory, uint32_t set_count, uint32_t way_count);
+size_t cache_size(size_t set_count, size_t way_count);
+void cache_init(struct cache *cache, void *memory, size_t set_count, size_t way_count);
 
-/* Empties the way that a search found. */
-void cache_drop(const struct cache *cache, const struct cache_place *place);
+/* Slots number the ways of all sets, with some gaps. */
+size_t cache_slot_count(size_t set_count, size_t way_count);
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-#define EACH_NIBBLE UINT64_C(0x1111111111111111)
-#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
-
-/* Real pages lie anywhere in memory, so strides of many pages do not crowd into one
-   set. Mixing the tag into the page's part of the index has the same effect. */
-static inline size_t cache_index(const struct cache *cache, uint64_t line)
+static inline size_t cache_slot(const struct cache *cache, size_t set, size_t way)
 {
-    const uint64_t tag = line >> cache->set_bits;
-    const uint64_t mixed = line ^ (tag ^ tag >> 4 ^ tag >> 8) << PAGE_LINE_BITS;
-    const uint32_t mask = cache->set_count - 1;
-    return cache->set_count & mask ? mixed % cache->set_count : mixed & mask;
+    return way * cache->row_length + set;
 }
 
-/* The place for a line that is known to be absent. */
-static inline struct cache_place cache_place_of(const struct cache *cache, uint64_t line)
+/* A mask of the nibbles of ORDER that are more recent than WAY's. Nibbles beyond the
+   last way are stale, and harmless, because the first match counts. */
+static inline uint64_t cache_newer_than(uint64_t order, size_t way)
 {
-    const size_t index = cache_index(cache, line);
-    return (struct cache_place){
-        .set = &cache->sets[index],
-        .ways = &cache->ways[index * cache->way_count],
-        .line = line,
-        .print = (line >> cache->set_bits) * GOLDEN_RATIO >> 57 | 0x80,
-    };
-}
-
-static inline __attribute__((always_inline)) struct cache_place
-cache_find(const struct cache *cache, uint64_t line)
-{
-    struct cache_place place = cache_place_of(cache, line);
-    /* Bit 8i + 7 marks a match in way 2i + 1, and bit 8i + 3 one in way 2i. */
-    const uint64_t wanted = place.print * EACH_BYTE, tops = 0x80 * EACH_BYTE;
-    const uint64_t even = place.set->prints[0], odd = place.set->prints[1];
-    uint64_t matches = (even & ~(((even ^ wanted) | tops) - EACH_BYTE) & tops) >> 4 |
-                       (odd & ~(((odd ^ wanted) | tops) - EACH_BYTE) & tops);
-    for (; matches; matches &= matches - 1) {
-        struct cache_way *way = &place.ways[__builtin_ctzll(matches) / 4];
-        if (way->line == line) {
-            place.way = way;
-            break;
-        }
-    }
-    return place;
-}
-
-/* A mask of the nibbles of ORDER that are more recent than WAY's. */
-static inline uint64_t cache_newer_than(uint64_t order, uint64_t way)
-{
-    const uint64_t difference = order ^ way * EACH_NIBBLE;
-    const uint64_t zeros = (difference - EACH_NIBBLE) & ~difference & 8 * EACH_NIBBLE;
+    const uint64_t ones = UINT64_C(0x1111111111111111), difference = order ^ way * ones;
+    const uint64_t zeros = (difference - ones) & ~difference & 8 * ones;
     return ((zeros & -zeros) >> 3) - 1;
 }
 
-/* Makes the way that a search found the most recently used. */
-static inline void cache_touch(const struct cache_place *place)
+/* Makes WAY the most recently used. */
+static inline void cache_touch(const struct cache *cache, size_t set, size_t way)
 {
-    const uint64_t way = (uint64_t)(place->way - place->ways), order = place->set->order;
-    const uint64_t newer = cache_newer_than(order, way);
-    place->set->order = (order & ~newer << 4) | (order & newer) << 4 | way;
+    const uint64_t order = cache->orders[set], newer = cache_newer_than(order, way);
+    cache->orders[set] = (order & ~newer << 4) | (order & newer) << 4 | way;
 }
 
-/* Puts an absent line in its PLACE, clean. If that evicts another, sets VICTIM and is true. */
-static inline bool cache_insert(const struct cache *cache, struct cache_place *place,
-                                uint64_t ready, struct cache_way *victim)
+/* Gives OCCUPANT an empty way, or else the least recently used, whose occupant is VICTIM. */
+static inline size_t cache_insert(const struct cache *cache, size_t set, uint32_t occupant,
+                                  uint32_t *victim)
 {
-    /* Nibbles beyond the last way are stale, and harmless: the first match counts. */
-    const uint64_t way = place->set->order >> 4 * (cache->way_count - 1) & 15;
-    place->set->order = place->set->order << 4 | way;
+    const uint64_t order = cache->orders[set];
+    const size_t way = order >> (4 * cache->way_count - 4) & 15;
+    uint32_t *slot = &cache->occupants[cache_slot(cache, set, way)];
+    cache->orders[set] = order << 4 | way;
+    *victim = *slot;
+    *slot = occupant;
+    return way;
+}
 
-    uint64_t *prints = &place->set->prints[way % 2];
-    const uint64_t shift = way / 2 * 8, old_print = *prints >> shift & 0xff;
-    *prints ^= (old_print ^ place->print) << shift;
-
-    place->way = &place->ways[way];
-    *victim = *place->way;
-    *place->way = (struct cache_way){.line = place->line, .ready = ready & INT64_MAX};
-    return old_print != 0;
+/* Empties WAY, which is then the next to be filled. */
+static inline void cache_drop(const struct cache *cache, size_t set, size_t way)
+{
+    const uint64_t order = cache->orders[set], newer = cache_newer_than(order, way);
+    const uint64_t others = (order & newer) | (order >> 4 & ~newer);
+    const size_t last = 4 * cache->way_count - 4;
+    cache->occupants[cache_slot(cache, set, way)] = NO_OCCUPANT;
+    cache->orders[set] = (others & ~(UINT64_C(15) << last)) | (uint64_t)way << last;
 }
 
 #endif

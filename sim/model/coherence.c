@@ -9,54 +9,67 @@
 
 #include "sim/model/core-state.h"
 
-struct copies {
-    bool exist, are_dirty;
-    uint64_t ready;
-};
-
-/* Marks every copy of LINE clean, or DROPS it. Returns what they were. */
-static struct copies clean_line(struct hierarchy *hierarchy, uint64_t line, bool drops)
+/* Marks the LINES of PAGE clean, and may DROP them. */
+static void release(struct hierarchy *hierarchy, struct page *page, uint64_t lines, bool drops)
 {
-    struct page_count *count = page_count_of(hierarchy, line);
-    struct copies copies = {0};
-    for (size_t i = 0; i < CORE_CACHE_LEVELS; i++) {
-        const struct cache *cache = &hierarchy->levels[i].cache;
-        const struct cache_place place = cache_find(cache, line);
-        if (!place.way)
-            continue;
-        copies.exist = true;
-        copies.are_dirty |= place.way->is_dirty;
-        copies.ready = later_of(copies.ready, place.way->ready);
-        count->dirty -= place.way->is_dirty;
-        place.way->is_dirty = false;
-        if (drops) {
-            count->held--;
-            cache_drop(cache, &place);
-        }
-    }
-    return copies;
+    page->dirty &= ~lines;
+    page->modified &= ~lines;
+    if (!drops)
+        return;
+    for (size_t level = 0; level < CORE_CACHE_LEVELS; level++)
+        for (uint64_t left = lines & page->held[level]; left; left &= left - 1)
+            drop_line(hierarchy, level, page, lowest_bit(left));
+    if (!held_anywhere(page))
+        directory_remove(&hierarchy->directory, page);
 }
 
 void coherence_discard(struct hierarchy *hierarchy, uint64_t line)
 {
-    if (page_count_of(hierarchy, line)->held > 0)
-        clean_line(hierarchy, line, true);
+    struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
+    if (page)
+        release(hierarchy, page, bit_of(line % PAGE_LINES), true);
 }
 
-/* Lines are dealt with one by one, at the last cache's rate. Returns when LINE is done. */
-static uint64_t yield_line(struct hierarchy *hierarchy, uint64_t line, bool writes, uint64_t time)
+/* A store's line may still be on its way to the first cache. */
+static uint64_t stored_at(const struct hierarchy *hierarchy, const struct page *page, size_t offset)
 {
-    const struct copies copies = clean_line(hierarchy, line, writes);
-    if (!(writes ? copies.exist : copies.are_dirty))
-        return time;
+    if (!(page->held[L1] & bit_of(offset)))
+        return 0;
+    const struct level *first = &hierarchy->levels[L1];
+    const size_t set = set_of(hierarchy, L1, page, offset);
+    return first->arrivals[cache_slot(&first->cache, set, page->ways[L1][offset])];
+}
+
+/* Deals with LINES of one group, at the last cache's rate. Returns when they are done. */
+static uint64_t yield_group(struct hierarchy *hierarchy, const struct page *page, uint64_t lines,
+                            bool writes, uint64_t time)
+{
     const struct level *last = &hierarchy->levels[L3];
-    const uint64_t turn = later_of(time, hierarchy->flush_free);
-    hierarchy->flush_free = turn + last->line_ps;
-    hierarchy->counters->coherence_invalidations += writes;
-    if (!copies.are_dirty)
-        return turn + last->latency_ps;
-    hierarchy->counters->coherence_write_backs++;
-    return hierarchy_write(hierarchy, line, later_of(turn, copies.ready) + last->latency_ps);
+    uint64_t done = time;
+    for (uint64_t left = lines; left; left &= left - 1) {
+        const uint64_t turn = later_of(time, hierarchy->flush_free);
+        hierarchy->flush_free = turn + last->line_ps;
+        done = later_of(done, turn + last->latency_ps);
+        hierarchy->counters->coherence_invalidations += writes;
+        if (page->dirty & bit_of(lowest_bit(left))) {
+            hierarchy->counters->coherence_write_backs++;
+            done = later_of(done, stored_at(hierarchy, page, lowest_bit(left)));
+        }
+    }
+    return hierarchy_write(hierarchy, page->number, lines & page->dirty, done);
+}
+
+static uint64_t yield_lines(struct hierarchy *hierarchy, struct page *page, uint64_t lines,
+                            bool writes, uint64_t time)
+{
+    uint64_t done = time;
+    lines &= writes ? held_anywhere(page) : page->dirty;
+    for (uint64_t left = lines, group; left; left &= ~group) {
+        group = left & group_of(hierarchy, lowest_bit(left));
+        done = later_of(done, yield_group(hierarchy, page, group, writes, time));
+    }
+    release(hierarchy, page, lines, writes);
+    return done;
 }
 
 uint64_t core_yield(struct core *core, uint64_t address, uint64_t bytes, bool writes, uint64_t time)
@@ -66,12 +79,12 @@ uint64_t core_yield(struct core *core, uint64_t address, uint64_t bytes, bool wr
     struct hierarchy *hierarchy = &core->hierarchy;
     const uint64_t last = (address + bytes - 1) / CORE_LINE_BYTES;
     uint64_t done = time;
-    for (uint64_t line = address / CORE_LINE_BYTES; line <= last; line++) {
-        const struct page_count *count = page_count_of(hierarchy, line);
-        if ((writes ? count->held : count->dirty) > 0)
-            done = later_of(done, yield_line(hierarchy, line, writes, time));
-        else
-            line |= PAGE_LINES - 1;
+    for (uint64_t line = address / CORE_LINE_BYTES, end; line <= last; line = end + 1) {
+        end = line / PAGE_LINES == last / PAGE_LINES ? last : line | (PAGE_LINES - 1);
+        struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
+        const uint64_t lines = bits_between(line % PAGE_LINES, end % PAGE_LINES);
+        if (page)
+            done = later_of(done, yield_lines(hierarchy, page, lines, writes, time));
     }
     hierarchy->counters->coherence_ps += done - time;
     return done;

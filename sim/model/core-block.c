@@ -33,14 +33,24 @@ static uint32_t latency_of(const struct pim_machine *machine, enum core_class cl
     return cycles[class < CORE_CLASSES ? class : CORE_INT_ALU];
 }
 
-/* Lists the lowest registers of SET. The few instructions with more, such as cpuid and
-   vzeroall, are not on any chain that matters. */
+/* Lists the lowest registers of SET. What the few instructions with more lose is a mask,
+   the flags, or the likes of cpuid's results: seldom the critical chain. */
 static void list_registers(uint8_t *list, size_t length, uint64_t set, uint8_t padding)
 {
     memset(list, padding, length);
     set &= (UINT64_C(1) << CORE_REGISTERS) - 1;
     for (size_t i = 0; i < length && set; i++, set &= set - 1)
         list[i] = (uint8_t)__builtin_ctzll(set);
+}
+
+static enum step_shape shape_of(const struct core_instruction *instruction)
+{
+    const int addresses = instruction->loads + instruction->stores;
+    if (addresses == 0)
+        return NO_ACCESS;
+    if (addresses > 1 || instruction->updates || instruction->streams)
+        return ANY_ACCESSES;
+    return instruction->loads ? ONE_LOAD : ONE_STORE;
 }
 
 static struct step make_step(const struct pim_machine *machine,
@@ -53,7 +63,7 @@ static struct step make_step(const struct pim_machine *machine,
         .access_bytes = instruction->access_bytes ? instruction->access_bytes : 1,
         .updates = instruction->updates,
         .streams = instruction->streams,
-        .uses_memory = instruction->loads > 0 || instruction->stores > 0,
+        .shape = (uint8_t)shape_of(instruction),
     };
     list_registers(step.sources, STEP_SOURCES, instruction->reads, ALWAYS_READY);
     list_registers(step.address_sources, STEP_ADDRESS_SOURCES, instruction->address_reads,

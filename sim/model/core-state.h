@@ -9,8 +9,11 @@
 /* Registers beyond the program's own. The first two pad the lists in a step. */
 enum { ALWAYS_READY = CORE_REGISTERS, NEVER_READ, LIBRARY_REGISTER, ALL_REGISTERS };
 
-enum { STEP_SOURCES = 4, STEP_ADDRESS_SOURCES = 2, STEP_RESULTS = 2 };
+enum { STEP_SOURCES = 3, STEP_ADDRESS_SOURCES = 2, STEP_RESULTS = 2 };
 enum { MAX_WINDOW = 4096, RECENT_STORES = 256 };
+
+/* The common uses of memory have code of their own. */
+enum step_shape { NO_ACCESS, ONE_LOAD, ONE_STORE, ANY_ACCESSES };
 
 /* An instruction, ready to be timed. */
 struct step {
@@ -18,7 +21,8 @@ struct step {
     uint64_t latency_ps;
     uint8_t sources[STEP_SOURCES], address_sources[STEP_ADDRESS_SOURCES], results[STEP_RESULTS];
     uint8_t loads, stores, access_bytes;
-    bool updates, streams, uses_memory;
+    bool updates, streams;
+    uint8_t shape; /* enum step_shape */
 };
 
 struct core_block {

@@ -10,8 +10,6 @@
 
 #include "sim/model/core-state.h"
 
-#define HOT static inline __attribute__((always_inline))
-
 size_t core_size(const struct pim_machine *machine)
 {
     return sizeof(struct core) + hierarchy_size(machine);
@@ -86,19 +84,20 @@ HOT void store(struct core *core, const struct step *step, uint64_t address, uin
 }
 
 /* Times a step whose other operands are ready at START. Returns when its result is. */
-HOT uint64_t access_memory(struct core *core, const struct step *step, const uint64_t *addresses,
-                           uint64_t start, uint64_t *issued)
+HOT uint64_t access_memory(struct core *core, const struct step *step, size_t loads, size_t stores,
+                           bool updates, const uint64_t *addresses, uint64_t start,
+                           uint64_t *issued)
 {
     uint64_t addressed = *issued;
     for (size_t i = 0; i < STEP_ADDRESS_SOURCES; i++)
         addressed = later_of(addressed, core->ready[step->address_sources[i]]);
     start = later_of(start, addressed);
 
-    for (size_t i = 0; i < step->loads; i++)
+    for (size_t i = 0; i < loads; i++)
         if (addresses[i] != CORE_NO_ADDRESS)
             start = later_of(start, load(core, step, addresses[i], addressed, issued));
     const uint64_t done = start + step->latency_ps;
-    for (size_t i = step->updates ? 0 : step->loads; i < (size_t)step->loads + step->stores; i++)
+    for (size_t i = updates ? 0 : loads; i < loads + stores; i++)
         if (addresses[i] != CORE_NO_ADDRESS)
             store(core, step, addresses[i], addressed, done, issued);
     return done;
@@ -112,15 +111,20 @@ const uint64_t *core_run_steps(struct core *core, const struct step *steps, size
     for (const struct step *step = steps; step < steps + count; step++) {
         issued = later_of(issued + step->issue_ps, core->window[entry]);
         uint64_t done = issued;
-#pragma GCC unroll 4
+#pragma GCC unroll STEP_SOURCES
         for (size_t i = 0; i < STEP_SOURCES; i++)
             done = later_of(done, core->ready[step->sources[i]]);
 
-        if (step->uses_memory) {
-            done = access_memory(core, step, addresses, done, &issued);
-            addresses += step->loads + step->stores;
-        } else {
+        if (step->shape == NO_ACCESS) {
             done += step->latency_ps;
+        } else if (step->shape == ONE_LOAD) {
+            done = access_memory(core, step, 1, 0, false, addresses++, done, &issued);
+        } else if (step->shape == ONE_STORE) {
+            done = access_memory(core, step, 0, 1, false, addresses++, done, &issued);
+        } else {
+            done = access_memory(core, step, step->loads, step->stores, step->updates, addresses,
+                                 done, &issued);
+            addresses += step->loads + step->stores;
         }
 
         for (size_t i = 0; i < STEP_RESULTS; i++)

@@ -6,5 +6,6 @@ CORE_SOURCES = \
 	sim/model/core.c sim/model/core.h sim/model/core-state.h \
 	sim/model/core-block.c \
 	sim/model/core-library.c \
+	sim/model/directory.c sim/model/directory.h \
 	sim/model/hierarchy.c sim/model/hierarchy.h \
-	sim/model/prefetch.c sim/model/prefetch.h
+	sim/model/prefetch.h

@@ -18,16 +18,45 @@ static const struct pim_cache *shape_of(const struct pim_machine *machine, size_
     return level == L1 ? &machine->host.l1 : level == L2 ? &machine->host.l2 : &machine->host.l3;
 }
 
-static uint32_t sets_of(const struct pim_cache *shape)
+static size_t sets_of(const struct pim_cache *shape)
 {
-    return shape->kib * (1024 / CORE_LINE_BYTES) / shape->ways;
+    return (size_t)shape->kib * (1024 / CORE_LINE_BYTES) / shape->ways;
+}
+
+static size_t arrivals_size(const struct pim_cache *shape, size_t level)
+{
+    return level == L3 ? 0 : cache_slot_count(sets_of(shape), shape->ways) * sizeof(uint64_t);
+}
+
+static size_t level_size(const struct pim_cache *shape, size_t level)
+{
+    return arrivals_size(shape, level) + cache_size(sets_of(shape), shape->ways);
+}
+
+/* Every cached line may be of another page, and one more may be on its way. */
+static size_t most_pages(const struct pim_machine *machine)
+{
+    size_t pages = 1;
+    for (size_t i = 0; i < CORE_CACHE_LEVELS; i++)
+        pages += sets_of(shape_of(machine, i)) * shape_of(machine, i)->ways;
+    return pages;
+}
+
+/* A request stays within one block of the cube, and needs a buffer for each line. */
+static size_t request_lines(const struct pim_machine *machine)
+{
+    size_t lines = machine->host.request_bytes / CORE_LINE_BYTES;
+    while (lines > 1 && (lines * CORE_LINE_BYTES > machine->block_bytes ||
+                         lines > machine->host.memory_requests))
+        lines /= 2;
+    return lines;
 }
 
 size_t hierarchy_size(const struct pim_machine *machine)
 {
-    size_t size = 0;
+    size_t size = directory_size(most_pages(machine));
     for (size_t i = 0; i < CORE_CACHE_LEVELS; i++)
-        size += cache_size(sets_of(shape_of(machine, i)), shape_of(machine, i)->ways);
+        size += level_size(shape_of(machine, i), i);
     return size;
 }
 
@@ -38,41 +67,60 @@ void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_
     for (size_t i = 0; i < CORE_CACHE_LEVELS; i++) {
         const struct pim_cache *shape = shape_of(machine, i);
         struct level *level = &hierarchy->levels[i];
-        cache_init(&level->cache, next, sets_of(shape), shape->ways);
-        next += cache_size(sets_of(shape), shape->ways);
+        level->arrivals = i == L3 ? NULL : (uint64_t *)next;
+        cache_init(&level->cache, next + arrivals_size(shape, i), sets_of(shape), shape->ways);
+        next += level_size(shape, i);
         level->latency_ps = host_ps(machine, shape->cycles, 1);
         level->line_ps = host_ps(machine, CORE_LINE_BYTES, shape->bytes_per_cycle);
     }
+    directory_init(&hierarchy->directory, next, most_pages(machine));
     hierarchy->cube = cube;
     hierarchy->uncore_ps = host_ps(machine, machine->host.uncore_cycles, 1);
+    hierarchy->request_lines = request_lines(machine);
     hierarchy->fills.count = machine->host.fill_buffers;
     hierarchy->requests.count = machine->host.memory_requests;
     memset(hierarchy->open_lines, 0xff, sizeof hierarchy->open_lines);
-    prefetch_init(&hierarchy->prefetcher, machine->host.prefetch_streams,
-                  machine->host.prefetch_lines);
+    hierarchy->prefetcher.capacity = machine->host.prefetch_streams;
+    hierarchy->prefetcher.reach = (int32_t)machine->host.prefetch_lines;
 }
 
 /* Half of the uncore's time is on the way out, and half on the way back. */
-uint64_t hierarchy_write(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
+uint64_t hierarchy_write(struct hierarchy *hierarchy, uint64_t number, uint64_t lines,
+                         uint64_t time)
 {
-    hierarchy->counters->lines_written++;
-    return pimsim_cube_host_write(hierarchy->cube, line * CORE_LINE_BYTES, CORE_LINE_BYTES,
-                                  time + hierarchy->uncore_ps / 2);
+    uint64_t done = time;
+    for (uint64_t run; lines; lines &= ~run) {
+        run = lowest_run(lines);
+        const uint64_t address = (number * PAGE_LINES + lowest_bit(run)) * CORE_LINE_BYTES;
+        const uint32_t count = (uint32_t)run_length(run);
+        hierarchy->counters->lines_written += count;
+        done =
+            later_of(done, pimsim_cube_host_write(hierarchy->cube, address, count * CORE_LINE_BYTES,
+                                                  time + hierarchy->uncore_ps / 2));
+    }
+    return done;
 }
 
-/* Sends a miss to the cube as soon as a buffer is free, which moves TIME on. */
-static inline uint64_t read_line(struct hierarchy *hierarchy, uint64_t line, uint64_t *time)
+/* Asks the cube for COUNT lines as soon as each has a buffer, which moves TIME on. */
+HOT uint64_t read_lines(struct hierarchy *hierarchy, uint64_t line, size_t count, uint64_t *time)
 {
-    uint64_t *buffer = take_buffer(&hierarchy->requests);
-    *time = later_of(*time, *buffer);
+    struct buffers *requests = &hierarchy->requests;
+    const uint32_t first_buffer = requests->next;
+    for (size_t i = 0; i < count; i++)
+        *time = later_of(*time, *take_buffer(requests));
     uint64_t leaves = *time + hierarchy->levels[L3].latency_ps;
-    if (leaves < hierarchy->pim_stores_done)
-        leaves = coherence_wait(hierarchy, line, leaves);
-    hierarchy->counters->lines_read++;
+    for (size_t i = 0; i < count && leaves < hierarchy->pim_stores_done; i++)
+        leaves = coherence_wait(hierarchy, line + i, leaves);
+
     const uint64_t leg = hierarchy->uncore_ps / 2;
-    *buffer = leg + pimsim_cube_host_read(hierarchy->cube, line * CORE_LINE_BYTES, CORE_LINE_BYTES,
-                                          leaves + leg);
-    return *buffer;
+    const uint64_t ready =
+        leg + pimsim_cube_host_read(hierarchy->cube, line * CORE_LINE_BYTES,
+                                    (uint32_t)count * CORE_LINE_BYTES, leaves + leg);
+    hierarchy->counters->lines_read += count;
+    requests->next = first_buffer;
+    for (size_t i = 0; i < count; i++)
+        *take_buffer(requests) = ready;
+    return ready;
 }
 
 /* Misses come in program order but not in order of time. So a path is booked from when
@@ -84,131 +132,195 @@ static inline uint64_t cross(struct level *level, uint64_t issued, uint64_t time
     return later_of(turn, time) + level->latency_ps;
 }
 
-static inline void uncount(struct hierarchy *hierarchy, const struct cache_way *way)
+/* Real pages lie anywhere in memory, so a stride of many pages does not crowd into a few
+   sets. Here each stretch that is as long as a way starts in a set of its own, which has the
+   same effect and still spreads an array evenly. */
+static uint32_t first_set(const struct cache *cache, uint64_t number)
 {
-    struct page_count *count = page_count_of(hierarchy, way->line);
-    count->held--;
-    count->dirty -= way->is_dirty;
+    const uint64_t pages = later_of(1, cache->set_count / PAGE_LINES);
+    const uint64_t rotation = (number / pages * GOLDEN_RATIO >> 32) * pages >> 32;
+    return (uint32_t)((number + rotation) * PAGE_LINES % cache->set_count);
+}
+
+static struct page *add_page(struct hierarchy *hierarchy, uint64_t number)
+{
+    struct page *page = directory_add(&hierarchy->directory, number);
+    for (size_t i = 0; i < CORE_CACHE_LEVELS; i++)
+        page->first_set[i] = first_set(&hierarchy->levels[i].cache, number);
+    return page;
+}
+
+/* A line, as a cache's occupant names it. */
+struct victim {
+    struct page *page; /* NULL if there is none */
+    size_t offset;
+};
+
+/* Puts an absent line in LEVEL, to arrive at READY. The caller must pass its victim on. */
+HOT struct victim insert(struct hierarchy *hierarchy, size_t level, struct page *page,
+                         size_t offset, uint64_t ready)
+{
+    const struct cache *cache = &hierarchy->levels[level].cache;
+    const size_t set = set_of(hierarchy, level, page, offset);
+    uint32_t evicted;
+    const size_t way =
+        cache_insert(cache, set, page->index * PAGE_LINES + (uint32_t)offset, &evicted);
+    if (level != L3)
+        hierarchy->levels[level].arrivals[cache_slot(cache, set, way)] = ready;
+    page->held[level] |= bit_of(offset);
+    page->ways[level][offset] = (uint8_t)way;
+    if (evicted == NO_OCCUPANT)
+        return (struct victim){0};
+
+    const struct victim victim = {&hierarchy->directory.pages[evicted / PAGE_LINES],
+                                  evicted % PAGE_LINES};
+    victim.page->held[level] &= ~bit_of(victim.offset);
+    return victim;
+}
+
+/* If that was the line's last copy, memory must have it. Dirty neighbours that are
+   in the last cache share the request, and stay there clean. */
+HOT void let_go(struct hierarchy *hierarchy, struct victim victim, uint64_t time)
+{
+    struct page *page = victim.page;
+    const uint64_t held = held_anywhere(page);
+    if (page->dirty & ~held & bit_of(victim.offset)) {
+        const uint64_t lines =
+            page->dirty & ~(page->held[L1] | page->held[L2]) & group_of(hierarchy, victim.offset);
+        page->dirty &= ~lines;
+        hierarchy_write(hierarchy, page->number, lines, time + hierarchy->levels[L3].latency_ps);
+    }
+    if (!held)
+        directory_remove(&hierarchy->directory, page);
 }
 
 /* Puts an absent line in the second cache. Its victim moves to the third. */
-static inline void fill_second(struct hierarchy *hierarchy, struct cache_place *place,
-                               uint64_t ready, uint64_t time)
+HOT void fill_second(struct hierarchy *hierarchy, struct page *page, size_t offset, uint64_t ready,
+                     uint64_t time)
 {
-    struct cache_way victim, oldest;
-    page_count_of(hierarchy, place->line)->held++;
-    if (!cache_insert(&hierarchy->levels[L2].cache, place, ready, &victim))
+    if (page->held[L3] & bit_of(offset))
+        drop_line(hierarchy, L3, page, offset);
+    struct victim victim = insert(hierarchy, L2, page, offset, ready);
+    if (victim.page)
+        victim = insert(hierarchy, L3, victim.page, victim.offset, 0);
+    if (victim.page)
+        let_go(hierarchy, victim, time);
+}
+
+/* Brings an absent line to the second cache. Returns when it arrives. */
+HOT uint64_t fetch(struct hierarchy *hierarchy, struct page *page, size_t offset, uint64_t issued,
+                   uint64_t time)
+{
+    const uint64_t ready =
+        page->held[L3] & bit_of(offset)
+            ? cross(&hierarchy->levels[L3], issued, time)
+            : read_lines(hierarchy, page->number * PAGE_LINES + offset, 1, &time);
+    fill_second(hierarchy, page, offset, ready, time);
+    return ready;
+}
+
+/* A stream that runs off its page carries on in the next. */
+static void start_stream(struct hierarchy *hierarchy, struct page *page, uint64_t line)
+{
+    const bool is_from_below = line % PAGE_LINES < PAGE_LINES / 2;
+    const struct page *neighbour =
+        directory_find(&hierarchy->directory, is_from_below ? page->number - 1 : page->number + 1);
+    stream_start(&hierarchy->prefetcher, &page->stream, neighbour ? &neighbour->stream : NULL,
+                 line);
+}
+
+/* Brings those of a group's LINES that are not there yet to the second cache. */
+static void prefetch(struct hierarchy *hierarchy, uint64_t number, uint64_t lines, uint64_t issued,
+                     uint64_t time)
+{
+    struct page *page = directory_find(&hierarchy->directory, number);
+    if (!page)
+        page = add_page(hierarchy, number);
+    lines &= ~(page->held[L1] | page->held[L2]);
+    while (lines) {
+        const size_t first = lowest_bit(lines);
+        const bool is_cached = page->held[L3] & bit_of(first);
+        const uint64_t run = is_cached ? bit_of(first) : lowest_run(lines & ~page->held[L3]);
+        const size_t count = run_length(run);
+        const uint64_t ready =
+            is_cached ? cross(&hierarchy->levels[L3], issued, time)
+                      : read_lines(hierarchy, number * PAGE_LINES + first, count, &time);
+        for (size_t i = 0; i < count; i++)
+            fill_second(hierarchy, page, first + i, ready, time);
+        hierarchy->counters->prefetches += count;
+        lines &= ~run;
+    }
+}
+
+/* LINE is in the first cache by now, so no eviction can take its PAGE away. */
+HOT void prefetch_after(struct hierarchy *hierarchy, struct page *page, uint64_t line,
+                        uint64_t issued, uint64_t time)
+{
+    const struct prefetcher *prefetcher = &hierarchy->prefetcher;
+    struct stream *stream = &page->stream;
+    if (!stream_is_live(prefetcher, stream))
+        start_stream(hierarchy, page, line);
+    if (!stream_follow(prefetcher, stream, line))
         return;
-
-    const struct level *third = &hierarchy->levels[L3];
-    struct cache_place below = cache_place_of(&third->cache, victim.line);
-    if (cache_insert(&third->cache, &below, 0, &oldest)) {
-        uncount(hierarchy, &oldest);
-        if (oldest.is_dirty)
-            hierarchy_write(hierarchy, oldest.line, time + third->latency_ps);
-    }
-    *below.way = victim;
-}
-
-/* Takes LINE out of the third cache into COPY, if it is there. */
-static inline bool take_from_third(struct hierarchy *hierarchy, uint64_t line,
-                                   struct cache_way *copy)
-{
-    const struct cache *third = &hierarchy->levels[L3].cache;
-    const struct cache_place place = cache_find(third, line);
-    if (!place.way)
-        return false;
-    *copy = *place.way;
-    uncount(hierarchy, copy);
-    cache_drop(third, &place);
-    return true;
-}
-
-/* Brings an absent line to its PLACE in the second cache. True if it came from the cube. */
-static inline __attribute__((always_inline)) bool
-fetch(struct hierarchy *hierarchy, struct cache_place *place, uint64_t issued, uint64_t time)
-{
-    struct cache_way copy;
-    if (take_from_third(hierarchy, place->line, &copy)) {
-        const uint64_t ready = later_of(cross(&hierarchy->levels[L3], issued, time), copy.ready);
-        fill_second(hierarchy, place, ready, time);
-        if (copy.is_dirty)
-            make_dirty(hierarchy, place->way);
-        return false;
-    }
-    const uint64_t ready = read_line(hierarchy, place->line, &time);
-    fill_second(hierarchy, place, ready, time);
-    return true;
-}
-
-static void prefetch_after(struct hierarchy *hierarchy, uint64_t line, uint64_t issued,
-                           uint64_t time)
-{
-    uint64_t wanted[PREFETCH_DEGREE];
-    const size_t count = prefetch_observe(&hierarchy->prefetcher, line, wanted);
-    for (size_t i = 0; i < count; i++) {
-        struct cache_place place = cache_find(&hierarchy->levels[L2].cache, wanted[i]);
-        if (!place.way) {
-            hierarchy->counters->prefetches++;
-            fetch(hierarchy, &place, issued, time);
-        }
+    for (size_t i = 0; i < PREFETCH_DEGREE && stream_can_fetch(prefetcher, stream); i++) {
+        const size_t count = stream_fetch(stream, hierarchy->request_lines, &line);
+        const size_t first = line % PAGE_LINES;
+        prefetch(hierarchy, line / PAGE_LINES, bits_between(first, first + count - 1), issued,
+                 time);
     }
 }
 
-/* A dirty line leaves the first cache for the second, which may have let it go. */
-static void write_to_second(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
+/* A modified line goes to the second cache, which may have let its own copy go. */
+HOT void leave_first(struct hierarchy *hierarchy, struct victim victim, uint64_t time)
 {
     struct level *second = &hierarchy->levels[L2];
-    struct cache_place place = cache_find(&second->cache, line);
-    if (!place.way) {
-        struct cache_way stale;
-        take_from_third(hierarchy, line, &stale);
-        fill_second(hierarchy, &place, time, time);
+    const uint64_t bit = bit_of(victim.offset);
+    const bool is_in_second = victim.page->held[L2] & bit;
+    if (victim.page->modified & bit) {
+        victim.page->modified &= ~bit;
+        second->path_free += second->line_ps;
+        if (!is_in_second)
+            fill_second(hierarchy, victim.page, victim.offset, time, time);
+    } else if (!is_in_second) {
+        let_go(hierarchy, victim, time);
     }
-    make_dirty(hierarchy, place.way);
-    second->path_free += second->line_ps;
 }
 
-static struct cache_way *fill_first(struct hierarchy *hierarchy, uint64_t line, uint64_t ready,
-                                    uint64_t time)
+uint64_t hierarchy_miss(struct hierarchy *hierarchy, struct page *page, uint64_t line, bool writes,
+                        uint64_t issued, uint64_t time)
 {
-    const struct cache *first = &hierarchy->levels[L1].cache;
-    struct cache_place place = cache_place_of(first, line);
-    struct cache_way victim;
-    page_count_of(hierarchy, line)->held++;
-    if (cache_insert(first, &place, ready, &victim)) {
-        uncount(hierarchy, &victim);
-        if (victim.is_dirty)
-            write_to_second(hierarchy, victim.line, time);
-    }
-    return place.way;
-}
-
-struct cache_way *hierarchy_miss(struct hierarchy *hierarchy, uint64_t line, uint64_t issued,
-                                 uint64_t time)
-{
+    if (!page)
+        page = add_page(hierarchy, line / PAGE_LINES);
+    const size_t offset = line % PAGE_LINES;
     uint64_t *misses = hierarchy->counters->misses;
     uint64_t *buffer = take_buffer(&hierarchy->fills);
     time = later_of(time, *buffer);
     misses[L1]++;
 
-    struct cache_place place = cache_find(&hierarchy->levels[L2].cache, line);
-    if (place.way) {
-        cache_touch(&place);
+    uint64_t ready;
+    if (page->held[L2] & bit_of(offset)) {
+        ready = use_line(hierarchy, L2, page, offset);
     } else {
         misses[L2]++;
-        misses[L3] += fetch(hierarchy, &place, issued, time);
+        misses[L3] += !(page->held[L3] & bit_of(offset));
+        ready = fetch(hierarchy, page, offset, issued, time);
     }
-    *buffer = later_of(cross(&hierarchy->levels[L2], issued, time), place.way->ready);
-    prefetch_after(hierarchy, line, issued, time);
-    return fill_first(hierarchy, line, *buffer, time);
+    *buffer = ready = later_of(ready, cross(&hierarchy->levels[L2], issued, time));
+
+    const struct victim victim = insert(hierarchy, L1, page, offset, ready);
+    if (victim.page)
+        leave_first(hierarchy, victim, time);
+    if (writes)
+        write_line(page, offset);
+    prefetch_after(hierarchy, page, line, issued, time);
+    return ready;
 }
 
 /* Stores to one line combine, so only the first of them sends it. */
 uint64_t hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
 {
     coherence_discard(hierarchy, line);
-    const uint64_t page = line >> PAGE_LINE_BITS;
+    const uint64_t page = line / PAGE_LINES;
     uint64_t *open = &hierarchy->open_lines[page * GOLDEN_RATIO >> (64 - OPEN_LINE_BITS)];
     if (*open == line)
         return time;
@@ -216,6 +328,7 @@ uint64_t hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t t
 
     uint64_t *buffer = take_buffer(&hierarchy->requests);
     time = coherence_wait(hierarchy, line, later_of(time, *buffer));
-    *buffer = hierarchy_write(hierarchy, line, time + hierarchy->levels[L3].latency_ps);
+    *buffer = hierarchy_write(hierarchy, page, bit_of(line % PAGE_LINES),
+                              time + hierarchy->levels[L3].latency_ps);
     return time;
 }

@@ -5,14 +5,16 @@
 #ifndef SIM_MODEL_HIERARCHY_H
 #define SIM_MODEL_HIERARCHY_H
 
-#include "sim/model/core.h"
-#include "sim/model/prefetch.h"
+#include "sim/model/cache.h"
+#include "sim/model/directory.h"
 
-enum { L1, L2, L3 };
-enum { MAX_BUFFERS = 256, PAGE_COUNT_BITS = 16, MAX_PIM_STORES = 256, OPEN_LINE_BITS = 4 };
+#define HOT static inline __attribute__((always_inline))
+
+enum { MAX_BUFFERS = 256, MAX_PIM_STORES = 256, OPEN_LINE_BITS = 4 };
 
 struct level {
     struct cache cache;
+    uint64_t *arrivals;  /* of each slot's data; NULL in the last level, which fetches nothing */
     uint64_t latency_ps; /* from a load to its use */
     uint64_t line_ps;    /* how long a line occupies the path towards the core */
     uint64_t path_free;
@@ -24,12 +26,6 @@ struct buffers {
     uint64_t free_at[MAX_BUFFERS];
 };
 
-/* How many copies of a page's lines the caches hold. Pages may share one count, so only
-   a zero is certain. */
-struct page_count {
-    uint32_t held, dirty;
-};
-
 struct pim_store {
     uint64_t first, last; /* lines */
     uint64_t done;
@@ -38,9 +34,11 @@ struct pim_store {
 
 struct hierarchy {
     struct level levels[CORE_CACHE_LEVELS];
+    struct directory directory;
     struct cube *cube;
     struct core_counters *counters;
     uint64_t uncore_ps;
+    size_t request_lines; /* lines of one aligned group of so many may share a request */
     struct buffers fills, requests;
     struct prefetcher prefetcher;
     uint64_t open_lines[1 << OPEN_LINE_BITS]; /* those that non-temporal stores are filling */
@@ -49,7 +47,6 @@ struct hierarchy {
     uint64_t pim_store_count; /* the latest MAX_PIM_STORES are kept */
     uint64_t pim_stores_done, forgotten_stores_done;
     struct pim_store pim_stores[MAX_PIM_STORES];
-    struct page_count pages[1 << PAGE_COUNT_BITS];
 };
 
 /* HIERARCHY is zeroed, as are the hierarchy_size bytes of MEMORY for its caches. */
@@ -57,15 +54,17 @@ size_t hierarchy_size(const struct pim_machine *machine);
 void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_machine *machine,
                     struct cube *cube);
 
-/* Brings LINE, which the first cache lacks, into it. See hierarchy_access for the times. */
-struct cache_way *hierarchy_miss(struct hierarchy *hierarchy, uint64_t line, uint64_t issued,
-                                 uint64_t time);
+/* The work of hierarchy_access when the first cache lacks LINE. PAGE is LINE's, or NULL. */
+uint64_t hierarchy_miss(struct hierarchy *hierarchy, struct page *page, uint64_t line, bool writes,
+                        uint64_t issued, uint64_t time);
 
 /* A non-temporal store to LINE. Returns when it has left the core. */
 uint64_t hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
 
-/* Sends LINE from the last cache to the cube at TIME. Returns when its vault has taken it. */
-uint64_t hierarchy_write(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
+/* Sends the LINES of page NUMBER, all of one group, to the cube at TIME. Returns when their
+   vault has taken them. */
+uint64_t hierarchy_write(struct hierarchy *hierarchy, uint64_t number, uint64_t lines,
+                         uint64_t time);
 
 /* In coherence.c. TIME, or when the last PIM store to LINE ends if that is later. */
 uint64_t coherence_wait(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
@@ -93,37 +92,57 @@ static inline uint64_t *take_buffer(struct buffers *buffers)
     return free_at;
 }
 
-/* Neighbouring pages have neighbouring counts, which suits the real processor's caches. */
-static inline struct page_count *page_count_of(struct hierarchy *hierarchy, uint64_t line)
+/* The lines that could share a request with the one at OFFSET. */
+HOT uint64_t group_of(const struct hierarchy *hierarchy, size_t offset)
 {
-    const uint64_t page = line >> PAGE_LINE_BITS;
-    const uint64_t offset = (page >> PAGE_COUNT_BITS) * GOLDEN_RATIO >> (64 - PAGE_COUNT_BITS);
-    return &hierarchy->pages[(page + offset) % (1 << PAGE_COUNT_BITS)];
+    const size_t others = hierarchy->request_lines - 1;
+    return bits_between(offset & ~others, offset | others);
 }
 
-static inline void make_dirty(struct hierarchy *hierarchy, struct cache_way *way)
+HOT size_t set_of(const struct hierarchy *hierarchy, size_t level, const struct page *page,
+                  size_t offset)
 {
-    if (!way->is_dirty) {
-        way->is_dirty = true;
-        page_count_of(hierarchy, way->line)->dirty++;
-    }
+    const size_t set = page->first_set[level] + offset;
+    const size_t count = hierarchy->levels[level].cache.set_count;
+    return __builtin_expect(set < count, 1) ? set : set % count;
+}
+
+/* Uses a line that LEVEL holds. Returns when it arrived there, or will. */
+HOT uint64_t use_line(const struct hierarchy *hierarchy, size_t level, const struct page *page,
+                      size_t offset)
+{
+    const struct cache *cache = &hierarchy->levels[level].cache;
+    const size_t set = set_of(hierarchy, level, page, offset), way = page->ways[level][offset];
+    cache_touch(cache, set, way);
+    return hierarchy->levels[level].arrivals[cache_slot(cache, set, way)];
+}
+
+HOT void drop_line(const struct hierarchy *hierarchy, size_t level, struct page *page,
+                   size_t offset)
+{
+    page->held[level] &= ~bit_of(offset);
+    cache_drop(&hierarchy->levels[level].cache, set_of(hierarchy, level, page, offset),
+               page->ways[level][offset]);
+}
+
+HOT void write_line(struct page *page, size_t offset)
+{
+    page->dirty |= bit_of(offset);
+    page->modified |= bit_of(offset);
 }
 
 /* An access to LINE by an instruction that was ISSUED, and knew its address at TIME.
    Returns when the data can be used. */
-static inline __attribute__((always_inline)) uint64_t hierarchy_access(struct hierarchy *hierarchy,
-                                                                       uint64_t line, bool writes,
-                                                                       uint64_t issued,
-                                                                       uint64_t time)
+HOT uint64_t hierarchy_access(struct hierarchy *hierarchy, uint64_t line, bool writes,
+                              uint64_t issued, uint64_t time)
 {
-    struct cache_place place = cache_find(&hierarchy->levels[L1].cache, line);
-    if (place.way)
-        cache_touch(&place);
-    else
-        place.way = hierarchy_miss(hierarchy, line, issued, time);
+    struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
+    const size_t offset = line % PAGE_LINES;
+    if (!page || !(page->held[L1] & bit_of(offset)))
+        return hierarchy_miss(hierarchy, page, line, writes, issued, time);
     if (writes)
-        make_dirty(hierarchy, place.way);
-    return later_of(time + hierarchy->levels[L1].latency_ps, place.way->ready);
+        write_line(page, offset);
+    return later_of(time + hierarchy->levels[L1].latency_ps, use_line(hierarchy, L1, page, offset));
 }
 
 #endif

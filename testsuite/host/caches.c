@@ -8,69 +8,54 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The oracle for one set: its lines, most recent first. */
+/* The oracle: the occupants of one set, most recent first, and the way that each was given. */
 struct recency {
-    uint64_t lines[CACHE_MAX_WAYS + 1];
+    struct entry {
+        uint32_t occupant;
+        size_t way;
+    } entries[CACHE_MAX_WAYS + 1];
     size_t count;
 };
 
-static bool forget(struct recency *list, uint64_t line)
+static struct entry take(struct recency *list, size_t i)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->lines[i] == line) {
-            memmove(&list->lines[i], &list->lines[i + 1], (--list->count - i) * sizeof line);
-            return true;
-        }
-    return false;
+    const struct entry entry = list->entries[i];
+    memmove(&list->entries[i], &list->entries[i + 1], (--list->count - i) * sizeof entry);
+    return entry;
 }
 
-static void remember(struct recency *list, uint64_t line)
+static void put_first(struct recency *list, struct entry entry)
 {
-    memmove(&list->lines[1], &list->lines[0], list->count++ * sizeof line);
-    list->lines[0] = line;
-}
-
-static bool agrees(const struct cache *cache, struct recency *list, uint64_t line, bool drops)
-{
-    struct cache_place place = cache_find(cache, line);
-    if (forget(list, line) != (place.way != NULL))
-        return false;
-    if (place.way && drops) {
-        cache_drop(cache, &place);
-        return true;
-    }
-    remember(list, line);
-    if (place.way) {
-        cache_touch(&place);
-        return true;
-    }
-    struct cache_way victim;
-    if (!cache_insert(cache, &place, 0, &victim))
-        return list->count <= cache->way_count;
-    return --list->count == cache->way_count && victim.line == list->lines[list->count];
+    memmove(&list->entries[1], &list->entries[0], list->count++ * sizeof entry);
+    list->entries[0] = entry;
 }
 
 START_TEST(replacement_matches_a_plain_list)
 {
-    enum { MAX_SETS = 4, POOL = 100 };
-    const uint32_t ways = (uint32_t)_i, sets = 1 + ways % MAX_SETS;
-    unsigned seed = ways;
-    uint64_t pool[POOL] = {0};
-    for (size_t i = 1; i < POOL; i++)
-        pool[i] = (uint64_t)rand_r(&seed) << rand_r(&seed) % 20;
-
+    enum { SETS = 3 };
+    const size_t ways = (size_t)_i;
     struct cache cache;
-    void *memory = calloc(1, cache_size(sets, ways));
-    cache_init(&cache, memory, sets, ways);
-    struct recency lists[MAX_SETS] = {0};
-    size_t disagreements = 0;
-    for (size_t i = 0; i < 50000; i++) {
-        const uint64_t line = pool[(size_t)rand_r(&seed) % (sets * ways * 3 / 2 + 1)];
-        const bool drops = rand_r(&seed) % 8 == 0;
-        disagreements += !agrees(&cache, &lists[cache_index(&cache, line)], line, drops);
+    void *memory = calloc(1, cache_size(SETS, ways));
+    cache_init(&cache, memory, SETS, ways);
+    struct recency lists[SETS] = {0};
+    size_t wrong_victims = 0;
+    unsigned seed = (unsigned)_i;
+    for (uint32_t occupant = 1; occupant < 50000; occupant++) {
+        const size_t set = (size_t)rand_r(&seed) % SETS, age = (size_t)rand_r(&seed) % (2 * ways);
+        struct recency *list = &lists[set];
+        if (age >= list->count) {
+            uint32_t victim;
+            put_first(list, (struct entry){occupant, cache_insert(&cache, set, occupant, &victim)});
+            wrong_victims += victim != (list->count > ways ? take(list, ways).occupant : 0);
+        } else if (rand_r(&seed) % 4 == 0) {
+            cache_drop(&cache, set, take(list, age).way);
+        } else {
+            cache_touch(&cache, set, list->entries[age].way);
+            put_first(list, take(list, age));
+        }
     }
     free(memory);
-    ck_assert_uint_eq(disagreements, 0);
+    ck_assert_uint_eq(wrong_victims, 0);
 }
 
 static void sweep(double (*access)(uint64_t), uint64_t from, uint64_t bytes)
@@ -132,6 +117,15 @@ START_TEST(a_line_kept_hot_in_the_first_cache_is_still_written_back)
     ck_assert_uint_eq(counters.lines_written, 1);
 }
 
+START_TEST(the_directory_has_room_for_one_line_of_each_page)
+{
+    start("host.l1.kib = 1\nhost.l2.kib = 1\nhost.l3.kib = 3");
+    for (uint64_t page = 0; page < 10000; page++)
+        store(page * (PAGE + 5 * LINE)), load(page % 16 * 7 * MIB + page % 16 * LINE);
+    core_yield(core, 0, 200 * MIB, true, 0);
+    ck_assert_uint_eq(counters.lines_written, 10000);
+}
+
 START_TEST(an_access_across_lines_takes_both)
 {
     start("");
@@ -183,6 +177,7 @@ TCase *cache_tests(void)
     tcase_add_test(tests, a_column_fits_although_its_stride_is_a_power_of_two);
     tcase_add_test(tests, each_dirty_line_is_written_back_once);
     tcase_add_test(tests, a_line_kept_hot_in_the_first_cache_is_still_written_back);
+    tcase_add_test(tests, the_directory_has_room_for_one_line_of_each_page);
     tcase_add_test(tests, an_access_across_lines_takes_both);
     tcase_add_test(tests, non_temporal_stores_combine_and_read_nothing);
     tcase_add_test(tests, a_copy_touches_exactly_its_lines);

@@ -76,36 +76,48 @@ START_TEST(a_store_is_waited_for_however_many_follow_it)
     ck_assert_uint_gt(core_now(core), LATER);
 }
 
-/* A count that fell short would hide a cached line from PIM accesses. */
-START_TEST(page_counts_stay_exact)
+/* How many of LEVEL's slots are not where the directory says, or the reverse. */
+static size_t strays(const struct hierarchy *hierarchy, size_t level, uint64_t pages)
+{
+    const struct cache *cache = &hierarchy->levels[level].cache;
+    size_t count = 0;
+    for (size_t i = 0; i < cache_slot_count(cache->set_count, cache->way_count); i++)
+        count += cache->occupants[i] != NO_OCCUPANT;
+    for (uint64_t line = 0; line < pages * PAGE_LINES; line++) {
+        const struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
+        const size_t offset = line % PAGE_LINES;
+        if (page && page->held[level] & bit_of(offset)) {
+            const size_t set = set_of(hierarchy, level, page, offset);
+            const size_t slot = cache_slot(cache, set, page->ways[level][offset]);
+            count =
+                cache->occupants[slot] == page->index * PAGE_LINES + offset ? count - 1 : count + 1;
+        }
+    }
+    return count;
+}
+
+/* A line that the directory lost would be hidden from PIM accesses. */
+START_TEST(the_directory_and_the_caches_agree)
 {
     enum { SPAN = 256 * KIB };
     start("host.l1.kib = 2\nhost.l2.kib = 8\nhost.l3.kib = 48");
     unsigned seed = (unsigned)_i;
     for (size_t i = 0; i < 20000; i++) {
-        const uint64_t address = (uint64_t)rand_r(&seed) % (SPAN >> rand_r(&seed) % 8);
+        const uint64_t address = PAGE + (uint64_t)rand_r(&seed) % (SPAN >> rand_r(&seed) % 8);
         const uint64_t bytes = (uint64_t)rand_r(&seed) % 1000;
         const int choice = rand_r(&seed) % 16;
         if (choice < 2)
             core_yield(core, address, bytes, choice, core_now(core));
         else if (choice == 2)
-            core_copy(core, address, SPAN - address, bytes);
+            core_copy(core, address, 2 * PAGE + SPAN - address, bytes);
         else
             (choice % 2 ? load : store)(address);
     }
-    core_yield(core, 0, 2 * SPAN, false, 0);
-    for (uint64_t line = 0; line < 2 * SPAN / LINE; line += PAGE_LINES) {
-        uint32_t held = 0, dirty = 0;
-        for (size_t i = 0; i < CORE_CACHE_LEVELS * PAGE_LINES; i++) {
-            const struct cache *cache = &core->hierarchy.levels[i / PAGE_LINES].cache;
-            const struct cache_way *way = cache_find(cache, line + i % PAGE_LINES).way;
-            held += way != NULL;
-            dirty += way && way->is_dirty;
-        }
-        ck_assert_uint_eq(page_count_of(&core->hierarchy, line)->held, held);
-        ck_assert_uint_eq(page_count_of(&core->hierarchy, line)->dirty, 0);
-        ck_assert_uint_eq(dirty, 0);
-    }
+    for (size_t level = 0; level < CORE_CACHE_LEVELS; level++)
+        ck_assert_uint_eq(strays(&core->hierarchy, level, 2 * SPAN / PAGE), 0);
+    core_yield(core, 0, 2 * SPAN, true, 0);
+    for (uint64_t page = 0; page < 2 * SPAN / PAGE; page++)
+        ck_assert_ptr_null(directory_find(&core->hierarchy.directory, page));
 }
 
 TCase *coherence_tests(void)
@@ -117,6 +129,6 @@ TCase *coherence_tests(void)
     tcase_add_test(tests, write_backs_leave_at_the_last_caches_rate);
     tcase_add_test(tests, the_host_waits_for_a_pim_store_to_the_same_line);
     tcase_add_loop_test(tests, a_store_is_waited_for_however_many_follow_it, 0, 4);
-    tcase_add_loop_test(tests, page_counts_stay_exact, 0, 3);
+    tcase_add_loop_test(tests, the_directory_and_the_caches_agree, 0, 3);
     return tests;
 }

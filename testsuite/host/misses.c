@@ -12,7 +12,7 @@ static double cycles_per_access(const struct core_instruction *instruction, int6
 {
     const struct core_block *block = prepare(instruction, 1);
     const uint64_t before = core_now(core);
-    uint64_t address = BIT(40);
+    uint64_t address = BIT(30);
     for (size_t i = 0; i < ACCESSES; i++, address += (uint64_t)stride)
         core_run(core, block, &address);
     return cycles_since(before) / ACCESSES;
@@ -67,7 +67,18 @@ START_TEST(a_stream_is_prefetched_across_pages)
     start("");
     cycles_per_access(&plain_load, strides[_i]);
     ck_assert_uint_le(counters.misses[1], 4);
-    ck_assert_uint_le(counters.lines_read, ACCESSES + machine.host.prefetch_lines);
+    ck_assert_uint_le(counters.lines_read,
+                      ACCESSES + machine.host.prefetch_lines + machine.host.request_bytes / LINE);
+}
+
+START_TEST(adjacent_lines_share_requests)
+{
+    start(_i ? "host.request_bytes = 256" : "host.request_bytes = 64");
+    const double lines = (double)machine.host.request_bytes / LINE;
+    cycles_per_access(&(struct core_instruction){.stores = 1, .access_bytes = 8}, -LINE);
+    ASSERT_NEAR((double)requests, ACCESSES / lines);
+    core_yield(core, 0, BIT(31), false, 0);
+    ASSERT_NEAR((double)requests, 2 * ACCESSES / lines);
 }
 
 START_TEST(prefetching_keeps_more_lines_in_flight)
@@ -108,6 +119,7 @@ TCase *miss_tests(void)
     tcase_add_test(tests, stores_wait_only_when_their_buffer_is_full);
     tcase_add_test(tests, a_gather_skips_masked_lanes_and_overlaps_the_rest);
     tcase_add_loop_test(tests, a_stream_is_prefetched_across_pages, 0, COUNT(strides));
+    tcase_add_loop_test(tests, adjacent_lines_share_requests, 0, 2);
     tcase_add_test(tests, prefetching_keeps_more_lines_in_flight);
     tcase_add_test(tests, the_prefetcher_follows_only_so_many_streams);
     tcase_add_test(tests, a_cached_stream_runs_at_its_levels_rate);

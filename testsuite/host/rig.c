@@ -13,10 +13,14 @@
 struct pim_machine machine;
 struct core *core;
 struct core_counters counters;
+uint64_t requests;
 
 uint64_t pimsim_cube_host_read(struct cube *cube, uint64_t address, uint32_t bytes, uint64_t now)
 {
-    (void)cube, (void)address, (void)bytes;
+    (void)cube;
+    if (bytes == 0 || address % machine.block_bytes + bytes > machine.block_bytes)
+        ck_abort_msg("a request is not within one block");
+    requests++;
     return now + MEMORY_PS;
 }
 
@@ -43,6 +47,7 @@ void start(const char *settings)
         mmap(NULL, core_size(&machine), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ck_assert_ptr_ne(memory, MAP_FAILED);
     counters = (struct core_counters){0};
+    requests = 0;
     core = core_init(memory, &machine, NULL, &counters);
 }
 

@@ -21,6 +21,7 @@ enum { MEMORY_PS = 50000, LINE = CORE_LINE_BYTES, PAGE = 4096, KIB = 1024, MIB =
 extern struct pim_machine machine;
 extern struct core *core;
 extern struct core_counters counters;
+extern uint64_t requests; /* that reached memory */
 
 /* Starts afresh, with SETTINGS applied to the default machine. */
 void start(const char *settings);
