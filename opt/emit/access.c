@@ -90,14 +90,27 @@ vreg vector_access(struct vectors *vectors, struct prepared *prepared)
     return vector_emit(vectors, prepared->operation);
 }
 
-/* No instruction repeats a register's lanes, so they go through the frame. */
+static vreg broadcast_again(struct vectors *vectors, unsigned bits, vreg narrow)
+{
+    const uint32_t lanes = vectors->lanes;
+    vectors->lanes = vectors->plan->lift->pim_lanes;
+    vector_extract(vectors, bits, narrow, expr_like(vectors->done, 0));
+    vectors->lanes = lanes;
+    return vector_emit(vectors,
+                       (struct operation){"broadcast_gpr", bits, .host_register = X86_RAX});
+}
+
+/* No instruction repeats lanes that differ, so they go through the frame. */
 vreg vector_tile(struct vectors *vectors, expr tile)
 {
     struct lift *lift = vectors->plan->lift;
+    const struct pim_register *original = &lift->pim_registers[tile->number - SLOT_PIM];
+    if (original->is_uniform)
+        return broadcast_again(vectors, tile->bits, original->name);
     const uint32_t lanes = vectors->lanes;
     const int count_register = vectors->count_register;
     const struct operand buffer = host_reserve(vectors->host, lanes * tile->bits / 8);
-    vreg pattern = lift->pim_registers[tile->number - SLOT_PIM].name;
+    vreg pattern = original->name;
     if (lanes < lift->pim_lanes)
         lift_refuse(lift, "a register that is set before it cannot be made narrower");
 

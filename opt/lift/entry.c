@@ -12,6 +12,7 @@ enum { MAX_INSTRUCTIONS = 600 };
 struct link {
     const struct block *block;
     struct x86_registers forgotten; /* on the way from it to the next */
+    bool passes_pim;
 };
 
 typedef VECTOR(struct link) chain;
@@ -79,6 +80,8 @@ static bool find_link(struct lift *lift, const struct block *block,
         if (passed == link->block)
             continue;
         add_block_writes(passed, &link->forgotten);
+        for (size_t j = 0; j < passed->insn_count; j++)
+            link->passes_pim |= passed->insns[j].kind == SURVEY_PIM;
         VECTOR_EACH(from, &passed->predecessors)
             add_block(lift, &between, *from);
     }
@@ -111,6 +114,8 @@ static void execute_link(struct lift *lift, const struct link *link, struct stat
         lift->refusal = NULL;
     }
     forget(lift, state, &link->forgotten);
+    if (link->passes_pim)
+        follow_broadcasts(lift, NULL);
 }
 
 static bool is_absolute(expr value)

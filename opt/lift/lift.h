@@ -62,6 +62,7 @@ struct pim_register {
     struct pim_vector name;
     unsigned bits; /* of a lane */
     bool written;
+    bool is_uniform; /* the loop finds one value in all its lanes */
 };
 
 /* One load or store that the input performs. They are listed in its order. */

@@ -98,6 +98,27 @@ bool scan_pim_instructions(struct lift *lift, const struct loop *loop)
     return true;
 }
 
+void follow_broadcasts(struct lift *lift, const struct pim_insn *insn)
+{
+    bool broadcasts = insn && insn->opcode->does && skip_prefix(insn->opcode->does, "broadcast");
+    size_t result = PIM_MAX_OPERANDS;
+    for (size_t i = 0; insn && i < insn->opcode->format->operand_count; i++) {
+        broadcasts &= !insn->values[i].present || operand_of(insn, i)->role == PIM_ROLE_PLAIN;
+        if (operand_of(insn, i)->writes && operand_of(insn, i)->type->kind == PIM_VECTOR)
+            result = i;
+    }
+    for (unsigned i = 0; i < lift->pim_register_count; i++) {
+        struct pim_register *known = &lift->pim_registers[i];
+        if (!insn)
+            known->is_uniform = false;
+        else if (result < PIM_MAX_OPERANDS &&
+                 insn->values[result].vector.index == known->name.index)
+            known->is_uniform =
+                broadcasts && find_register(lift, insn->values[result].vector) == known &&
+                lane_bits(lift, insn, result) == known->bits && 8 * insn->lane_bytes <= known->bits;
+    }
+}
+
 static expr address_of(struct step *step, const struct pim_memory *memory)
 {
     const expr *gprs = &step->state->slots[SLOT_GPR];
@@ -259,7 +280,8 @@ void execute_pim(struct step *step)
 {
     struct arguments arguments = {0};
     if (step->lift->before_loop) {
-        lift_refuse(step->lift, "PIM registers are not followed before the loop");
+        follow_broadcasts(step->lift, step->insn->pim);
+        lift_refuse(step->lift, "values in PIM registers are not followed before the loop");
         return;
     }
     bool understood = gather_arguments(step, &arguments);

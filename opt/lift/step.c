@@ -194,7 +194,7 @@ void step_execute(struct step *step, const struct survey_insn *insn)
         survey_decode(step->section, insn, &step->decoded, step->operands);
         if (step->decoded.attributes & ZYDIS_ATTRIB_HAS_LOCK)
             lift_refuse(step->lift, "it has an atomic '%s'", mnemonic_of(step));
-        else if (!does_nothing(&step->decoded) && !execute_integer(step))
+        else if (!does_nothing(&step->decoded) && !execute_integer(step) && !execute_simd(step))
             lift_refuse(step->lift, "'%s' has no lane-wise form", mnemonic_of(step));
     }
 }

@@ -36,9 +36,12 @@ void memory_store(struct lift *lift, struct state *state, expr address, expr val
 
 /* Each is false for an instruction that is not of its kind. */
 bool execute_integer(struct step *step);
+bool execute_simd(struct step *step);
 void execute_pim(struct step *step);
 
 /* pim.c: finds the loop's PIM registers and its number of lanes. */
 bool scan_pim_instructions(struct lift *lift, const struct loop *loop);
+/* Follows which of them hold a broadcast. NULL stands for code that may write any. */
+void follow_broadcasts(struct lift *lift, const struct pim_insn *insn);
 
 #endif

@@ -20,16 +20,23 @@ opt_libloop_a_SOURCES = \
 	opt/expr/sum.c \
 	opt/expr/traverse.c \
 	opt/lift/affine.c \
+	opt/lift/arithmetic.c \
+	opt/lift/convert.c \
 	opt/lift/entry.c \
 	opt/lift/induction.c \
 	opt/lift/inner.c \
 	opt/lift/integer.c \
 	opt/lift/lift.c \
 	opt/lift/lift.h \
+	opt/lift/masks.c \
 	opt/lift/memory.c \
 	opt/lift/pim.c \
+	opt/lift/shuffle.c \
+	opt/lift/simd.c \
+	opt/lift/simd.h \
 	opt/lift/step.c \
 	opt/lift/step.h \
+	opt/lift/transfer.c \
 	opt/lift/trip.c \
 	opt/lift/walk.c \
 	opt/loop/carried.c \

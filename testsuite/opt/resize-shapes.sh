@@ -91,3 +91,23 @@ agrees "2 strided or indexed accesses" <<'EOF'
     jl 1b
 2:  ret
 EOF
+
+# A broadcast before the loop is made again, unless something has changed a part of it.
+scale() {
+    cat <<EOF
+    PIM_512B_BROADCAST_DWORD V_0_R4096b_1, ecx
+    $1
+    and rcx, -512
+    jz 2f
+1:  PIM_512B_LOAD_DWORD V_0_R4096b_0, [rsi+rcx-512]
+    PIM_512B_VMUL_DWORD V_0_R4096b_0, V_0_R4096b_0, V_0_R4096b_1
+    PIM_512B_STORE_DWORD [rdi+rcx-512], V_0_R4096b_0
+    sub rcx, 512
+    jnz 1b
+2:  mov rax, rcx
+    ret
+EOF
+}
+scale "" | agrees "resized"
+contains resized.s PIM_8192B_BROADCAST
+scale "PIM_256B_VINDEX_DWORD V_1_R2048b_1" | agrees "resized"
