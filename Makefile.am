@@ -30,6 +30,7 @@ include ld/local.mk
 include objdump/local.mk
 include opt/local.mk
 include sim/local.mk
+include driver/local.mk
 include sim/tool.mk
 include testsuite/local.mk
 include bench/local.mk

@@ -5,6 +5,7 @@
 
 #include "ld/command.h"
 
+#include "support/compiler.h"
 #include "support/file.h"
 #include "support/process.h"
 
@@ -19,7 +20,6 @@
 #define LIBDIR "/usr/local/lib"
 #endif
 
-#define COMPILER_VARIABLE "PIM_CC"
 #define RUNNING_VARIABLE "PIM_LD_RUNNING"
 
 /* Far below any system's limit on a command line. */
@@ -135,7 +135,7 @@ static bool shorten(struct cli *cli, struct builder *builder, size_t first)
 static bool build(struct cli *cli, const struct request *request, struct additions additions,
                   const char *output, bool traced, struct builder *builder)
 {
-    process_add_command(&cli->arena, &builder->words, COMPILER_VARIABLE, "cc");
+    compiler_add_command(&cli->arena, &builder->words);
     const size_t first = builder->words.count;
     add(builder, "-o");
     add(builder, output[0] == '@' ? arena_printf(&cli->arena, "./%s", output) : output);
@@ -194,7 +194,7 @@ bool command_prepare(struct cli *cli)
     setenv(RUNNING_VARIABLE, "1", true);
 
     string_list compiler = {0};
-    process_add_command(&cli->arena, &compiler, COMPILER_VARIABLE, "cc");
+    compiler_add_command(&cli->arena, &compiler);
     VECTOR_EACH(word, &compiler)
         if (strcmp(*word, "pim-cc") == 0 || has_suffix(*word, "/pim-cc"))
             unsetenv(COMPILER_VARIABLE);

@@ -6,6 +6,7 @@
 
 #include "ld/request.h"
 
+#include "support/compiler.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -57,11 +58,6 @@ static const char ld_valued[] =
     " orphan-handling plugin plugin-opt require-defined retain-symbols-file rpath rpath-link script"
     " section-ordering-file section-start soname sort-section symbol-ordering-file trace-symbol"
     " undefined unresolved-symbols version-script wrap ";
-static const char cc_valued[] =
-    " -A -B -D -I -MF -MQ -MT -U -Xassembler -Xclang -Xpreprocessor -aux-info -dumpbase"
-    " -dumpbase-ext -dumpdir -idirafter -imacros -imultilib -include -iprefix -iquote -isysroot"
-    " -isystem -iwithprefix -iwithprefixbefore -mllvm -resource-dir -specs -target -wrapper"
-    " --config --param --specs --sysroot ";
 static const char cc_long[] =
     " all-warnings ansi config coverage debug extra-warnings gcc-install-dir gcc-toolchain ld-path"
     " no-standard-libraries no-sysroot-suffix no-warnings optimize param pedantic pedantic-errors"
@@ -195,7 +191,7 @@ static void to_cc(struct reader *reader, const char *option)
     request->static_cxx_library |= strcmp(name, "static-libstdc++") == 0;
     request->llvm_cxx_library |= strcmp(name, "stdlib=libc++") == 0;
     push(reader, option);
-    if (is_listed(cc_valued, option) && !strchr(option, '='))
+    if (compiler_option_takes_value(option) && !strchr(option, '='))
         push(reader, take_value(reader, option));
 }
 

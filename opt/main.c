@@ -7,6 +7,8 @@
 #include "opt/alloc/allocate.h"
 #include "opt/rewrite.h"
 
+#include <string.h>
+
 /* The text as it stands, and what is known of it. */
 struct stage {
     struct survey survey;
@@ -65,7 +67,7 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
     if (opt_dumps(options, "flow"))
         flow_dump(&stage->flow, &diag->text);
 
-    rewrite_loops(arena, options, &stage->flow, &stage->edits, diag);
+    const char *summary = rewrite_loops(arena, options, &stage->flow, &stage->edits, diag);
     if (stage->edits.list.count) {
         edits_apply(&stage->edits, &draft);
         if (!(stage = survey_again(arena, options, &draft, diag)))
@@ -79,6 +81,8 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
     }
 
     const struct text text = draft_finish(arena, &draft, heading_for(draft.source), &original);
+    if (options->summary && !file_write(options->summary, summary, strlen(summary), diag))
+        return false;
     return file_write(options->output, text_string(&text), text.length, diag);
 }
 

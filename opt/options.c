@@ -18,7 +18,9 @@ enum {
     OPTION_OFFLOAD,
     OPTION_POLICY,
     OPTION_REASSOCIATE,
+    OPTION_EXCLUDE,
     OPTION_REMARKS,
+    OPTION_SUMMARY,
     OPTION_DUMP
 };
 
@@ -35,7 +37,9 @@ static const struct cli_option option_table[] = {
     {OPTION_OFFLOAD, "--offload", OFFLOAD_CHOICES, "which host loops move to the PIM"},
     {OPTION_POLICY, "--policy", POLICY_CHOICES, "'primo' decides all as the PRIMO paper does"},
     {OPTION_REASSOCIATE, "--reassociate", NULL, "allow floating-point operations to be reordered"},
+    {OPTION_EXCLUDE, "--exclude", "FUNCTION,...", "leave the loops of these functions alone"},
     {OPTION_REMARKS, "--remarks", NULL, "say what was done, or why it was not"},
+    {OPTION_SUMMARY, "--summary", "FILE", "write how each function's loops fared, for a script"},
     {OPTION_DUMP, "--dump", "PASS,...", "show what these passes found: " PASSES},
     TARGET_OPTIONS,
     {0}};
@@ -48,13 +52,7 @@ const struct cli_tool opt_tool = {
 
 bool opt_dumps(const struct opt_options *options, const char *pass)
 {
-    for (const char *at = options->dump; at && *at; at += strspn(at, ",")) {
-        const size_t length = strcspn(at, ",");
-        if (length == strlen(pass) && strncmp(at, pass, length) == 0)
-            return true;
-        at += length;
-    }
-    return false;
+    return options->dump && is_word_of(options->dump, pass);
 }
 
 static void read_dump(struct cli *cli, struct opt_options *options)
@@ -125,6 +123,12 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     case OPTION_REASSOCIATE:
         options->reassociate = true;
         break;
+    case OPTION_EXCLUDE:
+        options->excluded = arena_printf(&cli->arena, "%s,%s", options->excluded, cli->value);
+        break;
+    case OPTION_SUMMARY:
+        options->summary = cli->value;
+        break;
     case OPTION_REMARKS:
         options->remarks = true;
         break;
@@ -140,7 +144,7 @@ bool opt_read_options(struct cli *cli, struct opt_options *options)
 {
     struct target *target = ARENA_NEW(&cli->arena, struct target, 1);
     bool size_given = false, vpu_given = false;
-    *options = (struct opt_options){.assemble.target = target, .output = "-"};
+    *options = (struct opt_options){.assemble.target = target, .output = "-", .excluded = ""};
     for (int id; (id = cli_next(cli)) != CLI_END;) {
         size_given |= id == OPTION_SIZE;
         vpu_given |= id == OPTION_VPU;

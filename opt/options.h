@@ -19,7 +19,9 @@ struct opt_options {
     enum offload_choice offload;
     enum policy_choice policy;
     bool reassociate, remarks;
-    const char *dump; /* the passes to dump, between commas; NULL for none */
+    const char *excluded; /* functions, between commas */
+    const char *summary;  /* a file to write, or NULL */
+    const char *dump;     /* the passes to dump, between commas; NULL for none */
 };
 
 extern const struct cli_tool opt_tool;

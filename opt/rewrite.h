@@ -8,8 +8,8 @@
 #include "opt/flow.h"
 #include "opt/options.h"
 
-/* Remarks and dumps go to DIAG. */
-void rewrite_loops(struct arena *arena, const struct opt_options *options, const struct flow *flow,
-                   struct edits *edits, struct diagnostics *diag);
+/* Remarks and dumps go to DIAG. Returns the text for --summary. */
+const char *rewrite_loops(struct arena *arena, const struct opt_options *options,
+                          const struct flow *flow, struct edits *edits, struct diagnostics *diag);
 
 #endif

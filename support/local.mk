@@ -2,6 +2,7 @@ noinst_LIBRARIES += support/libsupport.a
 support_libsupport_a_SOURCES = \
 	support/arena.c support/arena.h \
 	support/cli.c support/cli.h \
+	support/compiler.c support/compiler.h \
 	support/diag.c support/diag.h \
 	support/file.c support/file.h \
 	support/map.c support/map.h \

@@ -68,6 +68,15 @@ const char *skip_prefix(const char *string, const char *prefix)
     return strncmp(string, prefix, length) == 0 ? string + length : NULL;
 }
 
+bool is_word_of(const char *list, const char *word)
+{
+    const size_t length = strlen(word);
+    for (const char *at = list; length && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ' || at[-1] == ',') && strchr(" ,", at[length]))
+            return true;
+    return false;
+}
+
 bool has_suffix(const char *string, const char *suffix)
 {
     const size_t length = strlen(string), tail = strlen(suffix);

@@ -25,6 +25,8 @@ const char *text_string(const struct text *text);
 /* What follows PREFIX in STRING, or NULL if it does not start so. */
 const char *skip_prefix(const char *string, const char *prefix);
 bool has_suffix(const char *string, const char *suffix);
+/* Is WORD one of those in LIST, which has blanks or commas between them? */
+bool is_word_of(const char *list, const char *word);
 
 /* Finds what a misspelt word was meant to be. Start one as {.word = word},
    offer it every candidate, and read BEST, which is empty if none was near. */

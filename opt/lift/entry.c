@@ -13,6 +13,7 @@ struct link {
     const struct block *block;
     struct x86_registers forgotten; /* on the way from it to the next */
     bool passes_pim;
+    bool enters_parent; /* the next is the header of the loop around ours */
 };
 
 typedef VECTOR(struct link) chain;
@@ -65,7 +66,8 @@ static void add_block(struct lift *lift, block_list *list, const struct block *b
 static bool find_link(struct lift *lift, const struct block *block,
                       const struct loop *back_edges_of, struct link *link, size_t *spent)
 {
-    *link = (struct link){block->dominator};
+    const struct loop *parent = lift->outer.loop->parent;
+    *link = (struct link){block->dominator, .enters_parent = parent && parent->header == block};
     if (!link->block || block->is_entry || block->predecessors.count > MAX_INSTRUCTIONS)
         return false;
     block_list between = {0};
@@ -113,6 +115,8 @@ static void execute_link(struct lift *lift, const struct link *link, struct stat
         forget(lift, state, &written);
         lift->refusal = NULL;
     }
+    if (link->enters_parent)
+        lift->first_moving = lift->pool.unique_count;
     forget(lift, state, &link->forgotten);
     if (link->passes_pim)
         follow_broadcasts(lift, NULL);
@@ -164,6 +168,20 @@ static void relate_lanes(const expr *values, expr *names, size_t count)
     relate(values, names, count);
 }
 
+/* Only the policy uses this, so it may guess: what cannot be seen is taken to move. */
+static void find_moving_gprs(struct lift *lift, const struct state *found)
+{
+    for (unsigned gpr = 0; lift->outer.loop->parent && gpr < X86_GPRS; gpr++) {
+        expr_list unknowns = {0};
+        bool moves = lift->first_moving == 0 && gpr != X86_RSP &&
+                     expr_variable_part(found->slots[SLOT_GPR + gpr])->op != OP_SYMBOL;
+        expr_collect(found->slots[SLOT_GPR + gpr], OP_OPAQUE, &unknowns);
+        VECTOR_EACH(unknown, &unknowns)
+            moves |= (*unknown)->number >= lift->first_moving;
+        lift->moving_gprs |= (uint16_t)(moves << gpr);
+    }
+}
+
 void entry_state(struct lift *lift, const struct loop *loop, struct state *state)
 {
     *state = (struct state){0};
@@ -189,6 +207,7 @@ void entry_state(struct lift *lift, const struct loop *loop, struct state *state
     if (lift->pool.exhausted)
         return;
 
+    find_moving_gprs(lift, &found);
     relate_gprs(&found, state);
     for (unsigned slot = SLOT_MASK; slot < SLOT_FLAG; slot++)
         relate(&found.slots[slot], &state->slots[slot], 1);

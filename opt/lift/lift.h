@@ -111,6 +111,7 @@ struct lift {
     struct expr_pool pool;
     const struct flow *flow;
     const char *refusal; /* the first reason to leave the loop alone */
+    bool is_tangled;     /* it is one that the compiler's own optimizations may have caused */
 
     struct body outer;
     VECTOR(struct body *) inners;
@@ -129,6 +130,8 @@ struct lift {
     unsigned vector_slots;         /* in the widest x86 vector that the loop names */
     bool is_packed;                /* it loads or stores whole x86 vectors */
     bool retries;                  /* the guard runs before every iteration, not just the first */
+    uint16_t moving_gprs; /* they differ from one iteration of the loop around it to the next */
+    int64_t first_moving; /* unknowns from this number on do so too */
 
     unsigned segment; /* being executed */
     size_t effects;   /* counts what may fault or be seen */

@@ -89,12 +89,20 @@ static expr load_in_segment(struct lift *lift, expr address, unsigned bits, expr
                : expr_select(store->condition, stored, loaded);
 }
 
+/* Before the loop, a variable stands for a load that is likely to give the same every time. */
+static expr unknown_at(struct lift *lift, expr address, unsigned bits)
+{
+    const bool is_steady = expr_variable_part(address)->op == OP_SYMBOL ||
+                           expr_variable_part(address)->op == OP_VARIABLE;
+    return is_steady ? expr_variable(&lift->pool, bits, 0) : expr_opaque(&lift->pool, bits);
+}
+
 expr memory_load(struct lift *lift, const struct state *state, expr address, unsigned bits,
                  expr condition)
 {
     expr literal = literal_at(lift, address, bits);
     if (literal || lift->before_loop)
-        return literal ? literal : expr_opaque(&lift->pool, bits);
+        return literal ? literal : unknown_at(lift, address, bits);
     int64_t offset;
     for (unsigned i = 0; i < lift->cell_count; i++)
         if (holds(lift->cells[i].address, lift->cells[i].bits / 8, address, bits / 8, &offset))

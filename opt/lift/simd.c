@@ -27,11 +27,7 @@ expr *vector_slots_of(const struct simd *simd, ZydisRegister name)
 
 bool simd_is(const struct simd *simd, const char *names)
 {
-    const size_t length = strlen(simd->name);
-    for (const char *at = names; (at = strstr(at, simd->name)); at++)
-        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
+    return is_word_of(names, simd->name);
 }
 
 expr simd_enabled(const struct simd *simd, unsigned element)

@@ -186,6 +186,7 @@ static const struct variable *carried_into(const struct lift *lift, expr value)
 
 static bool refuse_recurrence(struct lift *lift, const struct variable *variable)
 {
+    lift->is_tangled = true;
     return lift_refuse(lift, "%s carries a value from each iteration into the next",
                        slot_name(lift, variable->slot));
 }

@@ -34,7 +34,13 @@ static expr at_most(expr a, expr b)
 
 static void require(struct tester *tester, expr condition, const char *otherwise)
 {
-    if (expr_is(condition, 0))
+    /* More iterations only bring accesses closer. */
+    const struct plan *plan = tester->plan;
+    expr at_best =
+        plan->iterations->op == OP_CONSTANT
+            ? condition
+            : expr_substitute(condition, plan->iterations, number(tester, plan->least_iterations));
+    if (expr_is(at_best, 0))
         lift_refuse(tester->lift, "%s", otherwise);
     VECTOR_EACH(check, &tester->plan->checks)
         if (expr_implies(*check, condition))

@@ -44,6 +44,8 @@ opt_libloop_a_SOURCES = \
 	opt/loop/irregular.c \
 	opt/loop/lines.c \
 	opt/loop/lines.h \
+	opt/loop/outcome.c \
+	opt/loop/outcome.h \
 	opt/loop/place.c \
 	opt/loop/place.h \
 	opt/loop/plan.h \
@@ -51,5 +53,6 @@ opt_libloop_a_SOURCES = \
 	opt/loop/reroll.c \
 	opt/loop/rewrite.c \
 	opt/loop/stream.c \
-	opt/loop/stream.h
+	opt/loop/stream.h \
+	opt/loop/worth.c
 LOOP_LIBS = opt/libloop.a $(FLOW_LIBS)

@@ -69,6 +69,7 @@ struct plan {
     uint32_t sizes[MAX_SIZES]; /* in bytes, falling; the first that fits is used */
     size_t size_count;
     int64_t least_iterations, least_chunk;
+    bool weighs_work; /* LEAST_ITERATIONS is where offloading begins to pay */
 };
 
 /* ADDRESS = BASE + STRIDE * iteration + PITCH * (inner iteration, or PIM lane) */
@@ -81,6 +82,7 @@ bool plan_carries(struct plan *plan); /* carried.c */
 bool plan_lanes(struct plan *plan);   /* reroll.c */
 bool plan_sizes(struct plan *plan);   /* policy.c */
 bool plan_guard(struct plan *plan);   /* depend.c */
+bool plan_worth(struct plan *plan);   /* worth.c */
 
 /* policy.c */
 bool policy_considers(const struct opt_options *options, struct lift *lift);

@@ -6,6 +6,7 @@
 enum {
     PRIMO_LEAST_BYTES = 128, /* Table I of the paper */
     PRIMO_MOST_BYTES = 4096,
+    LEAST_USEFUL_LANES = 512,
     LEAST_LANES = 4 /* below this even --offload=always keeps the host's code */
 };
 
@@ -63,10 +64,13 @@ bool plan_sizes(struct plan *plan)
         return lift_refuse(plan->lift, "the machine has no vector size for it");
 
     plan->least_chunk = plan->least_iterations = iterations_for(plan, LEAST_LANES);
-    if (plan->least_chunk < 2)
-        plan->least_chunk = 2;
     if (plan->lift->pim_isa)
         plan->least_iterations = 2;
+    /* A short dependence distance leaves most of the cube idle. */
+    else if (options->offload == OFFLOAD_AUTO && options->policy == POLICY_AUTO)
+        plan->least_chunk = iterations_for(plan, LEAST_USEFUL_LANES);
+    if (plan->least_chunk < 2)
+        plan->least_chunk = 2;
     if (plan->iterations->op == OP_CONSTANT && plan->iterations->number < plan->least_iterations)
         return lift_refuse(plan->lift, "it is too short");
     return true;

@@ -200,6 +200,7 @@ static bool roll_host(struct plan *plan, item_list *unsplit)
             return true;
     }
     keep_as_it_is(plan, unsplit);
+    plan->lift->is_tangled = lift->is_packed;
     return !lift->is_packed || (!plan->finishes && plan->options->offload == OFFLOAD_ALWAYS) ||
            lift_refuse(plan->lift, "the lanes of its x86 vectors do not all do the same work");
 }

@@ -4,19 +4,16 @@
 
 #include "libasm/cfi.h"
 #include "opt/emit/emit.h"
-#include "opt/loop/lines.h"
+#include "opt/loop/outcome.h"
 #include "opt/loop/place.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#define EXCLUSION_MARK "pim-opt: exclude"
 
 /* The furthest that "loop" and "jrcxz" can jump. */
 enum { SHORT_REACH = 130 };
-
-struct outcome {
-    const char *remark;
-    bool rewritten;
-    size_t scattered;
-};
 
 struct rewriter {
     struct arena *arena;
@@ -26,6 +23,7 @@ struct rewriter {
     struct diagnostics *diag;
     const bool *cfi_follows_rsp;
     struct map outcomes; /* by loop */
+    struct map marked;   /* the functions that hold an EXCLUSION_MARK */
     uint32_t first_register;
     unsigned long next_label;
 };
@@ -48,6 +46,38 @@ static void reserve_names(struct rewriter *rewriter)
                     value->vector.index >= rewriter->first_register)
                     rewriter->first_register = value->vector.index + 1;
             }
+}
+
+/* The mark is a comment, so it belongs to the function of the next instruction. */
+static void find_marked_functions(struct rewriter *rewriter)
+{
+    const struct source *source = &rewriter->flow->survey->source;
+    const char *text = source->file.bytes, *mark = strstr(text, EXCLUSION_MARK);
+    if (!mark)
+        return;
+    bool *follows_mark = ARENA_NEW(rewriter->arena, bool, source->statements.count);
+    for (size_t i = 0; mark && i < source->statements.count; i++) {
+        const struct statement *statement = &source->statements.items[i];
+        follows_mark[i] = statement->kind == STATEMENT_HOST && text + statement->start > mark;
+        if (follows_mark[i])
+            mark = strstr(text + statement->start, EXCLUSION_MARK);
+    }
+    VECTOR_EACH(block, &rewriter->flow->blocks)
+        for (size_t i = 0; (*block)->function && i < (*block)->insn_count; i++)
+            if ((*block)->insns[i].statement != SURVEY_NONE &&
+                follows_mark[(*block)->insns[i].statement])
+                *map_slot(&rewriter->marked, (*block)->function, strlen((*block)->function)) =
+                    rewriter;
+}
+
+/* A name also stands for the compiler's clones of the function, such as f.constprop.0. */
+static bool is_excluded(const struct rewriter *rewriter, const char *function)
+{
+    const char *excluded = rewriter->options->excluded;
+    return function &&
+           (map_get(&rewriter->marked, function, strlen(function)) ||
+            is_word_of(excluded, function) ||
+            is_word_of(excluded, arena_strndup(rewriter->arena, function, strcspn(function, "."))));
 }
 
 /* Inserting code could put such a jump's target out of its reach. */
@@ -110,49 +140,6 @@ static bool beats_inner_loops(struct rewriter *rewriter, const struct plan *plan
            lift_refuse(plan->lift, "its inner loops are widened instead");
 }
 
-static const char *describe(struct arena *arena, const struct plan *plan,
-                            const struct emitted *code)
-{
-    const struct lift *lift = plan->lift;
-    struct text text = {.arena = arena};
-    text_printf(&text, "%s ", lift->pim_isa ? "resized to" : "offloaded at");
-    if (code->least_bytes != code->most_bytes)
-        text_printf(&text, "%u to ", code->least_bytes);
-    text_printf(&text, "%u bytes", code->most_bytes);
-    if (lift->inners.count)
-        text_puts(&text, ", around its inner loop");
-    if (plan->copies > 1)
-        text_printf(&text, ", rolled up from %u copies", plan->copies);
-    if (plan->accumulators.count)
-        text_printf(&text, ", with a %sreduction",
-                    op_is_float(plan->accumulators.items->op) ? "reassociated " : "");
-    if (plan->scattered)
-        text_printf(&text, ", with %zu strided or indexed access%s", plan->scattered,
-                    plan->scattered == 1 ? "" : "es");
-    return text_string(&text);
-}
-
-static void dump_plan(const struct plan *plan, struct text *text)
-{
-    expr_list roots = {0};
-    plan_roots(plan, &roots);
-    const struct {
-        const char *verb;
-        const expr_list *list;
-    } parts[] = {{"computes", &roots},
-                 {"checks", &plan->checks},
-                 {"cuts after", &plan->cuts},
-                 {"limits chunks to", &(expr_list){(expr[]){plan->limit}, plan->limit != NULL}}};
-    text_printf(text, "  %u lanes an iteration; %s\n", plan->unroll,
-                plan->finishes ? "finishes the loop" : "leaves the last iteration");
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        VECTOR_EACH(item, parts[i].list) {
-            text_printf(text, "  %s ", parts[i].verb);
-            expr_print(text, *item);
-            text_puts(text, "\n");
-        }
-}
-
 static bool try_plan(struct rewriter *rewriter, struct lift *lift,
                      const struct placement *placement, bool finishes)
 {
@@ -165,9 +152,10 @@ static bool try_plan(struct rewriter *rewriter, struct lift *lift,
                                     finishes ? arena_printf(lift->arena, "%sexit", prefix) : NULL,
                                     rewriter->first_register};
     struct emitted code;
+    lift->is_tangled = false;
     if (!plan_carries(&plan) || (finishes && !policy_finishes(&plan)) || !plan_lanes(&plan) ||
-        !plan_sizes(&plan) || !plan_guard(&plan) || !beats_inner_loops(rewriter, &plan) ||
-        !emit_loop(&plan, &setting, &code))
+        !plan_sizes(&plan) || !plan_guard(&plan) || !plan_worth(&plan) ||
+        !beats_inner_loops(rewriter, &plan) || !emit_loop(&plan, &setting, &code))
         return false;
 
     if (opt_dumps(options, "plan"))
@@ -176,7 +164,7 @@ static bool try_plan(struct rewriter *rewriter, struct lift *lift,
                setting.exit_label, rewriter->edits);
     rewriter->next_label++;
     *outcome_of(rewriter, lift->outer.loop) =
-        (struct outcome){describe(rewriter->arena, &plan, &code), true, plan.scattered};
+        (struct outcome){describe_plan(rewriter->arena, &plan, &code), true, plan.scattered};
     return true;
 }
 
@@ -185,8 +173,11 @@ static bool try_loop(struct rewriter *rewriter, struct arena *arena, const struc
 {
     const struct opt_options *options = rewriter->options;
     struct placement placement;
-    if (!lift_prepare(arena, rewriter->flow, loop, lift) || !policy_considers(options, lift) ||
-        !lift_loop(lift))
+    if (!lift_prepare(arena, rewriter->flow, loop, lift) || !policy_considers(options, lift))
+        return false;
+    if (is_excluded(rewriter, loop->header->function))
+        return lift_refuse(lift, "its function is excluded");
+    if (!lift_loop(lift))
         return false;
     if (opt_dumps(options, "lift"))
         lift_dump(lift, &rewriter->diag->text);
@@ -220,41 +211,30 @@ static void rewrite_nest(struct rewriter *rewriter, const struct loop *loop)
     struct arena scratch = {0};
     struct lift *lift = ARENA_NEW(&scratch, struct lift, 1);
     if (!try_loop(rewriter, &scratch, loop, lift))
-        outcome->remark = arena_printf(rewriter->arena, "left alone: %s", lift->refusal);
+        *outcome = (struct outcome){arena_printf(rewriter->arena, "left alone: %s", lift->refusal),
+                                    .is_tangled = lift->is_tangled};
     arena_free(&scratch);
 }
 
-/* A compiler gives the exit test the line of the "for"; in assembly, the top says most. */
-static struct place place_of(const struct loop *loop, const struct place *lines,
-                             const char *own_file)
+const char *rewrite_loops(struct arena *arena, const struct opt_options *options,
+                          const struct flow *flow, struct edits *edits, struct diagnostics *diag)
 {
-    const size_t top = loop->header->insns->statement;
-    struct place place = top == SURVEY_NONE ? (struct place){own_file} : lines[top];
-    VECTOR_EACH(block, &loop->blocks) {
-        const struct block *at = *block;
-        const size_t last = at->insns[at->insn_count - 1].statement;
-        if (place.file != own_file && last != SURVEY_NONE && at->loop == loop &&
-            at->control == X86_BRANCH && at->taken && at->next &&
-            !(loop_contains(loop, at->taken) && loop_contains(loop, at->next)))
-            place = lines[last];
-    }
-    return place;
-}
-
-void rewrite_loops(struct arena *arena, const struct opt_options *options, const struct flow *flow,
-                   struct edits *edits, struct diagnostics *diag)
-{
-    const struct source *source = &flow->survey->source;
-    struct rewriter rewriter = {
-        arena, options, flow, edits, diag, cfi_follows_rsp(arena, flow->survey), {.arena = arena}};
+    struct rewriter rewriter = {arena,
+                                options,
+                                flow,
+                                edits,
+                                diag,
+                                cfi_follows_rsp(arena, flow->survey),
+                                {.arena = arena},
+                                {.arena = arena}};
+    struct outcome *outcomes = ARENA_NEW(arena, struct outcome, flow->loops.count);
     reserve_names(&rewriter);
-    const struct place *lines = options->remarks ? source_lines(arena, source) : NULL;
-    VECTOR_EACH(loop, &flow->loops) {
-        rewrite_nest(&rewriter, *loop);
-        const char *function = (*loop)->header->function;
-        if (lines)
-            diag_report(diag, SEVERITY_REMARK, place_of(*loop, lines, source->file.name),
-                        "loop%s%s %s", function ? " in " : "", function ? function : "",
-                        outcome_of(&rewriter, *loop)->remark);
+    find_marked_functions(&rewriter);
+    for (size_t i = 0; i < flow->loops.count; i++) {
+        rewrite_nest(&rewriter, flow->loops.items[i]);
+        outcomes[i] = *outcome_of(&rewriter, flow->loops.items[i]);
     }
+    if (options->remarks)
+        report_outcomes(arena, flow, outcomes, diag);
+    return summarize_outcomes(arena, flow, outcomes);
 }

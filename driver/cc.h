@@ -1,0 +1,66 @@
+/* pim-cc: the compiler, then pim-opt, pim-as and pim-ld.
+
+       source -> cc -S -> pim-opt -> pim-as -> pim-ld
+
+   Whatever makes no code (-E, -M, questions about the compiler) is the compiler's
+   business alone. */
+
+#ifndef DRIVER_CC_H
+#define DRIVER_CC_H
+
+#include "driver/tool.h"
+#include "support/file.h"
+
+/* In the order in which they give way: -c -E preprocesses. */
+enum goal { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_NO_CODE };
+
+enum input_kind { INPUT_OTHER, INPUT_SOURCE, INPUT_ASSEMBLY_WITH_CPP, INPUT_ASSEMBLY };
+
+struct input {
+    const char *path;
+    const char *language; /* from -x, or NULL */
+    enum input_kind kind;
+    size_t link_position; /* among the link's arguments */
+};
+
+struct job {
+    struct cli cli;
+    enum goal goal;
+    const char *output;
+    VECTOR(struct input) inputs;
+    string_list verbatim; /* all but our own options */
+    string_list for_compiler, for_opt, for_opt_reports, for_as, for_link;
+
+    bool tells_version, verbose, strict, remarks, offloads, offloads_all, is_clang;
+    bool has_debug_info, writes_side_files, saves_temps, saves_temps_by_output;
+    bool makes_dependencies, names_dependency_file, names_dependency_target;
+};
+
+/* One source file on its way. */
+struct unit {
+    struct job *job;
+    const struct input *input;
+    const char *stem_and_suffix; /* its name without the directory, for deriving others */
+    const char *assembly;        /* the compiler's, or the input itself */
+    const char *optimized;
+    const char *summary; /* pim-opt's, of the assembly */
+};
+
+/* command-line.c */
+extern const struct cli_tool cc_tool;
+bool read_command_line(struct job *job);
+
+/* translate.c: makes OUTPUT, an object or assembly as the goal says. */
+bool translate(struct job *job, const struct input *input, const char *output);
+const char *stem_of(struct arena *arena, const char *path);
+const char *scratch_file(struct job *job, const char *suffix);
+/* The command that compiles the unit, with no dependency or other side files. */
+string_list compile_command(const struct unit *unit, const char *assembly);
+string_list optimize_command(const struct unit *unit, const char *assembly, const char *output,
+                             const char *summary);
+
+/* simplify.c: the unit's assembly, with some functions compiled more plainly if that
+   lets more of them be offloaded. NULL if it would not. */
+const char *simplified_assembly(const struct unit *unit);
+
+#endif

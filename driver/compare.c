@@ -1,0 +1,186 @@
+/* pim-compare: builds a program for the host alone and for PIM, and runs both in
+   the same model. The two take turns under one path, so that nothing but their
+   code differs, not even argv[0]. */
+
+#include "driver/comparison.h"
+#include "driver/tool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { OPTION_JSON, OPTION_REGION, OPTION_ARGUMENT, OPTION_STDIN, OPTION_VERBOSE };
+enum { STATUS_DIFFERENT = 1, STATUS_TROUBLE = 2 };
+
+static const struct cli_option options[] = {
+    {OPTION_REGION, "--region", "FUNCTION", "time only the calls of this function"},
+    {OPTION_ARGUMENT, "--arg", "ARG", "give the program this argument; may be repeated"},
+    {OPTION_STDIN, "--stdin", "FILE", "give the program this input"},
+    {OPTION_JSON, "--json", "FILE", "write the comparison and both reports as JSON"},
+    {OPTION_VERBOSE, "--verbose", NULL, "show the commands"},
+    HANDED_OPTIONS("--"),
+    {0}};
+
+static const struct cli_tool compare_tool = {
+    .name = "pim-compare",
+    .usage = "[OPTION]... -- CC-ARGUMENT...",
+    .purpose = "Build a program for the host and for PIM, run both, and compare them.",
+    .options = options,
+    .epilogue = "The exit status is 0 if the results are identical, 1 if not, and 2 for trouble.",
+    .failure_status = STATUS_TROUBLE};
+
+struct request {
+    struct cli cli;
+    string_list for_both, for_offloaded, for_sim, cc_arguments, program_arguments;
+    const char *json, *region, *input;
+    bool verbose;
+};
+
+static void hand_on(struct request *request, int id)
+{
+    struct cli *cli = &request->cli;
+    const bool shapes_host_code = id & FOR_AS;
+    add_argument(&cli->arena, shapes_host_code ? &request->for_both : &request->for_offloaded,
+                 respell_option(cli, id, 2, "--pim-"));
+    if (id & FOR_SIM)
+        add_argument(&cli->arena, &request->for_sim, respell_option(cli, id, 2, "--"));
+}
+
+/* Both runs need the input, and a pipe can be read only once. */
+static bool keep_input(struct request *request)
+{
+    struct cli *cli = &request->cli;
+    struct file input;
+    if (!request->input) {
+        request->input = "/dev/null";
+        return true;
+    }
+    return file_read(&cli->arena, request->input, &input, &cli->diag) &&
+           (request->input = temporary_path(&cli->arena, "input", &cli->diag)) &&
+           file_write(request->input, input.bytes, input.length, &cli->diag);
+}
+
+static bool read_request(struct request *request)
+{
+    struct cli *cli = &request->cli;
+    for (int id; (id = cli_next(cli)) != CLI_END;) {
+        if (id == CLI_OPERAND && is_word_of("-o -c -S -E", cli->value))
+            diag_error(&cli->diag,
+                       "'%s' has no place here: the programs are built, run and removed",
+                       cli->value);
+        else if (id == CLI_OPERAND)
+            add_argument(&cli->arena, &request->cc_arguments, cli->value);
+        else if (id == OPTION_ARGUMENT)
+            add_argument(&cli->arena, &request->program_arguments, cli->value);
+        else if (id == OPTION_JSON)
+            request->json = cli->value;
+        else if (id == OPTION_REGION)
+            request->region = cli->value;
+        else if (id == OPTION_STDIN)
+            request->input = cli->value;
+        else if (id == OPTION_VERBOSE)
+            request->verbose = true;
+        else
+            hand_on(request, id);
+    }
+    if (!request->cc_arguments.count && !cli->diag.errors)
+        diag_error(&cli->diag, "nothing to build; try: pim-compare -- -O3 program.c");
+    return !cli->diag.errors && keep_input(request);
+}
+
+static bool build(struct request *request, const char *program, bool offloads)
+{
+    struct arena *arena = &request->cli.arena;
+    struct process cc = {tool_command(arena, "pim-cc")};
+    add_argument(arena, &cc.arguments, "--pim-profile");
+    add_arguments(arena, &cc.arguments, &request->for_both);
+    add_arguments(arena, &cc.arguments, &request->cc_arguments);
+    if (offloads)
+        add_arguments(arena, &cc.arguments, &request->for_offloaded);
+    else
+        add_arguments(arena, &cc.arguments,
+                      &(string_list){(const char *[]){"--pim-offload=off", "-w"}, 2});
+    add_arguments(arena, &cc.arguments, &(string_list){(const char *[]){"-o", program}, 2});
+    return tool_run(&request->cli, &cc, request->verbose) ||
+           diag_error(&request->cli.diag, "the %s program could not be built",
+                      offloads ? "PIM" : "host");
+}
+
+static bool simulate(struct request *request, const char *program, struct run *run)
+{
+    struct cli *cli = &request->cli;
+    struct arena *arena = &cli->arena;
+    const char *report = arena_printf(arena, "%s.json", program);
+    struct process sim = {tool_command(arena, "pim-sim"), request->input,
+                          arena_printf(arena, "%s.out", program),
+                          arena_printf(arena, "%s.err", program)};
+    add_arguments(arena, &sim.arguments, &request->for_sim);
+    if (request->region)
+        add_argument(arena, &sim.arguments, arena_printf(arena, "--region=%s", request->region));
+    add_argument(arena, &sim.arguments, "--report=/dev/null");
+    add_argument(arena, &sim.arguments, arena_printf(arena, "--json=%s", report));
+    add_argument(arena, &sim.arguments, program);
+    add_arguments(arena, &sim.arguments, &request->program_arguments);
+    unlink(report);
+    if (request->verbose)
+        show_command(&sim.arguments);
+    if (!process_run(arena, &sim, &cli->diag) ||
+        !file_read(arena, sim.output, &run->output, &cli->diag) ||
+        !file_read(arena, sim.errors, &run->errors, &cli->diag))
+        return false;
+
+    run->status = sim.status;
+    run->report = json_load_file(report, 0, NULL);
+    if (run->report)
+        return true;
+    /* pim-sim's own complaint names the temporary program. */
+    const char *rest = run->errors.bytes;
+    for (const char *found; (found = strstr(rest, program)); rest = found + strlen(program))
+        fprintf(stderr, "%.*sthe program", (int)(found - rest), rest);
+    fputs(rest, stderr);
+    return diag_error(&cli->diag, "the program could not be simulated");
+}
+
+static bool write_json(struct request *request, const struct comparison *comparison)
+{
+    struct cli *cli = &request->cli;
+    json_t *json = comparison_json(&cli->arena, comparison);
+    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    const char *whole = text ? arena_printf(&cli->arena, "%s\n", text) : NULL;
+    free(text);
+    json_decref(json);
+    return whole ? file_write(request->json, whole, strlen(whole), &cli->diag)
+                 : diag_error(&cli->diag, "cannot make the JSON report");
+}
+
+/* The PIM version goes first, since it is the one that an option can make fail. */
+static bool compare(struct request *request, struct comparison *comparison)
+{
+    struct cli *cli = &request->cli;
+    const char *program = temporary_path(&cli->arena, "program", &cli->diag);
+    comparison->region = request->region;
+    if (!program || !build(request, program, true) ||
+        !simulate(request, program, &comparison->offloaded) || !build(request, program, false) ||
+        !simulate(request, program, &comparison->baseline))
+        return false;
+    struct text table = {.arena = &cli->arena};
+    comparison_print(comparison, &table);
+    fputs(text_string(&table), request->json && strcmp(request->json, "-") == 0 ? stderr : stdout);
+    return !request->json || write_json(request, comparison);
+}
+
+int main(int argc, char **argv)
+{
+    struct request request = {0};
+    struct comparison comparison = {0};
+    cli_start(&request.cli, &compare_tool, argc, argv);
+    const bool compared = read_request(&request) && compare(&request, &comparison);
+    const bool differs = compared && comparison_difference(&request.cli.arena, &comparison);
+    if (!compared && request.json)
+        file_discard(request.json);
+    json_decref(comparison.baseline.report);
+    json_decref(comparison.offloaded.report);
+    const int status = cli_finish(&request.cli);
+    return status ? status : differs ? STATUS_DIFFERENT : EXIT_SUCCESS;
+}

@@ -1,0 +1,175 @@
+/* Asking the compiler for plainer code, one function at a time.
+
+   pim-opt understands most of what -O3 makes. But a compiler may carry a load in a
+   register, or vectorize the inner loop of a nest whose outer loop we want. So the
+   file is compiled again with such passes off, and a function keeps that form only
+   if more of it is then offloaded. Every other function stays as the user's own
+   flags made it, at its full speed. */
+
+#include "config.h"
+
+#include "driver/cc.h"
+
+#include "support/map.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* gcc's passes, the mildest loss first. Each level includes those before it. */
+static const char *const gcc_levels[] = {"pre pcom unrolljam split-paths", "vect slp1 cunroll"};
+/* This one turns loops into calls of memset and memcpy, which are hard to beat on small arrays. */
+#define GCC_IDIOMS "ldist"
+
+/* A line of pim-opt's --summary. */
+struct score {
+    unsigned long innermost, nests, nested, tangled;
+};
+
+struct function {
+    const char *name;
+    struct score best;
+    size_t level; /* at which it scored that; 0 for the user's own flags */
+};
+
+typedef VECTOR(struct function) function_list;
+
+static bool read_scores(struct cli *cli, const char *path, struct map *scores)
+{
+    struct file summary;
+    if (!file_read(&cli->arena, path, &summary, &cli->diag))
+        return false;
+    for (const char *line = summary.bytes; *line; line += strcspn(line, "\n") + 1) {
+        struct score read;
+        char *rest = NULL;
+        read.innermost = strtoul(line, &rest, 10);
+        read.nests = strtoul(rest, &rest, 10);
+        read.nested = strtoul(rest, &rest, 10);
+        read.tangled = strtoul(rest, &rest, 10);
+        struct score *score = *map_slot(scores, rest + 1, strcspn(rest + 1, "\n")) =
+            ARENA_NEW(&cli->arena, struct score, 1);
+        *score = read;
+    }
+    return true;
+}
+
+static struct score score_of(const struct map *scores, const char *name)
+{
+    const struct score *score = map_get(scores, name, strlen(name));
+    return score ? *score : (struct score){0};
+}
+
+static bool is_better(const struct job *job, struct score new, struct score old)
+{
+    if (new.nests != old.nests)
+        return new.nests > old.nests;
+    /* An unrolled inner loop has a remainder loop, which the guard must find entered too. */
+    if (new.nested != old.nested)
+        return new.nested < old.nested;
+    return new.innermost &&
+           (new.tangled < old.tangled || (job->offloads_all && new.innermost > old.innermost));
+}
+
+/* The functions that have loops, or that may have had before they became library calls. */
+static bool list_functions(const struct unit *unit, function_list *functions)
+{
+    struct cli *cli = &unit->job->cli;
+    struct map scores = {.arena = &cli->arena};
+    struct file assembly;
+    if (!read_scores(cli, unit->summary, &scores) ||
+        !file_read(&cli->arena, unit->assembly, &assembly, &cli->diag))
+        return false;
+    static const char type[] = "\n\t.type\t";
+    for (const char *at = strstr(assembly.bytes, type), *next; at; at = next) {
+        const char *start = at + strlen(type);
+        next = strstr(start, type);
+        const char *name = arena_strndup(&cli->arena, start, strcspn(start, ",\n"));
+        const size_t length = next ? (size_t)(next - start) : strlen(start);
+        const bool calls_idiom = unit->job->offloads_all && memmem(start, length, "\tmem", 4);
+        if ((map_get(&scores, name, strlen(name)) || calls_idiom) && !strstr(name, ".cold") &&
+            !strpbrk(name, "\":"))
+            VECTOR_PUSH(&cli->arena, functions, {name, score_of(&scores, name)});
+    }
+    return functions->count > 0;
+}
+
+/* LEVEL is for all the functions, or 0 for each to have its own. */
+static void add_level_flags(const struct job *job, struct arena *arena,
+                            const function_list *functions, size_t level, string_list *command)
+{
+    for (size_t at = 0; at < (job->is_clang ? 1 : COUNT_OF(gcc_levels)); at++) {
+        struct text names = {.arena = arena};
+        VECTOR_EACH(function, functions) {
+            if ((level ? level : function->level) <= at)
+                continue;
+            text_printf(&names, "%s%s", names.length ? "," : "", function->name);
+            /* clang has no switch for one function's passes, but this stops those that matter. */
+            if (job->is_clang) {
+                add_argument(arena, command, "-mllvm");
+                add_argument(arena, command,
+                             arena_printf(arena, "-force-attribute=%s:optsize", function->name));
+            }
+        }
+        const char *passes = arena_printf(arena, "%s %s", gcc_levels[at],
+                                          at == 0 && job->offloads_all ? GCC_IDIOMS : "");
+        for (size_t length; !job->is_clang && names.length && (length = strcspn(passes, " "));
+             passes += length + (passes[length] == ' '))
+            add_argument(
+                arena, command,
+                arena_printf(arena, "-fdisable-tree-%.*s=%s", (int)length, passes, names.bytes));
+    }
+}
+
+/* A trial that fails, as it may with another version of the compiler, is simply not used. */
+static bool run_quietly(struct job *job, const string_list *command)
+{
+    struct process process = {*command, .errors = "/dev/null"};
+    return tool_run(&job->cli, &process, job->verbose);
+}
+
+static const char *compile_at(const struct unit *unit, const function_list *functions, size_t level)
+{
+    struct job *job = unit->job;
+    const char *assembly = scratch_file(job, ".s");
+    if (!assembly)
+        return NULL;
+    string_list command = compile_command(unit, assembly);
+    add_level_flags(job, &job->cli.arena, functions, level, &command);
+    return run_quietly(job, &command) ? assembly : NULL;
+}
+
+static const char *try_level(const struct unit *unit, function_list *functions, size_t level)
+{
+    struct job *job = unit->job;
+    const char *assembly = compile_at(unit, functions, level),
+               *summary = scratch_file(job, ".summary");
+    if (!assembly || !summary)
+        return NULL;
+    struct map scores = {.arena = &job->cli.arena};
+    const string_list command = optimize_command(unit, assembly, "/dev/null", summary);
+    if (!run_quietly(job, &command) || !read_scores(&job->cli, summary, &scores))
+        return NULL;
+    VECTOR_EACH(function, functions)
+        if (is_better(job, score_of(&scores, function->name), function->best))
+            *function = (struct function){function->name, score_of(&scores, function->name), level};
+    return assembly;
+}
+
+const char *simplified_assembly(const struct unit *unit)
+{
+    const struct job *job = unit->job;
+    function_list functions = {0};
+    struct stat status;
+    if (unit->input->kind != INPUT_SOURCE || job->strict || !job->offloads ||
+        job->writes_side_files || stat(unit->input->path, &status) != 0 ||
+        !S_ISREG(status.st_mode) || !list_functions(unit, &functions))
+        return NULL;
+
+    const char *trials[COUNT_OF(gcc_levels) + 1] = {0};
+    for (size_t level = 1; level <= (job->is_clang ? 1 : COUNT_OF(gcc_levels)); level++)
+        trials[level] = try_level(unit, &functions, level);
+    VECTOR_EACH(function, &functions)
+        if (function->level != functions.items->level)
+            return compile_at(unit, &functions, 0);
+    return trials[functions.items->level];
+}

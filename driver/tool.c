@@ -1,0 +1,57 @@
+/* Finding and running a sibling tool. */
+
+#include "driver/tool.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { KILLED = 128 };
+
+const char *respell_option(struct cli *cli, int id, size_t skipped, const char *prefix)
+{
+    const struct cli_option *option = cli->tool->options;
+    while (option->id != id)
+        option++;
+    return arena_printf(&cli->arena, "%s%s%s%s", prefix, option->name + skipped,
+                        option->value ? "=" : "", option->value ? cli->value : "");
+}
+
+void add_argument(struct arena *arena, string_list *command, const char *argument)
+{
+    VECTOR_PUSH(arena, command, argument);
+}
+
+void add_arguments(struct arena *arena, string_list *command, const string_list *arguments)
+{
+    VECTOR_EACH(argument, arguments)
+        VECTOR_PUSH(arena, command, *argument);
+}
+
+string_list tool_command(struct arena *arena, const char *name)
+{
+    string_list command = {0};
+    const char *directory = process_own_directory(arena);
+    const char *path = directory ? arena_printf(arena, "%s/%s", directory, name) : name;
+    add_argument(arena, &command, access(path, X_OK) == 0 ? path : name);
+    return command;
+}
+
+void show_command(const string_list *command)
+{
+    VECTOR_EACH(argument, command)
+        fprintf(stderr, !**argument || strpbrk(*argument, " \t'$") ? " \"%s\"" : " %s", *argument);
+    fputc('\n', stderr);
+}
+
+bool tool_run(struct cli *cli, struct process *process, bool verbose)
+{
+    if (verbose)
+        show_command(&process->arguments);
+    if (!process_run(&cli->arena, process, &cli->diag))
+        return false;
+    if (process->status > KILLED)
+        diag_error(&cli->diag, "%s was ended by signal %d", process->arguments.items[0],
+                   process->status - KILLED);
+    return process->status == 0;
+}

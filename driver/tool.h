@@ -1,0 +1,46 @@
+/* Running the other tools, which are found beside this one. */
+
+#ifndef DRIVER_TOOL_H
+#define DRIVER_TOOL_H
+
+#include "support/cli.h"
+#include "support/process.h"
+
+/* Which tools know an option. */
+enum { FOR_OPT = 1, FOR_AS = 2, FOR_LD = 4, FOR_SIM = 8, FOR_CC = 16 };
+enum { FOR_ALL = FOR_OPT | FOR_AS | FOR_LD | FOR_SIM };
+
+/* The options that both drivers hand on, each spelt with PREFIX. An id is the
+   option's row, shifted past the tools that get it. */
+enum { HANDED_ON = 1 << 12 };
+#define HANDED(row, tools) (HANDED_ON | (row) << 5 | (tools))
+// clang-format off
+#define HANDED_OPTIONS(prefix)                                                                     \
+    {HANDED(0, FOR_OPT), prefix "offload", "auto|always|off", "which loops move to the PIM"},      \
+    {HANDED(1, FOR_OPT), prefix "policy", "auto|primo", "'primo' decides as the PRIMO paper does"},\
+    {HANDED(2, FOR_OPT), prefix "vector-size", "auto|primo|BYTES", "how wide rewritten loops are"},\
+    {HANDED(3, FOR_OPT), prefix "vpu", "auto|primo|off", "how vaults are chosen"},                 \
+    {HANDED(4, FOR_OPT), prefix "reassociate", NULL, "allow floating point to be reordered"},      \
+    {HANDED(5, FOR_OPT), prefix "exclude", "FUNCTION,...", "keep these functions on the host"},    \
+    {HANDED(6, FOR_OPT), prefix "remarks", NULL, "say what became of each loop"},                  \
+    {HANDED(7, FOR_OPT), prefix "dump", "PASS,...", "show what pim-opt's passes found"},           \
+    {HANDED(8, FOR_OPT | FOR_AS), prefix "syntax", "att|intel", "of assembly that does not say"},  \
+    {HANDED(9, FOR_CC), prefix "strict", NULL, "add no flag that changes the compiler's code"},    \
+    {HANDED(10, FOR_ALL), prefix "isa", "NAME|FILE", "an instruction set"},                        \
+    {HANDED(11, FOR_ALL), prefix "machine", "NAME|FILE", "the machine"},                           \
+    {HANDED(12, FOR_ALL), prefix "set", "KEY=VALUE", "change one parameter of the machine"}
+// clang-format on
+
+/* The option that cli_next just returned, with PREFIX in place of the first SKIPPED characters. */
+const char *respell_option(struct cli *cli, int id, size_t skipped, const char *prefix);
+
+/* A command line that starts with the tool NAME. */
+string_list tool_command(struct arena *arena, const char *name);
+void add_argument(struct arena *arena, string_list *command, const char *argument);
+void add_arguments(struct arena *arena, string_list *command, const string_list *arguments);
+void show_command(const string_list *command);
+
+/* Runs it, showing the command first if VERBOSE. False if it fails; it has then said why. */
+bool tool_run(struct cli *cli, struct process *process, bool verbose);
+
+#endif
