@@ -23,3 +23,4 @@ include testsuite/sim/local.mk
 include testsuite/rvu/local.mk
 include testsuite/host/local.mk
 include testsuite/report/local.mk
+include testsuite/cc/local.mk

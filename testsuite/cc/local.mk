@@ -1,0 +1,6 @@
+SCRIPT_TESTS += \
+	testsuite/cc/random.sh
+EXTRA_DIST += testsuite/cc/random-harness.c
+
+check_PROGRAMS += testsuite/cc/random-loops
+testsuite_cc_random_loops_SOURCES = testsuite/cc/random-loops.c testsuite/cc/random.h
