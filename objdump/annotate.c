@@ -12,6 +12,7 @@
 #include "support/map.h"
 #include "support/quantity.h"
 
+#include <ctype.h>
 #include <jansson.h>
 
 /* The margin ends at a tab stop, so the listing keeps its columns. */
@@ -39,6 +40,15 @@ struct annotations {
     json_int_t instructions_left;
 };
 
+static const char *key_as_words(struct arena *arena, const char *key)
+{
+    char *words = arena_printf(arena, "%s", key);
+    for (char *at = words; *at; at++)
+        if (!isalpha((unsigned char)*at))
+            *at = ' ';
+    return words;
+}
+
 static bool read_site(struct arena *arena, json_t *entry, struct map *sites)
 {
     struct site *site = ARENA_NEW(arena, struct site, 1);
@@ -48,7 +58,7 @@ static bool read_site(struct arena *arena, json_t *entry, struct map *sites)
                     "instructions", &site->instructions, "time_ns", &site->time_ns) != 0)
         return false;
     const char *limit = json_string_value(json_object_get(entry, "limited_by"));
-    site->limit = limit ? arena_printf(arena, "%s", limit) : NULL;
+    site->limit = limit ? key_as_words(arena, limit) : NULL;
     *map_slot(sites, &address, sizeof address) = site;
     return site->executions >= 0 && site->instructions >= 0 && site->time_ns >= 0;
 }
@@ -130,7 +140,7 @@ bool annotations_choose(struct annotations *annotations, struct object *object)
 void annotate_heading(const struct annotations *annotations, struct text *output)
 {
     const bool is_timed = annotations->is_timed;
-    text_printf(output, "\n" MARGIN "\n", "count", is_timed ? "time" : "", is_timed ? "share" : "");
+    text_printf(output, MARGIN "\n", "count", is_timed ? "time" : "", is_timed ? "share" : "");
 }
 
 void annotate_blank(struct text *output)

@@ -67,8 +67,6 @@ void listing_enter(struct listing *listing, asection *section)
     listing->address_digits = digits;
     text_printf(&listing->output, "\nDisassembly of section %s:\n",
                 names_printable(&listing->object->arena, section->name));
-    if (listing->options->annotations)
-        annotate_heading(listing->options->annotations, &listing->output);
 }
 
 /* Starts a row that has no figures. */
@@ -251,6 +249,8 @@ static size_t zeros_to_skip(const struct listing *listing, uint64_t offset, uint
 void listing_show(struct listing *listing, struct span span, bool is_data)
 {
     const struct options *options = listing->options;
+    if (options->annotations)
+        annotate_heading(options->annotations, &listing->output);
     for (uint64_t offset = span.start; offset < span.stop;) {
         const size_t zeros = zeros_to_skip(listing, offset, span.stop);
         if (zeros) {

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MOST_SLICES = 20000, NS_PER_US = 1000 };
+enum { MOST_SLICES = 20000, NS_PER_US = 1000, REGION_LEAD_PS = 1000 * PS_PER_NS };
 
 /* The format's "processes", which are the headings that Perfetto shows. */
 enum heading { HEADING_PROGRAM = 1, HEADING_BANDWIDTH, HEADING_VAULTS, HEADING_VPUS };
@@ -31,7 +31,8 @@ struct track {
 struct timeline {
     struct run *run;
     struct profile profile;
-    uint64_t instructions, first_omitted_ps;
+    bool has_origin;
+    uint64_t origin_ps, instructions, first_omitted_ps;
     struct channel_event slices[MOST_SLICES];
 
     VECTOR(struct track) tracks;
@@ -47,15 +48,28 @@ struct timeline *timeline_start(struct run *run)
     return timeline;
 }
 
-void timeline_add(struct timeline *timeline, const struct channel_event *event)
+/* A region may begin late in the run. Events are only roughly in order, so its
+   timeline starts a little before the first. */
+static struct channel_event from_origin(struct timeline *timeline, struct channel_event event)
 {
-    profile_add(&timeline->profile, event);
-    if (event->kind != EVENT_INSTRUCTION)
+    if (timeline->run->region && !timeline->has_origin)
+        timeline->origin_ps = event.start_ps - MIN(event.start_ps, REGION_LEAD_PS);
+    timeline->has_origin = true;
+    event.start_ps -= MIN(event.start_ps, timeline->origin_ps);
+    event.end_ps -= MIN(event.end_ps, timeline->origin_ps);
+    return event;
+}
+
+void timeline_add(struct timeline *timeline, const struct channel_event *logged)
+{
+    const struct channel_event event = from_origin(timeline, *logged);
+    profile_add(&timeline->profile, &event);
+    if (event.kind != EVENT_INSTRUCTION)
         return;
     if (timeline->instructions < MOST_SLICES)
-        timeline->slices[timeline->instructions] = *event;
+        timeline->slices[timeline->instructions] = event;
     else
-        timeline->first_omitted_ps = MIN(timeline->first_omitted_ps, event->start_ps);
+        timeline->first_omitted_ps = MIN(timeline->first_omitted_ps, event.start_ps);
     timeline->instructions++;
 }
 
@@ -70,7 +84,7 @@ static void put_name(struct timeline *timeline, enum heading heading, size_t tra
     json_array_append_new(timeline->events,
                           json_pack("{ss ss si sI s{ss}}", "ph", "M", "name",
                                     track ? "thread_name" : "process_name", "pid", heading, "tid",
-                                    (json_int_t)track, "args", "name", name));
+                                    (json_int_t)(track ? track : heading), "args", "name", name));
 }
 
 static void put_slice(struct timeline *timeline, enum heading heading, size_t track,

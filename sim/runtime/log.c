@@ -5,19 +5,20 @@
 
 #include "sim/runtime/log.h"
 
-#include "sim/runtime/failure.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/system.h"
 
 #include <errno.h>
 #include <time.h>
 
-static void wait_for_reader(const struct channel *channel)
+/* False if pim-sim has gone: a child of the program may outlive it. */
+static bool wait_for_reader(const struct channel *channel)
 {
     static const struct timespec moment = {.tv_nsec = 200000};
     if (SYSCALL(kill, channel->reader, 0) == -ESRCH)
-        pimsim_refuse(NULL, "pim-sim has ended, and takes no more events");
+        return false;
     SYSCALL(nanosleep, &moment, NULL);
+    return true;
 }
 
 void pimsim_log(struct channel_event event)
@@ -25,7 +26,8 @@ void pimsim_log(struct channel_event event)
     struct channel_log *log = &pimsim_channel->log;
     const uint64_t number = atomic_fetch_add(&log->claimed, 1);
     while (number >= log->taken + CHANNEL_EVENTS)
-        wait_for_reader(pimsim_channel);
+        if (!wait_for_reader(pimsim_channel))
+            return;
     struct channel_slot *slot = &log->slots[number % CHANNEL_EVENTS];
     slot->event = event;
     atomic_store_explicit(&slot->stamp, number + 1, memory_order_release);
