@@ -154,7 +154,7 @@ struct report make_report(struct run *run)
     for (size_t i = 0; i < report.vault_count; i++) {
         struct vault_figures *vault = &report.vaults[i];
         vault->operations = -channel->sat_out[i]; /* add_site counts these too */
-        vault->bytes = channel->vault_bytes[i];
+        vault->bytes = channel->vault_bytes[i] + channel->activity.host_bytes[i];
         vault->bus_bytes = channel->activity.dram_bytes[i];
     }
 

@@ -6,7 +6,7 @@
 #include "sim/run.h"
 
 struct timeline *timeline_start(struct run *run);
-void timeline_add(struct timeline *timeline, const struct channel_event *event);
+void timeline_add(struct timeline *timeline, const struct channel_event *logged);
 bool timeline_write(struct timeline *timeline, const char *path);
 
 #endif

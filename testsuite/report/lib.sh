@@ -41,9 +41,10 @@ vector_sum() {
 EOF
 }
 
-# holds FILE CONDITION: near(X) is there for sums of fractions.
+# holds FILE CONDITION: in it, "report" is the whole file, and near(X) allows for rounding.
 holds() {
-    jq -e "def near(x): (. - x | fabs) <= 1e-9 * x; $2" "$1" >/dev/null ||
+    jq -e ". as \$all | def report: \$all; def near(x): (. - x | fabs) <= 1e-9 * x; $2" \
+        "$1" >/dev/null ||
         fail "$1 fails '$2':"$'\n'"$(jq -c 'del(.parameters, .vaults, .traceEvents)' "$1")"
 }
 

@@ -25,7 +25,7 @@ for cycle in -1 1.5 0x10 1e3 9999999999999999 99999999999999999999; do
 done
 bad '0x40 READ 1 64' ":13: error: expected nothing after the cycle, not '64'"
 bad '0x40\0 READ 1' ':1: error: expected a hexadecimal address of up to 64 bits; is this a plain'
-bad "$(printf %70000s)" ': error: this line has over 65535 bytes'
+bad "$(printf %70000s '')" ': error: this line has over 65535 bytes'
 
 printf '\xff\xfe0\0' >wide
 refuses 'the file is UTF-16' --replay=wide --request-size=64

@@ -13,7 +13,7 @@ matches table "^  energy \(estimate\) +$(printf %.2f "$(json report.json '.energ
 matches table '^  vault balance +100 % +32 of 32 vaults'
 matches table '^  PIM instructions +400$'
 matches table '^  kernel +[0-9.]+ us +100% +400  [a-z]'
-holds report.json '.time_ns as $time | .bandwidth_gb_per_s | near(100 * 24576 / $time)'
+holds report.json '.bandwidth_gb_per_s | near(100 * 24576 / report.time_ns)'
 [ "$(wc -l <table)" -le 16 ] || fail "too long: $(cat table)"
 
 exits 0 pim-sim --report=elsewhere ./sum

@@ -18,8 +18,8 @@ holds slices 'map(select(.name == "PIM_8192B_VADD_DWORD V_0_R65536b_2, V_0_R6553
 holds slices 'any(.name == "kernel")'
 holds slices "map(.ts + .dur) | max * 1000 / $(json report.json .time_ns) | . > 0.98 and . <= 1.001"
 # Perfetto drops a slice that overlaps another on its track.
-holds slices 'group_by(.tid) | all(sort_by(.ts) | . as $s |
-    all(range(1; length); $s[.].ts > $s[. - 1].ts + $s[. - 1].dur - 1e-6))'
+holds slices 'group_by(.tid) | all(sort_by(.ts) | [.[:-1], .[1:]] | transpose |
+    all(.[1].ts > .[0].ts + .[0].dur - 1e-6))'
 holds timeline.json 'any(.traceEvents[]; .ph == "M" and .args.name == "VPUs 0-31")'
 holds report.json "$(area read) / .pim.bytes_read | . > 0.99 and . < 1.01"
 holds report.json "$(area written) / .pim.bytes_written | . > 0.99 and . < 1.01"
