@@ -24,6 +24,7 @@ include isagen/local.mk
 include target/local.mk
 include libasm/local.mk
 include libasm/facts.mk
+include libasm/profile/local.mk
 include libobj/local.mk
 include as/local.mk
 include ld/local.mk

@@ -4,15 +4,17 @@
 #include "config.h"
 
 #include "libasm/assemble.h"
+#include "libasm/profile.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { OPTION_OUTPUT, OPTION_DEBUG };
+enum { OPTION_OUTPUT, OPTION_DEBUG, OPTION_PROFILE };
 
 static const struct cli_option option_table[] = {
     {OPTION_OUTPUT, "-o", "FILE", "write the object there, not to a.out"},
     {OPTION_DEBUG, "-g", NULL, "record the source's line numbers"},
+    {OPTION_PROFILE, "--profile", NULL, "add probes, so that pim-sim times the host's code too"},
     ASSEMBLE_OPTIONS,
     TARGET_OPTIONS,
     {0},
@@ -72,10 +74,10 @@ static bool spares_inputs(struct cli *cli, const string_list *inputs, const char
 }
 
 static bool assemble(struct cli *cli, const struct assemble_options *options,
-                     const string_list *inputs)
+                     const string_list *inputs, bool profiles)
 {
     struct assembly assembly;
-    const bool ok = assemble_files(&cli->arena, options, inputs, &assembly, &cli->diag);
+    const bool ok = (profiles ? profile_files : assemble_files)(&cli->arena, options, inputs, &assembly, &cli->diag);
     const bool object_is_stdout = strcmp(options->output, "-") == 0;
     if (assembly.printed.length)
         fwrite(assembly.printed.bytes, 1, assembly.printed.length,
@@ -90,6 +92,7 @@ int main(int argc, char **argv)
     struct target target = {0};
     struct assemble_options options = {.target = &target, .output = "a.out"};
     string_list inputs = {0};
+    bool profiles = false;
 
     cli_start(&cli, &tool, argc, argv);
     for (int id = 0; (id = cli_next(&cli)) != CLI_END;) {
@@ -97,6 +100,8 @@ int main(int argc, char **argv)
             VECTOR_PUSH(&cli.arena, &inputs, cli.value);
         else if (id == OPTION_OUTPUT)
             options.output = cli.value;
+        else if (id == OPTION_PROFILE)
+            profiles = true;
         else if (id == OPTION_DEBUG || id == CLI_UNKNOWN)
             pass_on(&cli, id == OPTION_DEBUG ? "-g" : cli.value, &options.host_options);
         else if (!assemble_option(&options, &cli, id))
@@ -107,7 +112,7 @@ int main(int argc, char **argv)
 
     if (spares_inputs(&cli, &inputs, options.output) &&
         (cli.diag.errors || !target_resolve(&target, &cli.arena, &cli.diag) ||
-         !assemble(&cli, &options, &inputs)))
+         !assemble(&cli, &options, &inputs, profiles)))
         file_discard(options.output);
     return cli_finish(&cli);
 }

@@ -4,6 +4,7 @@
        instance.c   parse and encode each PIM instruction
        trace.c      under macros and conditionals, ask GNU as which those are
        rewrite.c    write the source again, with issue sites for them
+       hook.c       for --profile, make places where probes can go
        host.c       run GNU as
        record.c     fill the records in, from the values that GNU as computed
        report.c     put everyone's errors in the order of the source */
@@ -21,6 +22,7 @@
 #define RECORD_LABEL LABEL_PREFIX "r"           /* an instance's record */
 #define SITE_LABEL LABEL_PREFIX "i"             /* an instance's site */
 #define STATEMENT_LABEL_PREFIX LABEL_PREFIX "s" /* a statement of the main file */
+#define HOOK_LABEL LABEL_PREFIX "h" /* any other, each time that it is reached */
 
 /* Starts each line that a traced source prints for us. */
 #define TRACE_MARK "@pim "
@@ -62,6 +64,15 @@ struct instance {
     int32_t addend;        /* and the part of the constant that stays in the relocation */
 };
 
+/* A place before a statement, on one of the times that it is reached. */
+struct hook {
+    struct position position;
+    uint64_t macro_number; /* unless the statement is replaced in place */
+    struct text text;      /* statements to insert, each ending in ';' */
+};
+
+typedef VECTOR(struct hook) hook_list;
+
 struct message {
     uint32_t root_line, line; /* for sorting */
     size_t serial;
@@ -95,6 +106,10 @@ struct job {
     VECTOR(struct instance) instances;
     VECTOR(size_t) dispatches; /* the instances that are dispatched */
     struct text scratch;
+
+    bool has_hooks;
+    hook_list hooks;
+    const char **insertions; /* their texts again, by statement of the main file */
 
     const char *prelude; /* the path of the macros that we define */
     VECTOR(struct message) messages;
@@ -130,6 +145,16 @@ bool job_trace(struct job *job);
 /* rewrite.c */
 bool job_replaces_in_place(struct position position);
 bool job_rewrite(struct job *job, bool tracing);
+
+/* hook.c */
+bool hook_read_label(const struct job *job, const char *name, struct hook *hook);
+void hooks_adopt(struct job *job, const hook_list *hooks);
+void hooks_put_macros(const struct job *job, struct text *text);
+void hook_put(const struct job *job, struct position position, struct text *text);
+/* Has this branch arithmetic in its target? */
+bool hook_counts_bytes(struct arena *arena, struct position position);
+/* Replaces a branch that could not reach over probes; false for any other statement. */
+bool hook_lengthen_branch(const struct job *job, struct position position, struct text *text);
 
 /* host.c */
 bool job_run_host(struct job *job, struct host_run *run);

@@ -2,6 +2,7 @@ noinst_LIBRARIES += libasm/libasm.a
 libasm_libasm_a_SOURCES = \
 	libasm/assemble.c libasm/assemble.h \
 	libasm/code.c \
+	libasm/hook.c \
 	libasm/host.c \
 	libasm/input.c \
 	libasm/instance.c \

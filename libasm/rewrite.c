@@ -161,6 +161,8 @@ static bool put_replacement(struct writer *writer, struct position position)
     const struct statement *statement = position.statement;
     if (statement->kind == STATEMENT_PIM)
         return job_replaces_in_place(position) && put_in_place(writer, statement);
+    if (statement->kind == STATEMENT_HOST)
+        return hook_lengthen_branch(writer->job, position, &writer->text);
     const struct unit *included = statement->directive == DIRECTIVE_INCLUDE
                                       ? job_included_unit(writer->job, position.unit, statement)
                                       : NULL;
@@ -180,6 +182,8 @@ static void put_statement(struct writer *writer, const struct unit *unit, struct
     const bool may_precede = statement->directive != DIRECTIVE_MACRO || !index ||
                              statement[-1].kind != STATEMENT_LABEL ||
                              statement[-1].line != statement->line;
+    if (may_precede)
+        hook_put(writer->job, position, text);
     if (writer->tracing && may_precede && statement->directive != DIRECTIVE_END_BODY) {
         put_number(text, ".print \"" TRACE_MARK, unit->index, " ");
         put_number(text, "", index, "\";");
@@ -339,6 +343,7 @@ bool job_rewrite(struct job *job, bool tracing)
         source_put_quoted(&writer.text, ok ? job->prelude : "");
         text_puts(&writer.text, "\n");
     }
+    hooks_put_macros(job, &writer.text);
     put_header(&writer);
     VECTOR_EACH(unit, &job->units)
         ok = ok && write_unit(&writer, *unit);

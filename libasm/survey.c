@@ -64,6 +64,14 @@ static void place_own_label(struct surveyor *surveyor, const char *name, size_t 
         surveyor->survey->positions[index] = (struct survey_position){section, offset};
     else if (site && index < surveyor->job.instances.count)
         VECTOR_PUSH(surveyor->job.arena, &surveyor->marks[section].sites, {offset, 0, index});
+
+    struct hook hook;
+    if (surveyor->object.sections[section].header->sh_flags & SHF_EXECINSTR &&
+        hook_read_label(&surveyor->job, name, &hook)) {
+        VECTOR_PUSH(surveyor->job.arena, &surveyor->marks[section].hooks,
+                    {offset, 0, surveyor->hooks.count});
+        VECTOR_PUSH(surveyor->job.arena, &surveyor->hooks, hook);
+    }
 }
 
 static void read_symbols(struct surveyor *surveyor)
@@ -90,6 +98,8 @@ static void read_symbols(struct surveyor *surveyor)
             ELF64_ST_BIND(symbol->st_info) == STB_LOCAL, type == STT_FUNC || type == STT_GNU_IFUNC};
         survey->symbols.items[survey->symbols.count++] = read;
         surveyor->symbols[i] = &survey->symbols.items[index];
+        if (section)
+            VECTOR_PUSH(arena, &surveyor->marks[section].symbols, {read.offset, 0, index});
         /* Of the labels at one offset, the one that names an object sorts last and is used. */
         if (section && read.is_local && read.name)
             VECTOR_PUSH(arena, &surveyor->marks[section].labels,
@@ -222,36 +232,42 @@ static void read_sites(const struct surveyor *surveyor, size_t section)
             describe_site(surveyor, &surveyor->job.instances.items[site++->index], insn);
 }
 
-bool survey_file(struct arena *arena, const struct assemble_options *options,
-                 const struct file *file, struct survey *survey, struct diagnostics *diag)
+bool surveyor_run(struct surveyor *surveyor)
 {
-    struct surveyor surveyor = {
-        .job = {.arena = arena, .options = options, .diag = diag, .surveying = true},
-        .survey = survey};
+    struct arena *arena = surveyor->job.arena;
+    struct survey *survey = surveyor->survey;
     struct assembly assembly;
-    if (!job_add_main(&surveyor.job, file) ||
-        !job_assemble(&surveyor.job, &assembly, &surveyor.object))
+    surveyor->job.surveying = true;
+    if (!job_assemble(&surveyor->job, &assembly, &surveyor->object))
         return false;
 
-    *survey = (struct survey){.source = surveyor.job.units.items[0]->source};
+    *survey = (struct survey){.source = surveyor->job.units.items[0]->source};
     survey->positions = ARENA_NEW(arena, struct survey_position, survey->source.statements.count);
     for (size_t i = 0; i < survey->source.statements.count; i++)
         survey->positions[i].section = SURVEY_NONE;
-    const size_t count = surveyor.object.section_count;
-    surveyor.marks = ARENA_NEW(arena, struct section_marks, count);
-    read_symbols(&surveyor);
+    const size_t count = surveyor->object.section_count;
+    surveyor->marks = ARENA_NEW(arena, struct section_marks, count);
+    read_symbols(surveyor);
     for (size_t i = 0; i < count; i++) {
-        const struct object_section *section = &surveyor.object.sections[i];
+        const struct object_section *section = &surveyor->object.sections[i];
         VECTOR_PUSH(arena, &survey->sections,
                     {section->name, section->header->sh_flags, section->bytes,
                      i ? section->header->sh_size : 0});
-        marks_sort(&surveyor.marks[i].labels);
-        marks_sort(&surveyor.marks[i].sites);
+        marks_sort(&surveyor->marks[i].labels);
+        marks_sort(&surveyor->marks[i].sites);
     }
-    surveyor_cut_code(&surveyor);
+    surveyor_cut_code(surveyor);
     for (size_t i = 0; i < count; i++) {
-        read_references(&surveyor, i);
-        read_sites(&surveyor, i);
+        read_references(surveyor, i);
+        read_sites(surveyor, i);
     }
     return true;
+}
+
+bool survey_file(struct arena *arena, const struct assemble_options *options,
+                 const struct file *file, struct survey *survey, struct diagnostics *diag)
+{
+    struct surveyor surveyor = {.job = {.arena = arena, .options = options, .diag = diag},
+                                .survey = survey};
+    return job_add_main(&surveyor.job, file) && surveyor_run(&surveyor);
 }

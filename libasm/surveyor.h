@@ -7,16 +7,17 @@
 #include "libasm/job.h"
 #include "libasm/survey.h"
 
-/* Something at an offset of a section: a statement's bytes, a site or a label. */
+/* Something at an offset of a section: a statement's bytes, a site, a hook or a label. */
 struct mark {
     uint64_t offset, end;
-    size_t index; /* of the statement, instance or symbol */
+    size_t index; /* of the statement, instance, hook or symbol */
 };
 
 typedef VECTOR(struct mark) mark_list;
 
 struct section_marks {
-    mark_list claims, arrivals, sites, labels;
+    mark_list claims, arrivals, sites, hooks;
+    mark_list symbols, labels; /* the labels are the symbols that a reference may be restated against */
 };
 
 struct surveyor {
@@ -26,7 +27,11 @@ struct surveyor {
     struct section_marks *marks;          /* for each section */
     const struct survey_symbol **symbols; /* for each of the object's; NULL for our own labels */
     size_t *next_expanding; /* for each statement, the first from it on that may expand to others */
+    hook_list hooks; /* in the order that they were reached, if the job has any */
 };
+
+/* Surveys a job whose input has been added. */
+bool surveyor_run(struct surveyor *surveyor);
 
 void marks_sort(mark_list *marks);
 

@@ -6,7 +6,7 @@ ARFLAGS = cr
 
 noinst_HEADERS += \
 	include/pim/bundle.h include/pim/error.h include/pim/isa.h include/pim/machine.h \
-	include/pim/table.h libisa/fat.h
+	include/pim/table.h libisa/fat.h libisa/probe.h
 
 # The first of each kind is the default.
 BUILTIN_ISAS = $(srcdir)/isa-spec/rvu.isa
