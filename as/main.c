@@ -77,7 +77,8 @@ static bool assemble(struct cli *cli, const struct assemble_options *options,
                      const string_list *inputs, bool profiles)
 {
     struct assembly assembly;
-    const bool ok = (profiles ? profile_files : assemble_files)(&cli->arena, options, inputs, &assembly, &cli->diag);
+    const bool ok = (profiles ? profile_files : assemble_files)(&cli->arena, options, inputs,
+                                                                &assembly, &cli->diag);
     const bool object_is_stdout = strcmp(options->output, "-") == 0;
     if (assembly.printed.length)
         fwrite(assembly.printed.bytes, 1, assembly.printed.length,

@@ -82,7 +82,8 @@ static bool want_fixed_addresses(struct link *link)
 static bool learn_from_complaints(struct link *link)
 {
     const bool wants_pic = complains_of(link, "-fPI") || complains_of(link, "DT_TEXTREL");
-    const bool wants_simulator = complains_of(link, FAT_ENTRY_SYMBOL) || complains_of(link, FAT_PROBE_SYMBOL);
+    const bool wants_simulator =
+        complains_of(link, FAT_ENTRY_SYMBOL) || complains_of(link, FAT_PROBE_SYMBOL);
     bool is_news = want_libraries(link, wants_simulator, complains_of_cxx(link));
     is_news |= wants_pic && want_fixed_addresses(link);
     return is_news;

@@ -22,8 +22,7 @@ static bool has_hook(struct position position)
     const enum directive directive = position.statement->directive;
     if (job_replaces_in_place(position))
         return !directive_changes_section(directive);
-    return position.statement->kind != STATEMENT_LABEL &&
-           (directive == DIRECTIVE_OTHER || directive == DIRECTIVE_ALIGN);
+    return directive == DIRECTIVE_OTHER || directive == DIRECTIVE_ALIGN;
 }
 
 bool hook_read_label(const struct job *job, const char *name, struct hook *hook)

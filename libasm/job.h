@@ -22,7 +22,7 @@
 #define RECORD_LABEL LABEL_PREFIX "r"           /* an instance's record */
 #define SITE_LABEL LABEL_PREFIX "i"             /* an instance's site */
 #define STATEMENT_LABEL_PREFIX LABEL_PREFIX "s" /* a statement of the main file */
-#define HOOK_LABEL LABEL_PREFIX "h" /* any other, each time that it is reached */
+#define HOOK_LABEL LABEL_PREFIX "h"             /* any other, each time that it is reached */
 
 /* Starts each line that a traced source prints for us. */
 #define TRACE_MARK "@pim "

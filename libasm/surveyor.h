@@ -17,7 +17,8 @@ typedef VECTOR(struct mark) mark_list;
 
 struct section_marks {
     mark_list claims, arrivals, sites, hooks;
-    mark_list symbols, labels; /* the labels are the symbols that a reference may be restated against */
+    mark_list symbols,
+        labels; /* the labels are the symbols that a reference may be restated against */
 };
 
 struct surveyor {
@@ -27,7 +28,7 @@ struct surveyor {
     struct section_marks *marks;          /* for each section */
     const struct survey_symbol **symbols; /* for each of the object's; NULL for our own labels */
     size_t *next_expanding; /* for each statement, the first from it on that may expand to others */
-    hook_list hooks; /* in the order that they were reached, if the job has any */
+    hook_list hooks;        /* in the order that they were reached, if the job has any */
 };
 
 /* Surveys a job whose input has been added. */

@@ -80,8 +80,8 @@ struct probe_address {
     uint8_t field_bytes;  /* 0, 4 or 8 */
     uint8_t field_origin; /* how far past its start it counts from; 0 if it is absolute */
     uint8_t base, index, scale, flags;
-    uint8_t index_bytes; /* of a lane, if the index is a vector */
-    uint8_t mask;        /* a mask register, or a vector whose lanes' signs are the mask */
+    uint8_t index_bytes;       /* of a lane, if the index is a vector */
+    uint8_t mask;              /* a mask register, or a vector whose lanes' signs are the mask */
     uint8_t lanes, lane_bytes; /* if there is either */
     uint8_t padding[4];
 };

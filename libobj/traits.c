@@ -32,7 +32,8 @@ static void read_undefined(const struct image *image, const struct image_section
             continue;
         const char *name = elf_strptr(image->elf, table->header.sh_link, symbol.st_name);
         if (name && name[0] == '_') {
-            traits->issues |= strcmp(name, FAT_ENTRY_SYMBOL) == 0 || strcmp(name, FAT_PROBE_SYMBOL) == 0;
+            traits->issues |=
+                strcmp(name, FAT_ENTRY_SYMBOL) == 0 || strcmp(name, FAT_PROBE_SYMBOL) == 0;
             traits->needs_cxx |= is_cxx_run_time(name);
         }
     }

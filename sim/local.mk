@@ -34,6 +34,8 @@ lib_libpimsim_la_SOURCES = \
 	$(CORE_SOURCES) $(CUBE_SOURCES) \
 	sim/channel.h \
 	sim/runtime/account.c sim/runtime/account.h \
+	sim/runtime/batch.h \
+	sim/runtime/block.c sim/runtime/block.h \
 	sim/runtime/cache.c \
 	sim/runtime/charge.c sim/runtime/charge.h \
 	sim/runtime/context.c sim/runtime/context.h \
@@ -48,12 +50,15 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/layout.c sim/runtime/layout.h \
 	sim/runtime/log.c sim/runtime/log.h \
 	sim/runtime/meaning.h \
+	sim/runtime/probe.c sim/runtime/probe.h \
 	sim/runtime/rebind.c \
 	sim/runtime/region.c sim/runtime/region.h sim/runtime/region-return.S \
+	sim/runtime/routine.c sim/runtime/routine.h \
 	sim/runtime/session.c sim/runtime/session.h \
 	sim/runtime/signals.c sim/runtime/signals.h \
 	sim/runtime/simd.c \
 	sim/runtime/site.h \
+	sim/runtime/stack.c \
 	sim/runtime/system.c sim/runtime/system.h \
 	sim/runtime/timing.c sim/runtime/timing.h \
 	sim/runtime/trace.c sim/runtime/trace.h \
@@ -63,5 +68,6 @@ lib_libpimsim_la_CFLAGS = $(RUNTIME_CFLAGS) $(SANITIZE_RUNTIME)
 lib_libpimsim_la_LIBADD = $(LANES_LIBS) $(RUNTIME_LIBISA)
 # Lazy binding needs more stack than the simulator does, and its handlers outlive dlclose.
 lib_libpimsim_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,now -Wl,-z,nodelete \
+	-Wl,--defsym=__libc_start_main=pimsim_start_main \
 	-Wl,--version-script=$(srcdir)/sim/runtime/exports.map
 EXTRA_DIST += sim/runtime/exports.map

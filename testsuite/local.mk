@@ -20,6 +20,7 @@ include testsuite/ld/local.mk
 include testsuite/objdump/local.mk
 include testsuite/opt/local.mk
 include testsuite/sim/local.mk
+include testsuite/probe/local.mk
 include testsuite/rvu/local.mk
 include testsuite/host/local.mk
 include testsuite/report/local.mk

@@ -130,7 +130,8 @@ static bool is_step(const struct description *description, ZydisRegister *to, st
     if (mnemonic == ZYDIS_MNEMONIC_PUSH ||
         (mnemonic == ZYDIS_MNEMONIC_POP && written != ZYDIS_REGISTER_RSP)) {
         from = *to = ZYDIS_REGISTER_RSP;
-        offset = (mnemonic == ZYDIS_MNEMONIC_PUSH ? -1 : 1) * description->decoded.operand_width / 8;
+        offset =
+            (mnemonic == ZYDIS_MNEMONIC_PUSH ? -1 : 1) * description->decoded.operand_width / 8;
     } else if (mnemonic == ZYDIS_MNEMONIC_INC || mnemonic == ZYDIS_MNEMONIC_DEC) {
         offset = mnemonic == ZYDIS_MNEMONIC_INC ? 1 : -1;
     } else if ((mnemonic == ZYDIS_MNEMONIC_ADD || mnemonic == ZYDIS_MNEMONIC_SUB) &&

@@ -146,8 +146,8 @@ static void describe_unit(struct description *description)
         const uint8_t number = describe_register(operand->reg.value);
         kinds |= number < PROBE_VECTOR ? 1 : number < PROBE_MASK ? 2 : 4;
         if (number >= PROBE_VECTOR && number < PROBE_MASK)
-            widest = MAX(widest,
-                         ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) / 8U);
+            widest = MAX(
+                widest, ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) / 8U);
     }
 
     const char *name = name_of(description);
@@ -209,10 +209,11 @@ static struct probe_address address_of(const struct description *description,
                                     .scale = operand->mem.scale};
     const bool is_relative =
         operand->mem.base == ZYDIS_REGISTER_RIP || operand->mem.base == ZYDIS_REGISTER_EIP;
-    const bool is_linked = description->reference &&
-                           description->reference->offset == insn->offset + decoded->raw.disp.offset;
+    const bool is_linked = description->reference && description->reference->offset ==
+                                                         insn->offset + decoded->raw.disp.offset;
     if (is_implied_stack(operand)) {
-        address.constant = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? -operand->size / 8 : 0;
+        address.constant =
+            operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? -operand->size / 8 : 0;
     } else if ((is_relative || is_linked) && operand->mem.disp.has_displacement &&
                decoded->raw.disp.size >= 32) {
         address.constant = 0;
@@ -251,8 +252,9 @@ static void add_accesses(struct description *description, const struct survey_in
         const struct probe_address address = address_of(description, insn, operand);
         description->accesses[description->access_count++] =
             (struct described_access){address, loads};
-        instruction->access_bytes = (uint8_t)(
-            address.index_bytes ? address.lane_bytes : MIN(MAX(operand->size / 8, 1), WIDEST_ACCESS_BYTES));
+        instruction->access_bytes =
+            (uint8_t)(address.index_bytes ? address.lane_bytes
+                                          : MIN(MAX(operand->size / 8, 1), WIDEST_ACCESS_BYTES));
         if (loads && (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
             instruction->flags |= PROBE_UPDATES;
         if (!loads && begins_with_any(name_of(description), "movnt"))

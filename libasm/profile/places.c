@@ -7,12 +7,13 @@
 
 #include "libasm/profile/profiler.h"
 
+#include <ctype.h>
 #include <string.h>
 
 struct finder {
     struct surveyor *surveyor;
     const struct survey_section *section;
-    struct spot *spots; /* with one more, for the section's end */
+    struct spot *spots;                  /* with one more, for the section's end */
     const struct statement **statements; /* for each spot, that which made its first byte */
 };
 
@@ -93,6 +94,14 @@ static void mark_labels(const struct finder *finder, const struct mentions *ment
     }
 }
 
+/* A label such as "1:" leaves no symbol. */
+static bool may_be_numbered(struct position position)
+{
+    const char first = position.unit->source.file.bytes[position.statement->start];
+    return position.statement->kind == STATEMENT_LABEL &&
+           (isdigit((unsigned char)first) || position.statement->in_body);
+}
+
 /* Of the hooks at one offset, the last is that of the statement which made the byte. */
 static void mark_hooks(const struct finder *finder, const mark_list *marks)
 {
@@ -106,6 +115,8 @@ static void mark_hooks(const struct finder *finder, const mark_list *marks)
         for (; next < marks->count && marks->items[next].offset < end; next++) {
             struct hook *hook = &hooks[marks->items[next].index];
             maker = hook->position.statement;
+            if (may_be_numbered(hook->position))
+                spot->is_label = spot->is_entry = true;
             if (marks->items[next].offset == insn->offset) {
                 spot->hook = hook;
                 finder->statements[i] = maker;

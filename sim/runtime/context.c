@@ -6,6 +6,10 @@
 
 #include "sim/runtime/context.h"
 
+#include "sim/runtime/probe.h"
+#include "sim/runtime/region.h"
+#include "sim/runtime/timing.h"
+
 #include <pthread.h>
 
 enum { CONTEXT_FREE, CONTEXT_IN_USE };
@@ -15,13 +19,23 @@ enum { LEAST_SIGNAL_FRAME_BYTES = 512 };
 
 THREAD_LOCAL struct context *pimsim_context;
 
-static struct context *_Atomic newest;
+struct context *_Atomic pimsim_newest_context;
 static pthread_key_t exit_key;
 static bool has_exit_key;
+
+static void drain(struct context *context)
+{
+    if (!context || !pimsim_takes_probes || !timing_lock())
+        return;
+    pimsim_drain_probes(context);
+    pimsim_publish_timing();
+    timing_unlock();
+}
 
 static void release(void)
 {
     struct context *context = pimsim_context;
+    drain(context);
     pimsim_context = NULL;
     if (context)
         context->state = CONTEXT_FREE;
@@ -30,6 +44,12 @@ static void release(void)
 static void at_thread_exit(void *unused)
 {
     (void)unused;
+    /* It has the lock already if it was cancelled in the midst of the models. */
+    if (pimsim_takes_probes && (timing_lock() || pimsim_turn.has_lock)) {
+        pimsim_catch_up(0);
+        pimsim_leave_region();
+        timing_unlock();
+    }
     release();
 }
 
@@ -40,7 +60,7 @@ void pimsim_start_contexts(void)
 
 static struct context *reuse(void)
 {
-    for (struct context *context = newest; context; context = context->older) {
+    for (struct context *context = pimsim_newest_context; context; context = context->older) {
         uintptr_t expected = CONTEXT_FREE;
         if (atomic_compare_exchange_strong(&context->state, &expected, CONTEXT_IN_USE))
             return context;
@@ -48,28 +68,36 @@ static struct context *reuse(void)
     return NULL;
 }
 
-static struct context *create(size_t vpu_bytes)
+static struct context *create(void)
 {
-    struct context *context =
-        pimsim_map(sizeof *context + register_offset(vpu_bytes, 0, MAX_REGISTERS));
-    context->registers = (uint8_t *)(context + 1);
+    struct context *context = pimsim_map(sizeof *context);
     context->state = CONTEXT_IN_USE;
-    context->older = newest;
-    while (!atomic_compare_exchange_weak(&newest, &context->older, context))
+    context->older = pimsim_newest_context;
+    while (!atomic_compare_exchange_weak(&pimsim_newest_context, &context->older, context))
         continue;
     return context;
 }
 
-struct context *pimsim_claim_context(size_t vpu_bytes)
+struct context *pimsim_claim_context(void)
 {
     struct context *context = reuse();
     if (!context)
-        context = create(vpu_bytes);
+        context = create();
+    if (pimsim_takes_probes && timing_lock()) {
+        close_batch(&context->batch);
+        timing_unlock();
+    }
+    context->thread_pointer = (uintptr_t)__builtin_thread_pointer();
     context->running = NULL;
     if (has_exit_key)
         pthread_setspecific(exit_key, context);
     pimsim_context = context;
     return context;
+}
+
+void pimsim_add_registers(struct context *context, size_t vpu_bytes)
+{
+    context->registers = pimsim_map(register_offset(vpu_bytes, 0, MAX_REGISTERS));
 }
 
 uint8_t *pimsim_private_memory(struct context *context)
@@ -83,7 +111,7 @@ uint8_t *pimsim_private_memory(struct context *context)
    That shows when a new handler's frame lies where the old one's did. */
 static void free_abandoned(uintptr_t frame)
 {
-    for (struct context *context = newest; context; context = context->older) {
+    for (struct context *context = pimsim_newest_context; context; context = context->older) {
         uintptr_t state = context->state;
         if ((state > frame ? state - frame : frame - state) < LEAST_SIGNAL_FRAME_BYTES)
             atomic_compare_exchange_strong(&context->state, &state, CONTEXT_FREE);
@@ -93,6 +121,7 @@ static void free_abandoned(uintptr_t frame)
 struct context *pimsim_suspend_context(const void *frame)
 {
     struct context *suspended = pimsim_context;
+    drain(suspended);
     pimsim_context = NULL;
     free_abandoned((uintptr_t)frame);
     if (suspended)

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* __pim_issue, which every issue site calls. The program expects nothing to
-   change, so this saves all that C code may touch, as a struct host.
+/* __pim_issue, which every issue site calls, and __pim_probe. The program expects nothing
+   to change, so the way into C saves all that C code may touch, as a struct host.
 
    Moving the vector registers by hand is several times faster than XSAVEC, and faster
    than asking XGETBV which are in use. Upper halves that were all zero are restored
    with VZEROUPPER, since SSE code runs slowly after anything else. */
 
+#include "sim/runtime/batch.h"
 #include "sim/runtime/host.h"
 
 /* Bits of XCR0. */
@@ -67,17 +68,21 @@
 
     .bss
     .balign 4
-enabled_state:                  /* XCR0; 0 until it is probed */
+enabled_state:                  /* XCR0; 0 until it is known */
     .long 0
 
-    .text
-    .globl __pim_issue
-    .type __pim_issue, @function
+.macro begin_entry name
+    .type \name, @function
     .p2align 6
-__pim_issue:
+\name:
     .cfi_startproc
     .cfi_def_cfa_offset RED_ZONE + 8
     .cfi_offset %rip, -(RED_ZONE + 8)
+.endm
+
+/* Defines NAME, which calls FUNCTION with a struct host and the place of the return address. */
+.macro full_entry name, function
+    begin_entry \name
     pushfq
     .cfi_adjust_cfa_offset 8
     push %rbp
@@ -99,7 +104,7 @@ __pim_issue:
 1:  mov enabled_state(%rip), %eax
     test %eax, %eax
     jnz 1f
-    call probe_state
+    call find_state
 
     /* %ebx gets a bit for each 8 bytes of width that any of the low 16 registers uses. */
 1:  test $STATE_ZMM, %al
@@ -119,7 +124,7 @@ __pim_issue:
     vptestmq %zmm0, %zmm0, %k0
     kmovw %k0, %ebx
     vzeroupper
-    jmp .Lsaved
+    jmp .Lsaved_\name
 1:  test $STATE_YMM, %al
     jz 1f
     save_vectors vmovaps, ymm, LOW
@@ -132,13 +137,13 @@ __pim_issue:
     vptest %xmm0, %xmm0
     cmovnz %eax, %ebx
     vzeroupper
-    jmp .Lsaved
+    jmp .Lsaved_\name
 1:  save_vectors movaps, xmm, LOW
 
-.Lsaved:
+.Lsaved_\name:
     mov %rsp, %rdi
     lea RETURN_ADDRESS(%rbp), %rsi
-    call pimsim_issue
+    call \function
 
     mov enabled_state(%rip), %eax
     test $STATE_ZMM, %al
@@ -150,17 +155,17 @@ __pim_issue:
     test $USES_ZMM, %bl
     jz 1f
     load_vectors vmovaps, zmm, LOW
-    jmp .Lloaded
+    jmp .Lloaded_\name
 1:  test $STATE_YMM, %al
     jz 1f
     vzeroupper
     test $USES_YMM, %bl
     jz 1f
     load_vectors vmovaps, ymm, LOW
-    jmp .Lloaded
+    jmp .Lloaded_\name
 1:  load_vectors movaps, xmm, LOW
 
-.Lloaded:
+.Lloaded_\name:
     mov GPR(5), %rax
     mov %rax, SAVED_RBP(%rbp)
 
@@ -183,12 +188,97 @@ __pim_issue:
     .cfi_adjust_cfa_offset -8
     ret $RED_ZONE
     .cfi_endproc
-    .size __pim_issue, . - __pim_issue
+    .size \name, . - \name
+.endm
+
+.macro push_gpr name
+    push %\name
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %\name, 0
+.endm
+
+.macro pop_gpr name
+    pop %\name
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %\name
+.endm
+
+#define RECORDED(number) (RECORD_GPRS + 8 * (number))(%rcx)
+#define LINK_FROM_RETURN 3
+
+.macro record_gpr name, number
+    .if \number > 2
+    mov %\name, RECORDED(\number)
+    .endif
+.endm
+
+    .text
+    .globl __pim_issue
+    full_entry __pim_issue, pimsim_issue
+    full_entry slow_probe, pimsim_probe
+
+/* Appends a record to the thread's batch (batch.h). It changes no flag: JRCXZ makes every
+   decision. A signal handler has a batch of its own, so it may run anywhere in this. */
+    .globl __pim_probe
+    begin_entry __pim_probe
+    push_gpr rcx
+    movzbl pimsim_takes_probes(%rip), %ecx
+    jrcxz 1f
+    .cfi_remember_state
+    jmp .Ltake
+1:  pop_gpr rcx
+    ret $RED_ZONE
+
+    .cfi_restore_state
+.Ltake:
+    push_gpr rax
+    push_gpr rdx
+    mov 24(%rsp), %rax
+    movslq LINK_FROM_RETURN(%rax), %rcx
+    mov LINK_FROM_RETURN(%rax, %rcx), %rcx      /* the decoded block */
+    jrcxz 1f
+    mov (%rcx), %rcx                            /* if_batched */
+    jrcxz 1f
+    mov %rcx, %rax
+    mov pimsim_context@gottpoff(%rip), %rcx
+    mov %fs:(%rcx), %rcx
+    jrcxz 1f
+    mov %rcx, %rdx
+    mov (%rdx), %rcx                            /* the cursor */
+    jrcxz 1f
+    .cfi_remember_state
+    jmp .Lrecord
+1:  pop_gpr rdx
+    pop_gpr rax
+    pop_gpr rcx
+    jmp slow_probe
+
+    .cfi_restore_state
+.Lrecord:
+    mov %rax, RECORD_BLOCK(%rcx)
+    mov 8(%rsp), %rax
+    mov %rax, RECORDED(0)
+    mov 16(%rsp), %rax
+    mov %rax, RECORDED(1)
+    mov (%rsp), %rax
+    mov %rax, RECORDED(2)
+    lea 32 + RED_ZONE(%rsp), %rax
+    mov %rax, RECORDED(4)
+    mov %rbp, RECORDED(5)
+    each_gpr record_gpr
+    mov RECORD_NEXT(%rcx), %rcx
+    mov %rcx, (%rdx)
+    pop_gpr rdx
+    pop_gpr rax
+    pop_gpr rcx
+    ret $RED_ZONE
+    .cfi_endproc
+    .size __pim_probe, . - __pim_probe
 
 /* Sets enabled_state, and returns it. This cannot wait for
    a constructor, since other constructors may run PIM code. */
-    .type probe_state, @function
-probe_state:
+    .type find_state, @function
+find_state:
     .cfi_startproc
     push %rbx
     .cfi_adjust_cfa_offset 8
@@ -206,6 +296,6 @@ probe_state:
     .cfi_restore %rbx
     ret
     .cfi_endproc
-    .size probe_state, . - probe_state
+    .size find_state, . - find_state
 
     .section .note.GNU-stack, "", @progbits

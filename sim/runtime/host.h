@@ -15,7 +15,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { HOST_RSP = 4, HOST_XMM_BYTES = 16, HOST_VECTOR_BYTES = 64, BREAKPOINT = 0xcc };
+enum { HOST_RAX, HOST_RCX, HOST_RDX, HOST_RSP = 4, HOST_RSI = 6, HOST_RDI };
+enum { HOST_XMM_BYTES = 16, HOST_VECTOR_BYTES = 64, BREAKPOINT = 0xcc };
 
 struct host {
     _Alignas(64) uint8_t vectors[32][HOST_VECTOR_BYTES]; /* as much of them as the host has */

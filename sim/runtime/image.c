@@ -117,7 +117,7 @@ static uint32_t publish(const char *name)
 
     const uint32_t number = atomic_fetch_add(&channel->image_count, 1);
     if (number >= CHANNEL_MAX_IMAGES)
-        pimsim_refuse(NULL, "more than %d files have PIM code", CHANNEL_MAX_IMAGES);
+        pimsim_refuse(NULL, "more than %d files have PIM code or probes", CHANNEL_MAX_IMAGES);
     memcpy(channel->images[number], path, strlen(path));
     return number;
 }
@@ -129,9 +129,9 @@ static uint32_t image_number(const char *name)
         if (strcmp(known->name, name) == 0)
             return known->number;
 
-    const size_t size = strlen(name) + 1;
-    struct known_image *known = pimsim_allocate(sizeof *known + size);
-    memcpy(known->name, name, size);
+    /* Its size must not depend on a path, since the simulator's mappings move the program's. */
+    struct known_image *known = pimsim_allocate(sizeof *known + PATH_MAX);
+    memcpy(known->name, name, smaller(strlen(name), PATH_MAX - 1));
     known->number = publish(name);
     known->older = newest;
     while (!atomic_compare_exchange_weak(&newest, &known->older, known))
@@ -145,7 +145,8 @@ struct channel_site *pimsim_register_site(const struct image *image, const uint8
         return NULL;
     const uint32_t number = atomic_fetch_add(&pimsim_channel->site_count, 1);
     if (number >= CHANNEL_MAX_SITES)
-        pimsim_refuse(NULL, "more than %d different PIM instructions ran", CHANNEL_MAX_SITES);
+        pimsim_refuse(NULL, "more than %d different PIM instructions and probes ran",
+                      CHANNEL_MAX_SITES);
     struct channel_site *entry = &pimsim_channel->sites[number];
     entry->address = (uintptr_t)code - image->base;
     entry->image = image_number(image->name);

@@ -7,8 +7,12 @@
 #include "sim/runtime/account.h"
 #include "sim/runtime/context.h"
 #include "sim/runtime/host.h"
+#include "sim/runtime/layout.h"
+#include "sim/runtime/probe.h"
 #include "sim/runtime/region.h"
+#include "sim/runtime/session.h"
 #include "sim/runtime/site.h"
+#include "sim/runtime/timing.h"
 
 #include <xmmintrin.h>
 
@@ -90,13 +94,45 @@ static inline struct site *following_site(struct site *site)
     return next;
 }
 
+/* Outside the region an instruction takes no time, but still takes lines from the caches. */
+static void disturb_caches(const struct execution *execution)
+{
+    struct core *core = pimsim_timing.core;
+    for (size_t i = 0; core && pimsim_channel->host.is_modelled && i < execution->access_count;
+         i++) {
+        const struct access *access = &execution->accesses[i];
+        core_yield(core, model_address(execution->context, access->host_address), access->bytes,
+                   access->writes, core_now(core));
+    }
+}
+
+/* The host's instructions before this one go through the models first. */
+static inline void account(struct execution *execution, uintptr_t stack_pointer)
+{
+    if (!timing_lock())
+        return;
+    timing_count_thread();
+    const struct batch *batch = &execution->context->batch;
+    if (batch->unread != batch->cursor || batch->call.block)
+        pimsim_catch_up(stack_pointer);
+    if (pimsim_region_top != UINTPTR_MAX)
+        pimsim_notice_longjmp(stack_pointer);
+    if (pimsim_timing.is_counted)
+        pimsim_account(execution);
+    else
+        disturb_caches(execution);
+    timing_unlock();
+}
+
 void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
 {
     struct site *site = pimsim_find_site(*return_address - FAT_SITE_RETURN);
     struct context *context = pimsim_context;
     if (!context)
-        context = pimsim_claim_context(site->vpu_bytes);
-    const bool is_counted = site->entry && pimsim_in_region(host->gprs[HOST_RSP]);
+        context = pimsim_claim_context();
+    if (!context->registers)
+        pimsim_add_registers(context, site->vpu_bytes);
+    const bool is_counted = site->entry != NULL;
 
     const uintptr_t homes[HOME_COUNT] = {
         [HOME_REGISTERS] = (uintptr_t)context->registers, [HOME_HOST] = (uintptr_t)host};
@@ -120,7 +156,7 @@ void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
             run_with_care(&execution);
         context->running = NULL;
         if (is_counted)
-            pimsim_account(&execution);
+            account(&execution, host->gprs[HOST_RSP]);
     } while ((site = following_site(site)));
     if (mxcsr != NOT_SAVED)
         _mm_setcsr(mxcsr);

@@ -10,12 +10,17 @@
 #include "sim/runtime/layout.h"
 
 #include <link.h>
+#include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 enum { MAX_AREAS = 256, ROUND_BYTES = 2 << 20, MAX_PLUGS = 64 };
+
+/* The C library aligns the heap of each further thread to this. */
+enum { ROUND_MAPPING_BYTES = 64 << 20 };
 
 /* Each area owns this much of the model's space on either side of its origin. */
 #define REACH (UINT64_C(1) << 40)
@@ -35,6 +40,7 @@ extern void *__libc_stack_end;
 
 struct area pimsim_areas[MAX_AREAS];
 static size_t area_count;
+static struct area *stack_area;
 
 static uint64_t shift_to(size_t range, uintptr_t origin)
 {
@@ -45,7 +51,7 @@ static void add_area(size_t range, uintptr_t origin, uintptr_t below, uintptr_t 
 {
     below = smaller(below, origin);
     pimsim_areas[area_count++] =
-        (struct area){origin - below, below + above - 1, shift_to(range, origin)};
+        (struct area){origin - below, below + above - 1, shift_to(range, origin), UINTPTR_MAX};
 }
 
 /* DATA holds how many images to skip; this adds the next. */
@@ -79,9 +85,10 @@ static uintptr_t reserve(size_t bytes)
    round address, and returns that. */
 static uintptr_t pad_mappings(void)
 {
-    const uintptr_t start = reserve(4 * ROUND_BYTES), origin = round_up(start, ROUND_BYTES);
+    const uintptr_t start = reserve(4 * ROUND_MAPPING_BYTES),
+                    origin = round_up(start, ROUND_MAPPING_BYTES);
     SYSCALL(munmap, start, origin - start);
-    for (size_t bytes = ROUND_BYTES; bytes >= PAGE_BYTES; bytes /= 2)
+    for (size_t bytes = ROUND_MAPPING_BYTES; bytes >= PAGE_BYTES; bytes /= 2)
         for (int i = 0; i < MAX_PLUGS; i++) {
             const uintptr_t plug = reserve(bytes);
             if (plug < origin) {
@@ -96,8 +103,23 @@ static void add_stack(void)
 {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_STACK, &limit);
-    add_area(RANGE_STACK, round_up((uintptr_t)__libc_stack_end, 16), smaller(limit.rlim_cur, REACH),
-             0);
+    const uintptr_t origin = round_up((uintptr_t)__libc_stack_end, 16);
+    stack_area = &pimsim_areas[area_count];
+    add_area(RANGE_STACK, origin, smaller(limit.rlim_cur, REACH), 0);
+
+    /* Above lie the arguments and the environment, each where the others' lengths put it.
+       The program's name comes last. */
+    const char *name = (const char *)getauxval(AT_EXECFN);
+    const uintptr_t end = name ? round_up((uintptr_t)name + strlen(name), PAGE_BYTES) : 0;
+    if (end > origin)
+        pimsim_areas[area_count++] =
+            (struct area){origin, end - origin - 1, shift_to(RANGE_STACK, 0) + REACH / 2};
+}
+
+void pimsim_move_stack_origin(const void *origin)
+{
+    if (stack_area)
+        stack_area->shift = shift_to(RANGE_STACK, (uintptr_t)origin);
 }
 
 void pimsim_survey_layout(void)
@@ -118,5 +140,5 @@ void pimsim_survey_layout(void)
     /* What is left was mapped before now, as the first thread's own variables were. */
     const uintptr_t thread = (uintptr_t)__builtin_thread_pointer();
     pimsim_areas[area_count++] =
-        (struct area){0, UINTPTR_MAX, shift_to(RANGE_OTHER, thread & -(uintptr_t)PAGE_BYTES)};
+        (struct area){0, UINTPTR_MAX, shift_to(RANGE_OTHER, thread), UINTPTR_MAX};
 }

@@ -11,7 +11,8 @@
 
 struct area {
     uintptr_t start, last_offset;
-    uint64_t shift; /* from an address to its model */
+    uint64_t shift;      /* from an address to its model */
+    uintptr_t kept_bits; /* all; or none, if the whole area has one model address */
 };
 
 /* Where two overlap, the first counts. The last holds every address. */
@@ -22,15 +23,23 @@ enum { PRIVATE_ORIGIN = 0 };
 
 void pimsim_survey_layout(void);
 
+/* From now on, addresses in the first thread's stack count from ORIGIN. */
+void pimsim_move_stack_origin(const void *origin);
+
+static inline uint64_t model_host_address(uintptr_t address)
+{
+    const struct area *area = pimsim_areas;
+    while (address - area->start > area->last_offset)
+        area++;
+    return (address & area->kept_bits) + area->shift;
+}
+
 static inline uint64_t model_address(const struct context *context, uintptr_t address)
 {
     const uintptr_t private_offset = address - (uintptr_t)context->private_memory;
     if (private_offset < PRIVATE_BYTES && context->private_memory)
         return PRIVATE_ORIGIN + private_offset;
-    const struct area *area = pimsim_areas;
-    while (address - area->start > area->last_offset)
-        area++;
-    return address + area->shift;
+    return model_host_address(address);
 }
 
 #endif

@@ -14,8 +14,10 @@
 #include "sim/runtime/failure.h"
 #include "sim/runtime/host.h"
 #include "sim/runtime/image.h"
+#include "sim/runtime/probe.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/system.h"
+#include "sim/runtime/timing.h"
 
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -30,10 +32,11 @@ _Unwind_Reason_Code pimsim_region_personality(void);
 
 static uint8_t *function;
 static const uint8_t *first_instruction;
-static atomic_uint threads_inside;
+static unsigned threads_inside; /* under the timing's lock */
 
 /* This thread's outermost call. */
-static THREAD_LOCAL const uint8_t **return_slot;
+THREAD_LOCAL uintptr_t pimsim_region_top = UINTPTR_MAX;
+static THREAD_LOCAL const uint8_t **return_slot; /* NULL once an exception has taken it back */
 static THREAD_LOCAL const uint8_t *return_address;
 
 /* A page that a 32-bit distance from ADDRESS reaches. */
@@ -98,31 +101,40 @@ bool pimsim_has_region(void)
     return function != NULL;
 }
 
-static void leave(void)
+static void restore_return_address(void)
 {
-    if (*return_slot == pimsim_region_return)
+    if (return_slot && *return_slot == pimsim_region_return)
         *return_slot = return_address;
     return_slot = NULL;
-    threads_inside--;
 }
 
-/* A longjmp leaves a call without passing its return address. */
-static void notice_longjmp(uintptr_t stack_pointer)
+void pimsim_leave_region(void)
 {
-    if (return_slot &&
-        (stack_pointer > (uintptr_t)return_slot || *return_slot != pimsim_region_return))
-        leave();
+    if (pimsim_region_top == UINTPTR_MAX)
+        return;
+    restore_return_address();
+    pimsim_region_top = UINTPTR_MAX;
+    if (--threads_inside == 0)
+        pimsim_set_counted(false);
+}
+
+void pimsim_notice_longjmp(uintptr_t stack_pointer)
+{
+    if (stack_pointer > pimsim_region_top || (return_slot && *return_slot != pimsim_region_return))
+        pimsim_leave_region();
 }
 
 static void enter(const uint8_t **slot)
 {
-    notice_longjmp((uintptr_t)slot);
-    if (return_slot)
+    pimsim_notice_longjmp((uintptr_t)slot);
+    if (pimsim_region_top != UINTPTR_MAX)
         return;
+    pimsim_region_top = (uintptr_t)slot;
     return_slot = slot;
     return_address = *slot;
     *slot = pimsim_region_return;
-    threads_inside++;
+    if (threads_inside++ == 0)
+        pimsim_set_counted(true);
     __atomic_fetch_add(&pimsim_channel->region_calls, 1, __ATOMIC_RELAXED);
 }
 
@@ -130,30 +142,30 @@ bool pimsim_region_trap(ucontext_t *state)
 {
     greg_t *registers = state->uc_mcontext.gregs;
     const uint8_t *breakpoint = (const uint8_t *)registers[REG_RIP] - 1;
-    if (function && breakpoint == function) {
+    const bool enters = function && breakpoint == function;
+    if (!enters && breakpoint != pimsim_region_return)
+        return false;
+    registers[REG_RIP] = (greg_t)(enters ? first_instruction : return_address);
+    if (!timing_lock())
+        return true;
+    pimsim_catch_up_all((uintptr_t)registers[REG_RSP]);
+    if (enters)
         enter((const uint8_t **)registers[REG_RSP]);
-        registers[REG_RIP] = (greg_t)first_instruction;
-        return true;
-    }
-    if (breakpoint == pimsim_region_return) {
-        registers[REG_RIP] = (greg_t)return_address;
-        leave();
-        return true;
-    }
-    return false;
+    else
+        pimsim_leave_region();
+    timing_unlock();
+    return true;
 }
 
-/* An exception is on its way out of the call, and needs the true return address. */
+/* An exception is on its way out of the call, and needs the true return address. The call's
+   destructors have yet to run; where the caller has probes, they will tell when it is over. */
 _Unwind_Reason_Code pimsim_region_personality(void)
 {
-    leave();
+    restore_return_address();
+    if (!fat_is_probe(return_address) && timing_lock()) {
+        pimsim_catch_up_all(0);
+        pimsim_leave_region();
+        timing_unlock();
+    }
     return _URC_CONTINUE_UNWIND;
-}
-
-bool pimsim_in_region(uintptr_t stack_pointer)
-{
-    if (!pimsim_channel->region.address)
-        return true;
-    notice_longjmp(stack_pointer);
-    return threads_inside > 0;
 }

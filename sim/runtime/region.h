@@ -4,6 +4,8 @@
 #ifndef SIM_RUNTIME_REGION_H
 #define SIM_RUNTIME_REGION_H
 
+#include "sim/runtime/system.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
@@ -16,7 +18,12 @@ bool pimsim_has_region(void);
 /* Takes a SIGTRAP; false if it is not the region's. */
 bool pimsim_region_trap(ucontext_t *state);
 
-/* Should an instruction be counted now? Always, if no region was asked for. */
-bool pimsim_in_region(uintptr_t stack_pointer);
+/* While this thread is in a call, its stack pointer is at or below this; else UINTPTR_MAX. */
+extern THREAD_LOCAL uintptr_t pimsim_region_top;
+
+/* These end this thread's call, if it is in one, and need the timing's lock. The second
+   does so only if the call was left without passing its return address. */
+void pimsim_leave_region(void);
+void pimsim_notice_longjmp(uintptr_t stack_pointer);
 
 #endif

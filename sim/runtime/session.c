@@ -8,6 +8,7 @@
 #include "sim/runtime/context.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/layout.h"
+#include "sim/runtime/probe.h"
 #include "sim/runtime/region.h"
 #include "sim/runtime/signals.h"
 #include "sim/runtime/timing.h"
@@ -60,12 +61,13 @@ __attribute__((constructor(101))) void pimsim_start(void)
         pimsim_channel = map_channel(path);
         count_process();
         pthread_atfork(count_process, NULL, NULL);
-        pimsim_survey_layout();
         pimsim_start_timing();
+        pimsim_survey_layout();
         pimsim_arm_region();
     }
     pimsim_choose_simd();
     pimsim_start_contexts();
     pimsim_start_signals();
+    pimsim_takes_probes = pimsim_channel != NULL;
     errno = program_errno;
 }

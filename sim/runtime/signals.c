@@ -2,7 +2,8 @@
 /* A signal may arrive between two PIM instructions, and the kernel knows nothing of
    PIM registers. So the simulator stands in for sigaction and signal, and wraps each
    handler in one that gives it registers of its own. It also takes the faults that
-   the program leaves at their default, to explain them. The program sees neither. */
+   the program leaves at their default, to explain them and to count the last probes. The
+   program sees neither. */
 
 #include "config.h"
 
@@ -11,6 +12,8 @@
 #include "sim/runtime/context.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/region.h"
+#include "sim/runtime/session.h"
+#include "sim/runtime/timing.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -23,20 +26,61 @@ int __sigaction(int number, const struct sigaction *action, struct sigaction *ol
 
 static _Atomic sighandler_t program_handlers[NSIG];
 
+static bool is_fault(int number)
+{
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE;
+}
+
+/* The models cannot be entered twice, so a signal that finds its thread in them is sent
+   again, and stays blocked until the thread comes out. */
+static void defer(int number, const siginfo_t *info, ucontext_t *interrupted, full_handler *handler)
+{
+    const int program_errno = errno;
+    const uint64_t mask = UINT64_C(1) << (number - 1);
+    SYSCALL(rt_sigprocmask, SIG_BLOCK, &mask, NULL, sizeof mask);
+    sigaddset(&interrupted->uc_sigmask, number);
+    __atomic_fetch_or(&pimsim_turn.deferred, mask, __ATOMIC_RELAXED);
+
+    struct sigaction action = {0};
+    __sigaction(number, NULL, &action);
+    if ((unsigned)action.sa_flags & SA_RESETHAND) {
+        action.sa_sigaction = handler;
+        __sigaction(number, &action, NULL);
+    }
+    const long process = SYSCALL(getpid, 0), thread = SYSCALL(gettid, 0);
+    if (action.sa_flags & SA_SIGINFO)
+        SYSCALL(rt_tgsigqueueinfo, process, thread, number, info);
+    else
+        SYSCALL(tgkill, process, thread, number);
+    errno = program_errno;
+}
+
 static void deliver(int number, siginfo_t *info, void *machine_state)
 {
     if (number == SIGTRAP && pimsim_region_trap(machine_state))
         return;
+    const bool had_lock = pimsim_turn.has_lock;
+    if (had_lock && !is_fault(number)) {
+        defer(number, info, machine_state, deliver);
+        return;
+    }
+    /* The stack has overflowed in the models, and the handler may never return. */
+    if (had_lock)
+        timing_unlock();
     struct context *suspended = pimsim_suspend_context(machine_state);
     AS(full_handler *, program_handlers[number])(number, info, machine_state);
     pimsim_resume_context(suspended);
+    if (had_lock)
+        timing_lock();
 }
 
 static void act_by_default(int number, siginfo_t *info, void *machine_state)
 {
     if (number == SIGTRAP && pimsim_region_trap(machine_state))
         return;
-    pimsim_explain_fault(info);
+    if (is_fault(number))
+        pimsim_explain_fault(info);
+    pimsim_finish_timing();
     /* The signal is blocked until this returns, so a core shows where it arose. */
     __sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(number);
@@ -44,7 +88,7 @@ static void act_by_default(int number, siginfo_t *info, void *machine_state)
 
 static bool is_watched(int number)
 {
-    return number == SIGSEGV || number == SIGBUS || number == SIGFPE ||
+    return is_fault(number) || (pimsim_channel && (number == SIGABRT || number == SIGILL)) ||
            (number == SIGTRAP && pimsim_has_region());
 }
 

@@ -1,28 +1,124 @@
 /* SPDX-License-Identifier: MIT */
-/* Sets up the models of this process. */
+/* Builds the models, and sees that what they found reaches the channel. */
 
 #include "config.h"
 
 #include "sim/runtime/timing.h"
 
 #include "sim/runtime/account.h"
+#include "sim/runtime/probe.h"
 #include "sim/runtime/session.h"
-#include "sim/runtime/system.h"
+
+#include <pthread.h>
 
 struct timing pimsim_timing;
+THREAD_LOCAL struct turn pimsim_turn;
+
+static struct core_counters core_counters, published;
+
+static void publish_counter(uint64_t *total, uint64_t gain)
+{
+    if (gain)
+        __atomic_fetch_add(total, gain, __ATOMIC_RELAXED);
+}
+
+#define GAIN(counter) (core_counters.counter - published.counter)
+
+void pimsim_publish_timing(void)
+{
+    if (!pimsim_timing.core)
+        return;
+    struct channel_host *host = &pimsim_channel->host;
+    if (pimsim_timing.is_counted) {
+        publish_counter(&host->bytes_read, GAIN(lines_read) * CORE_LINE_BYTES);
+        publish_counter(&host->bytes_written, GAIN(lines_written) * CORE_LINE_BYTES);
+        publish_counter(&host->lines_written_back, GAIN(coherence_write_backs));
+        publish_counter(&host->lines_invalidated, GAIN(coherence_invalidations));
+    }
+    published = core_counters;
+    pimsim_publish_account();
+}
+
+static void wait_for_vpus(void)
+{
+    if (pimsim_timing.core)
+        pimsim_finish_account();
+    pimsim_publish_timing();
+}
+
+void pimsim_set_counted(bool is_counted)
+{
+    if (is_counted)
+        pimsim_publish_timing();
+    else
+        wait_for_vpus();
+    pimsim_timing.is_counted = is_counted;
+}
+
+void pimsim_finish_timing(void)
+{
+    if (!pimsim_channel || !timing_lock())
+        return;
+    pimsim_catch_up_all(0);
+    if (pimsim_timing.is_counted)
+        wait_for_vpus();
+    timing_unlock();
+}
+
+__attribute__((destructor(101))) static void end_timing(void)
+{
+    if (!pimsim_channel || !timing_lock())
+        return;
+    pimsim_timing.has_ended = true;
+    pimsim_catch_up(0);
+    if (pimsim_context)
+        close_batch(&pimsim_context->batch);
+    timing_unlock();
+    pimsim_finish_timing();
+}
+
+void pimsim_count_thread(void)
+{
+    pimsim_turn.is_counted = true;
+    pimsim_channel->timed_threads++;
+}
+
+void pimsim_wait_for_timing(void)
+{
+    while (atomic_exchange_explicit(&pimsim_timing.is_locked, true, memory_order_acquire))
+        SYSCALL(sched_yield, 0);
+}
+
+void pimsim_admit_signals(void)
+{
+    const uint64_t signals = __atomic_exchange_n(&pimsim_turn.deferred, 0, __ATOMIC_RELAXED);
+    SYSCALL(rt_sigprocmask, SIG_UNBLOCK, &signals, NULL, sizeof signals);
+}
+
+/* A child goes on with a copy of the models. */
+static void start_child(void)
+{
+    pimsim_timing.is_locked = false;
+    pimsim_turn.is_counted = false;
+    pimsim_forget_probes();
+    published = core_counters;
+}
+
+static void build_models(const struct pim_machine *machine)
+{
+    struct timing *timing = &pimsim_timing;
+    timing->cube = pimsim_map(sizeof *timing->cube);
+    timing->vpus = pimsim_map(sizeof *timing->vpus);
+    pimsim_cube_init(timing->cube, machine);
+    pimsim_vpus_init(timing->vpus, machine);
+    timing->core = core_init(pimsim_map(core_size(machine)), machine, timing->cube, &core_counters);
+    pimsim_start_account();
+}
 
 void pimsim_start_timing(void)
 {
-    static struct core_counters counters;
-    const struct pim_machine *machine = &pimsim_channel->machine;
-    if (pimsim_channel->is_functional)
-        return;
-    pimsim_timing.cube = pimsim_map(sizeof(struct cube));
-    pimsim_timing.vpus = pimsim_map(sizeof(struct vpus));
-    pimsim_cube_init(pimsim_timing.cube, machine);
-    pimsim_vpus_init(pimsim_timing.vpus, machine);
-    pimsim_timing.core =
-        core_init(pimsim_map(core_size(machine)), machine, pimsim_timing.cube, &counters);
-    pimsim_timing.is_counted = true;
-    pimsim_start_account();
+    pimsim_timing.is_counted = !pimsim_channel->region.address;
+    if (!pimsim_channel->is_functional)
+        build_models(&pimsim_channel->machine);
+    pthread_atfork(pimsim_finish_timing, NULL, start_child);
 }

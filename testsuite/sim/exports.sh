@@ -5,7 +5,7 @@
 
 library=${top_builddir:?}/lib/.libs/libpimsim
 equal "$(nm -D --defined-only --format=just-symbols "$library.so" | xargs)" \
-    "__pim_issue __sysv_signal sigaction signal sysv_signal"
+    "__libc_start_main __pim_issue __pim_probe __sysv_signal sigaction signal sysv_signal"
 nm -D --undefined-only "$library.so" >imports
 contains imports dl_iterate_phdr
 lacks imports alloc
