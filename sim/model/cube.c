@@ -75,7 +75,7 @@ uint64_t pimsim_cube_host_read(struct cube *cube, uint64_t address, uint32_t byt
         struct link *link = next_link(cube);
         const uint64_t arrived = send_packet(cube, &link->down_free, 0, now) + cube->link_latency;
         const struct reply reply =
-            vault_read(cube, (struct request){address, arrived, part, CUBE_FROM_HOST});
+            vault_read(cube, vault_request(cube, address, part, arrived, CUBE_FROM_HOST));
         const uint64_t sent = send_packet(cube, &link->up_free, part, arrived);
         done = later(done, later(reply.done, sent) + cube->link_latency);
     }
@@ -91,7 +91,7 @@ uint64_t pimsim_cube_host_write(struct cube *cube, uint64_t address, uint32_t by
         const uint64_t arrived =
             send_packet(cube, &next_link(cube)->down_free, part, now) + cube->link_latency;
         const struct reply reply =
-            vault_write(cube, (struct request){address, arrived, part, CUBE_FROM_HOST});
+            vault_write(cube, vault_request(cube, address, part, arrived, CUBE_FROM_HOST));
         accepted = later(accepted, reply.accepted);
     }
     return accepted;

@@ -39,7 +39,8 @@ void pimsim_feed(struct feed *feed, uint64_t address, uint32_t bytes, bool write
     uint64_t done = 0;
     for (uint32_t part; bytes > 0; address += part, bytes -= part) {
         part = cube_bytes_in_block(cube, address, bytes);
-        const struct request request = {address, feed->now, part, CUBE_FROM_NOWHERE};
+        const struct request request =
+            vault_request(cube, address, part, feed->now, CUBE_FROM_NOWHERE);
         const struct reply reply = writes ? vault_write(cube, request) : vault_read(cube, request);
         feed->now = reply.accepted;
         done = later(done, reply.done);

@@ -16,10 +16,17 @@
 
 #define VAULT_INLINE static inline __attribute__((always_inline))
 
+/* How much a request moves. */
+struct burden {
+    uint32_t bursts, bytes; /* the latter of whole bursts */
+    uint64_t data, slot;    /* how long the bus carries it, and how long it is booked */
+    uint64_t full_queue;    /* how long a queue full of such requests takes */
+};
+
 /* It lies within one block. */
 struct request {
     uint64_t address, arrived;
-    uint32_t bytes;
+    struct burden burden;
     int16_t source;
 };
 
@@ -46,34 +53,43 @@ VAULT_INLINE uint64_t vault_bank_bit(const struct cube *cube, uint64_t block)
     return UINT64_C(1) << ((block & cube->bank_mask) >> cube->vault_shift) % 64;
 }
 
-/* What reads and writes have in common: their size, and a wait for room in the queue. */
+VAULT_INLINE struct burden vault_burden(const struct cube *cube, uint64_t address, uint32_t bytes)
+{
+    const struct dram_timing *timing = &cube->timing;
+    const uint32_t shift = timing->burst_shift;
+    const uint32_t bursts = (uint32_t)(((address + bytes - 1) >> shift) - (address >> shift) + 1);
+    const uint64_t data = bursts * timing->burst, slot = later(data, timing->least_slot);
+    return (struct burden){bursts, bursts << shift, data, slot, timing->queue * slot};
+}
+
+VAULT_INLINE struct request vault_request(const struct cube *cube, uint64_t address, uint32_t bytes,
+                                          uint64_t arrived, int16_t source)
+{
+    return (struct request){address, arrived, vault_burden(cube, address, bytes), source};
+}
+
+/* A request that has found room in the queue. */
 struct admission {
-    uint64_t data, slot;     /* how long the bus carries it, and how long it is booked */
+    uint64_t data, slot;
     uint64_t arrived, ready; /* in DRAM time */
     uint64_t accepted;
-    uint32_t bursts;
 };
 
 VAULT_INLINE struct admission vault_admit(struct cube *cube, uint32_t number,
                                           struct request request)
 {
-    const struct dram_timing *timing = &cube->timing;
     const struct vault *vault = &cube->vaults[number];
-    struct admission entry = {.accepted = request.arrived};
-    entry.bursts = (uint32_t)(((request.address + request.bytes - 1) >> timing->burst_shift) -
-                              (request.address >> timing->burst_shift) + 1);
-    cube->activity->dram_bytes[number] += entry.bursts << timing->burst_shift;
-    entry.data = entry.bursts * timing->burst;
-    entry.slot = later(entry.data, timing->least_slot);
+    const struct burden burden = request.burden;
+    struct admission entry = {burden.data, burden.slot, .accepted = request.arrived};
+    cube->activity->dram_bytes[number] += burden.bytes;
 
-    /* The queue is full while the bus has that many such requests' work ahead of it. */
     uint64_t time = entry.arrived = dram_time(&cube->refresh, request.arrived);
     const uint64_t backlog_end = vault->bus.free + vault->held_length;
-    if (backlog_end > time + timing->queue * entry.slot) {
-        time = backlog_end - timing->queue * entry.slot;
+    if (backlog_end > time + burden.full_queue) {
+        time = backlog_end - burden.full_queue;
         entry.accepted = real_time(&cube->refresh, time);
     }
-    entry.ready = time + timing->controller;
+    entry.ready = time + cube->timing.controller;
     return entry;
 }
 
@@ -128,8 +144,8 @@ VAULT_INLINE struct reply vault_read(struct cube *cube, struct request request)
     *bank_ready = later(opened + timing->row_cycle, done + timing->after_read);
     cube->busy_until = later(cube->busy_until, done + vault->held_length);
     if (cube->observe)
-        pimsim_vault_tell(cube, request.address, request.arrived, entry.bursts, request.source,
-                          false, done);
+        pimsim_vault_tell(cube, request.address, request.arrived, request.burden.bursts,
+                          request.source, false, done);
     return vault_reply(cube, &entry, opened, wanted, done);
 }
 
@@ -152,11 +168,14 @@ VAULT_INLINE struct reply vault_write(struct cube *cube, struct request request)
         vault->held_until = later(wanted, vault->bus.free);
     const uint64_t done = later(wanted, vault->bus.free + vault->held_length) + entry.data;
     *vault_held(cube, number, vault->held_count++) = (struct held_write){
-        request.address, request.arrived, entry.ready, entry.bursts, request.source};
+        request.address, request.arrived, entry.ready, request.burden.bursts, request.source};
     vault->held_banks |= vault_bank_bit(cube, block);
     vault->held_length += entry.slot;
     cube->busy_until = later(cube->busy_until, done);
-    return vault_reply(cube, &entry, opened, wanted, done);
+    struct reply reply = vault_reply(cube, &entry, opened, wanted, done);
+    if (vault->held_count > 1 && vault->held_banks == vault_bank_bit(cube, block))
+        reply.cause = CAUSE_BANK;
+    return reply;
 }
 
 #endif

@@ -6,6 +6,8 @@
 #include "sim/model/vault.h"
 #include "sim/model/vpu-step.h"
 
+enum { NATIVE_LINE_BYTES = 64, LOOKAHEAD_INSTRUCTIONS = 2 };
+
 /* Bytes from START to END of one block, for the instruction's K-th VPU. */
 struct piece {
     uint64_t start, end;
@@ -13,11 +15,11 @@ struct piece {
 };
 
 VAULT_INLINE struct reply ask_remote(struct vpus *vpus, struct cube *cube, struct vpu *vpu,
-                                     struct request request, bool writes)
+                                     struct request request, uint32_t bytes, bool writes)
 {
     const uint64_t passed =
-        pass_port(vpus, writes ? &vpu->out_free : &vpu->in_free, request.bytes, request.arrived);
-    cube->activity->crossbar_bytes += request.bytes;
+        pass_port(vpus, writes ? &vpu->out_free : &vpu->in_free, bytes, request.arrived);
+    cube->activity->crossbar_bytes += bytes;
     request.arrived = (writes ? passed : request.arrived) + vpus->hop;
     struct reply reply = writes ? vault_write(cube, request) : vault_read(cube, request);
     reply.accepted -= vpus->hop;
@@ -29,34 +31,31 @@ VAULT_INLINE struct reply ask_remote(struct vpus *vpus, struct cube *cube, struc
     return reply;
 }
 
-/* A VPU's first request leaves as its instruction starts. */
-VAULT_INLINE void ask(struct vpus *vpus, struct cube *cube, uint32_t first_vpu, struct piece piece,
-                      bool writes, bool is_first, struct outcome *outcome)
+/* REQUEST leaves the instruction's K-th VPU, which is its source, at the time in it. */
+VAULT_INLINE void ask(struct vpus *vpus, struct cube *cube, uint32_t k, struct request request,
+                      uint32_t bytes, bool writes, bool is_remote, struct outcome *outcome)
 {
-    const uint32_t number = first_vpu + piece.k;
-    struct vpu *vpu = &vpus->units[number];
-    const struct request request = {piece.start, is_first ? vpus->clocks[piece.k] : vpu->free,
-                                    (uint32_t)(piece.end - piece.start), (int16_t)number};
+    struct vpu *vpu = &vpus->units[request.source];
     struct reply reply;
-    if (cube_vault(cube, piece.start) != number)
-        reply = ask_remote(vpus, cube, vpu, request, writes);
+    if (is_remote)
+        reply = ask_remote(vpus, cube, vpu, request, bytes, writes);
     else
         reply = writes ? vault_write(cube, request) : vault_read(cube, request);
     vpu->free = reply.accepted + vpus->cycle;
-    vpus->clocks[piece.k] = later(vpus->clocks[piece.k], reply.done);
-    if (reply.done > outcome->done)
+    vpus->clocks[k] = later(vpus->clocks[k], reply.done);
+    if (__builtin_expect(reply.done > outcome->done, 0))
         *outcome = (struct outcome){reply.done, reply.waited, reply.cause};
 }
 
-static __attribute__((noinline)) void ask_slowly(struct vpus *vpus, struct cube *cube,
-                                                 const struct vpu_job *job, struct piece piece,
-                                                 bool is_first, struct outcome *outcome)
+/* A VPU's first request leaves as its instruction starts. */
+static void ask_for_piece(struct vpus *vpus, struct cube *cube, const struct vpu_job *job,
+                          struct piece piece, bool is_first, struct outcome *outcome)
 {
-    const uint32_t first_vpu = job->instruction->anchor.first_vpu;
-    if (job->instruction->kind == VPU_STORE)
-        ask(vpus, cube, first_vpu, piece, true, is_first, outcome);
-    else
-        ask(vpus, cube, first_vpu, piece, false, is_first, outcome);
+    const uint32_t number = job->instruction->anchor.first_vpu + piece.k;
+    const uint32_t bytes = (uint32_t)(piece.end - piece.start);
+    const uint64_t now = is_first ? vpus->clocks[piece.k] : vpus->units[number].free;
+    ask(vpus, cube, piece.k, vault_request(cube, piece.start, bytes, now, (int16_t)number), bytes,
+        job->instruction->kind == VPU_STORE, cube_vault(cube, piece.start) != number, outcome);
 }
 
 static struct outcome ask_in_pieces(struct vpus *vpus, struct cube *cube, const struct vpu_job *job)
@@ -78,31 +77,48 @@ static struct outcome ask_in_pieces(struct vpus *vpus, struct cube *cube, const 
                 continue;
             }
             if (open.end > open.start)
-                ask_slowly(vpus, cube, job, open, is_first, &outcome);
+                ask_for_piece(vpus, cube, job, open, is_first, &outcome);
             is_first = k != open.k;
             open = (struct piece){start, start + bytes, k};
         }
     }
     if (open.end > open.start)
-        ask_slowly(vpus, cube, job, open, is_first, &outcome);
+        ask_for_piece(vpus, cube, job, open, is_first, &outcome);
     return outcome;
 }
 
-/* The same as asking in pieces, and quicker where each VPU moves one whole block. */
+/* The same as asking in pieces, and quicker, where each VPU moves one whole block.
+   The prefetches are no part of the model: the real memory would otherwise idle while
+   this runs, and the next instructions would then wait for it. */
+VAULT_INLINE struct outcome ask_for_blocks(struct vpus *vpus, struct cube *cube,
+                                           const struct vpu_job *job, bool writes, bool is_remote)
+{
+    const struct access *access = job->accesses;
+    const uint32_t bytes = 1U << vpus->vpu_shift, count = access->bytes >> vpus->vpu_shift;
+    struct request request = vault_request(cube, access->model_address, bytes, 0,
+                                           (int16_t)job->instruction->anchor.first_vpu);
+    struct outcome outcome = {.cause = CAUSE_LATENCY};
+    uintptr_t ahead = access->host_address + (uintptr_t)LOOKAHEAD_INSTRUCTIONS * access->bytes;
+    for (uint32_t k = 0; k < count; k++, request.address += bytes, request.source++) {
+        for (const uintptr_t end = ahead + bytes; ahead < end; ahead += NATIVE_LINE_BYTES)
+            __builtin_prefetch((const void *)ahead, 0, 2);
+        request.arrived = vpus->clocks[k];
+        ask(vpus, cube, k, request, bytes, writes, is_remote, &outcome);
+    }
+    return outcome;
+}
+
 VAULT_INLINE struct outcome ask_all(struct vpus *vpus, struct cube *cube, const struct vpu_job *job,
                                     bool writes)
 {
     const struct access *access = job->accesses;
-    const uint32_t bytes = 1U << vpus->vpu_shift, first_vpu = job->instruction->anchor.first_vpu;
     if (job->access_count != 1 || vpus->vpu_shift != cube->block_shift ||
-        access->register_offset != 0 || ((access->model_address | access->bytes) & (bytes - 1)))
+        access->register_offset != 0 ||
+        ((access->model_address | access->bytes) & ((1U << vpus->vpu_shift) - 1)))
         return ask_in_pieces(vpus, cube, job);
-
-    struct outcome outcome = {.cause = CAUSE_LATENCY};
-    uint64_t start = access->model_address;
-    for (uint32_t k = 0, count = access->bytes / bytes; k < count; k++, start += bytes)
-        ask(vpus, cube, first_vpu, (struct piece){start, start + bytes, k}, writes, true, &outcome);
-    return outcome;
+    if (cube_vault(cube, access->model_address) == job->instruction->anchor.first_vpu)
+        return ask_for_blocks(vpus, cube, job, writes, false);
+    return ask_for_blocks(vpus, cube, job, writes, true);
 }
 
 struct outcome pimsim_vpus_load(struct vpus *vpus, struct cube *cube, const struct vpu_job *job)
@@ -119,9 +135,10 @@ struct outcome pimsim_vpus_store(struct vpus *vpus, struct cube *cube, const str
 struct outcome pimsim_vpus_broadcast(struct vpus *vpus, struct cube *cube,
                                      const struct vpu_job *job)
 {
-    const struct outcome outcome = ask_in_pieces(vpus, cube, job);
+    struct outcome outcome = ask_in_pieces(vpus, cube, job);
+    outcome.done += job->vpu_count > 1 ? vpus->hop : 0;
     for (uint32_t k = 1; k < job->vpu_count; k++)
-        vpus->clocks[k] = later(vpus->clocks[k], outcome.done + vpus->hop);
+        vpus->clocks[k] = later(vpus->clocks[k], outcome.done);
     cube->activity->crossbar_bytes +=
         (uint64_t)(job->vpu_count - 1) * job->instruction->anchor.lane_bytes;
     return outcome;

@@ -8,7 +8,9 @@
 
 #include "sim/model/vpu-step.h"
 
-enum { PS_PER_NS = 1000, PS_PER_US = 1000000 };
+#include <string.h>
+
+enum { PS_PER_NS = 1000, PS_PER_US = 1000000, MAX_WAITS = PIM_MAX_OPERANDS + 1 };
 
 void pimsim_vpus_init(struct vpus *vpus, const struct pim_machine *machine)
 {
@@ -22,6 +24,8 @@ void pimsim_vpus_init(struct vpus *vpus, const struct pim_machine *machine)
     vpus->issue_interval = machine->vpu.issue_ps;
     vpus->trip = uncore / 2 + machine->link.latency_ps + machine->crossbar.latency_ps;
     vpus->port_time = PORT_TIME_BYTES * PS_PER_NS / machine->crossbar.bytes_per_ns;
+    for (uint32_t i = 0; i < machine->vaults; i++)
+        vpus->units[i].oldest = i;
 }
 
 static uint32_t vpus_holding(const struct vpus *vpus, struct vpu_register reg, uint32_t lanes)
@@ -29,19 +33,14 @@ static uint32_t vpus_holding(const struct vpus *vpus, struct vpu_register reg, u
     return (lanes * reg.lane_bytes + (1U << vpus->vpu_shift) - 1) >> vpus->vpu_shift;
 }
 
-/* When the instruction started that last had the place which VPU NUMBER will use next. */
-static uint64_t *queue_place(struct vpus *vpus, uint32_t number)
-{
-    return &vpus->started[(vpus->units[number].oldest << vpus->index_shift) + number];
-}
-
 void pimsim_vpus_send(struct vpus *vpus, struct vpu_job *job, uint64_t now)
 {
     const struct vpu_instruction *instruction = job->instruction;
     job->vpu_count = vpus_holding(vpus, instruction->anchor, job->lanes);
     uint64_t room = 0;
-    for (uint32_t k = 0; k < job->vpu_count; k++)
-        room = later(room, *queue_place(vpus, instruction->anchor.first_vpu + k));
+    const struct vpu *vpu = &vpus->units[instruction->anchor.first_vpu];
+    for (const struct vpu *end = vpu + job->vpu_count; vpu < end; vpu++)
+        room = later(room, vpus->started[vpu->oldest]);
 
     /* An instruction holds its place from when it arrives. */
     const uint64_t turn = later(now, vpus->issue_free);
@@ -87,37 +86,51 @@ static void fetch_source(struct vpus *vpus, struct cube *cube, const struct vpu_
     }
 }
 
-static void wait_for_register(struct vpus *vpus, struct vpu_register reg, uint32_t count)
+/* Brings each source to where it is needed. Fills in WAITS with rows of times, one for each
+   VPU, that the start must wait for, and returns how many there are. */
+static size_t gather_sources(struct vpus *vpus, struct cube *cube, const struct vpu_job *job,
+                             uint64_t arrived, const uint64_t *waits[MAX_WAITS])
 {
-    const uint64_t *ready = ready_times(vpus, reg);
-    for (uint32_t k = 0; k < count; k++)
-        vpus->clocks[k] = later(vpus->clocks[k], ready[k]);
+    const struct vpu_instruction *instruction = job->instruction;
+    const struct vpu_register anchor = instruction->anchor;
+    size_t count = 0;
+    bool has_fetched = false;
+    waits[count++] = ready_times(vpus, anchor);
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        const struct vpu_register source = instruction->sources[i];
+        if (source.first_vpu == anchor.first_vpu && source.lane_bytes == anchor.lane_bytes) {
+            if (source.index != anchor.index)
+                waits[count++] = ready_times(vpus, source);
+            continue;
+        }
+        if (!has_fetched) {
+            memset(vpus->clocks, 0, job->vpu_count * sizeof *vpus->clocks);
+            waits[count++] = vpus->clocks;
+            has_fetched = true;
+        }
+        fetch_source(vpus, cube, job, source, arrived);
+    }
+    return count;
 }
 
 /* Sets the clocks to when each VPU starts, and returns the latest. */
 static uint64_t start(struct vpus *vpus, struct cube *cube, struct vpu_job *job, uint64_t arrived)
 {
-    const struct vpu_instruction *instruction = job->instruction;
-    const struct vpu_register anchor = instruction->anchor;
-    const uint32_t count = job->vpu_count, queue = vpus->queue;
-    const uint64_t *anchor_ready = ready_times(vpus, anchor);
-    for (uint32_t k = 0; k < count; k++)
-        vpus->clocks[k] = later(arrived, anchor_ready[k]);
-    for (uint32_t i = 0; i < instruction->source_count; i++) {
-        const struct vpu_register source = instruction->sources[i];
-        if (source.first_vpu == anchor.first_vpu && source.lane_bytes == anchor.lane_bytes)
-            wait_for_register(vpus, source, count);
-        else
-            fetch_source(vpus, cube, job, source, arrived);
-    }
-
+    const uint64_t *waits[MAX_WAITS];
+    const size_t wait_count = gather_sources(vpus, cube, job, arrived, waits);
+    const uint32_t first = job->instruction->anchor.first_vpu, count = job->vpu_count;
+    const uint32_t row = 1U << vpus->index_shift, queue_end = vpus->queue * row;
+    const uint64_t cycle = vpus->cycle, *first_wait = waits[0], *last_wait = waits[wait_count - 1];
     uint64_t last = arrived;
     for (uint32_t k = 0; k < count; k++) {
-        struct vpu *vpu = &vpus->units[anchor.first_vpu + k];
-        const uint64_t time = later(vpus->clocks[k], vpu->free);
-        *queue_place(vpus, anchor.first_vpu + k) = vpus->clocks[k] = time;
-        vpu->oldest = vpu->oldest + 1 == queue ? 0 : vpu->oldest + 1;
-        vpu->free = time + vpus->cycle;
+        struct vpu *vpu = &vpus->units[first + k];
+        uint64_t time = later(later(arrived, vpu->free), later(first_wait[k], last_wait[k]));
+        for (size_t i = 1; i + 1 < wait_count; i++)
+            time = later(time, waits[i][k]);
+        const uint32_t place = vpu->oldest + row;
+        vpus->started[vpu->oldest] = vpus->clocks[k] = time;
+        vpu->oldest = place >= queue_end ? place - queue_end : place;
+        vpu->free = time + cycle;
         last = later(last, time);
     }
     job->started = count > 0 ? vpus->clocks[0] : arrived;
@@ -160,27 +173,23 @@ static struct outcome work(struct vpus *vpus, struct cube *cube, const struct vp
         return pimsim_vpus_broadcast(vpus, cube, job);
     case VPU_FOLD:
         fold(vpus, cube, job, job->instruction->cycles * vpus->cycle);
-        break;
+        return (struct outcome){vpus->clocks[0], 0, CAUSE_LATENCY};
     default:
-        break;
+        return (struct outcome){.cause = CAUSE_LATENCY};
     }
-    return (struct outcome){.cause = CAUSE_LATENCY};
 }
 
-/* Adds the unit's latency, which a fold has paid already. Returns when the last VPU is done. */
-static uint64_t finish(struct vpus *vpus, const struct vpu_job *job)
+/* Adds the unit's latency, which a fold has paid already, and marks the result on the
+   scoreboard. LAST is the latest of the clocks. Returns when the last VPU is done. */
+static uint64_t finish(struct vpus *vpus, const struct vpu_job *job, uint64_t last)
 {
-    uint64_t *ready = ready_times(vpus, job->instruction->anchor);
-    const bool has_result = job->instruction->has_result;
-    const uint64_t latency =
-        job->instruction->kind == VPU_FOLD ? 0 : job->instruction->cycles * vpus->cycle;
-    uint64_t done = job->started;
-    for (uint32_t k = 0; k < job->vpu_count; k++) {
-        done = later(done, vpus->clocks[k] + latency);
-        if (has_result)
-            ready[k] = vpus->clocks[k] + latency;
-    }
-    return done;
+    const struct vpu_instruction *instruction = job->instruction;
+    const uint64_t latency = instruction->kind == VPU_FOLD ? 0 : instruction->cycles * vpus->cycle;
+    uint64_t *ready = ready_times(vpus, instruction->anchor);
+    const size_t count = instruction->has_result ? job->vpu_count : 0;
+    for (size_t k = 0; k < count; k++)
+        ready[k] = vpus->clocks[k] + latency;
+    return last + latency;
 }
 
 static void count_activity(struct cube *cube, const struct vpu_job *job)
@@ -231,7 +240,7 @@ uint64_t pimsim_vpus_run(struct vpus *vpus, struct cube *cube, struct vpu_job *j
     const uint64_t last_start = start(vpus, cube, job, arrived);
     const struct outcome outcome =
         job->vpu_count > 0 ? work(vpus, cube, job) : (struct outcome){.cause = CAUSE_LATENCY};
-    job->done = finish(vpus, job);
+    job->done = finish(vpus, job, later(last_start, outcome.done));
     take_blame(vpus, job, outcome, last_start == arrived);
     count_activity(cube, job);
 

@@ -74,7 +74,7 @@ struct vpus {
     struct vpu {
         uint64_t free;              /* to start another instruction */
         uint64_t in_free, out_free; /* its port on the crossbar */
-        uint32_t oldest;            /* the place in its queue that is the next to be reused */
+        uint32_t oldest;            /* in STARTED, the place in its queue that it will reuse next */
     } units[CUBE_MAX_VAULTS];
     uint64_t clocks[CUBE_MAX_VAULTS]; /* for each VPU of the instruction in hand */
 
