@@ -58,7 +58,9 @@ static bool read_site(struct arena *arena, json_t *entry, struct map *sites)
                     "instructions", &site->instructions, "time_ns", &site->time_ns) != 0)
         return false;
     const char *limit = json_string_value(json_object_get(entry, "limited_by"));
-    site->limit = limit ? key_as_words(arena, limit) : NULL;
+    /* Host code has only the one cause. */
+    site->limit =
+        limit && !json_object_get(entry, "instructions") ? key_as_words(arena, limit) : NULL;
     *map_slot(sites, &address, sizeof address) = site;
     return site->executions >= 0 && site->instructions >= 0 && site->time_ns >= 0;
 }

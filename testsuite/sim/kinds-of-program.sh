@@ -18,4 +18,4 @@ for kind in -pie -no-pie -static; do
     equal "$(counts '[.pim.instructions, .pim.bytes_read, .functions[0].name]' ./prog)" '[4,512,"add"]'
 done
 strip prog
-equal "$(counts .functions ./prog)" '[{"name":"??","pim_instructions":4}]'
+equal "$(counts '[.functions[] | .name, .pim_instructions]' ./prog)" '["??",4]'
