@@ -81,7 +81,8 @@ static void read_option(struct cli *cli, int id, struct options *options, struct
         break;
     case OPTION_FORMAT:
         options->has_format = true;
-        options->format = cli_choice(cli, "--memory-trace-format", REQUEST_FORMATS);
+        options->format =
+            (enum request_format)cli_choice(cli, "--memory-trace-format", REQUEST_FORMATS);
         break;
     case OPTION_REPLAY:
         options->replay = cli->value;
