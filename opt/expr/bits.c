@@ -285,6 +285,14 @@ static expr through_select(enum op op, expr a, expr b)
     return NULL;
 }
 
+/* "And" with a zero-extended value is a 32-bit operation. A 64-bit load is not cut up for it. */
+static expr within_low_half(enum op op, expr a, expr b)
+{
+    if (op != OP_AND || a->op != OP_PAIR || !expr_is(a->args[1], 0) || b->op == OP_LOAD)
+        return NULL;
+    return expr_zext(expr_integer(op, a->args[0], expr_half(b, 0)));
+}
+
 expr expr_integer(enum op op, expr a, expr b)
 {
     const bool commutes = op >= OP_MIN && op <= OP_XOR;
@@ -300,5 +308,7 @@ expr expr_integer(enum op op, expr a, expr b)
         simpler = through_select(op, a, b);
     if (!simpler && is_bitwise(op))
         simpler = through_select(op, b, a);
+    simpler = simpler ? simpler : within_low_half(op, a, b);
+    simpler = simpler ? simpler : within_low_half(op, b, a);
     return simpler ? simpler : plain(op, a->bits, a, b);
 }

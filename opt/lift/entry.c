@@ -207,10 +207,30 @@ void entry_state(struct lift *lift, const struct loop *loop, struct state *state
     if (lift->pool.exhausted)
         return;
 
+    lift->before = found;
     find_moving_gprs(lift, &found);
     relate_gprs(&found, state);
     for (unsigned slot = SLOT_MASK; slot < SLOT_FLAG; slot++)
         relate(&found.slots[slot], &state->slots[slot], 1);
     for (unsigned slot = SLOT_VECTOR; slot < SLOT_PIM; slot += SLOTS_PER_VECTOR)
         relate_lanes(&found.slots[slot], &state->slots[slot], vector_slots);
+}
+
+static expr in_earlier_terms(expr node, void *data)
+{
+    const struct lift *lift = data;
+    return node->op == OP_ENTRY ? lift->before.slots[node->number] : NULL;
+}
+
+bool was_loaded_before_loop(struct lift *lift, expr load)
+{
+    if (!lift->before.slots[SLOT_GPR])
+        return false;
+    expr address = expr_rewrite(load->args[0], in_earlier_terms, lift);
+    int64_t offset;
+    VECTOR_EACH(earlier, &lift->earlier_loads)
+        if (expr_distance(address, earlier->address, &offset) && offset >= 0 &&
+            offset + load->bits / 8 <= earlier->bytes)
+            return true;
+    return false;
 }

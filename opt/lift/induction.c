@@ -19,7 +19,7 @@ struct solver {
     unsigned first_cell;
     size_t accesses, ranges, assumptions, bails, divisions, inners;
     expr stored[MAX_CELLS];
-    expr_list entry_checks;
+    expr_list entry_checks, used;
 };
 
 expr variable_part(const struct state *state, const struct variable *variable)
@@ -54,6 +54,24 @@ static void start_over(struct solver *solver)
     }
 }
 
+static expr masked(expr value, int64_t mask)
+{
+    return expr_integer(OP_AND, value, expr_like(value, mask));
+}
+
+static expr at_start(const struct variable *variable)
+{
+    if (!variable->is_byte)
+        return variable->phi;
+    return expr_integer(OP_OR, masked(variable->initial, ~0xff), masked(variable->phi, 0xff));
+}
+
+static bool is_reloaded(const struct solver *solver, const struct variable *variable)
+{
+    return solver->body->segment == 0 && variable->closed && variable->closed->op == OP_LOAD &&
+           expr_varies(variable->closed);
+}
+
 static bool run(struct solver *solver)
 {
     struct lift *lift = solver->lift;
@@ -73,7 +91,9 @@ static bool run(struct solver *solver)
         body->start.slots[SLOT_FLAG + flag] = lift->unknown_flag;
     VECTOR_EACH(variable, &body->variables) {
         expr *slot = &body->start.slots[variable->slot];
-        expr value = variable->closed ? variable->closed : variable->phi;
+        expr value = variable->closed ? variable->closed : at_start(variable);
+        if (is_reloaded(solver, variable))
+            memory_load(lift, &body->start, value->args[0], value->bits, value->args[1]);
         if (value->bits == (*slot)->bits)
             *slot = value;
         else if (variable->half)
@@ -88,14 +108,16 @@ static bool run(struct solver *solver)
     return true;
 }
 
-static bool split_variables(struct solver *solver)
+/* KEPT_LOADS also splits vectors that carry a load, of which one half may be all that is used. */
+static bool split_variables(struct solver *solver, bool kept_loads)
 {
     struct body *body = solver->body;
     const size_t count = body->variables.count;
     for (size_t i = 0; i < count; i++) {
         const struct variable whole = body->variables.items[i];
         if (whole.closed || whole.phi->bits != 64 || is_pim_slot(whole.slot) ||
-            !expr_is_made_of_halves(whole.next))
+            !(expr_is_made_of_halves(whole.next) ||
+              (kept_loads && whole.next->op == OP_LOAD && expr_list_has(&solver->used, whole.phi))))
             continue;
         add_variable(solver, whole.slot, 0, 32);
         body->variables.items[i] = body->variables.items[--body->variables.count];
@@ -116,12 +138,16 @@ static bool find_steps(struct solver *solver)
         if (variable->closed || !variable->next)
             continue;
         expr step = expr_sub(variable->next, variable->phi);
+        if (!variable->is_byte && variable->slot < SLOT_MASK && !expr_is(step, 0) &&
+            masked(variable->next, ~0xff) == masked(variable->phi, ~0xff))
+            found = variable->is_byte = true;
         if (step->traits & solver->varying || (is_pim_slot(variable->slot) && !expr_is(step, 0)))
             continue;
         if (solver->body->segment == 0 && step->traits & NEEDS_VPU)
             continue;
         variable->closed =
             expr_add(variable->initial, expr_mul(step, iteration_like(solver, step)));
+        variable->step = step;
         found = true;
     }
     return found;
@@ -158,31 +184,50 @@ static expr shifted(const struct solver *solver, expr value, int64_t iterations)
     return expr_substitute(value, iteration, expr_offset(iteration, iterations));
 }
 
+/* Compilers keep a loaded element for the next iteration, having loaded the first one
+   before the loop. Loading it again is then as good, and touches nothing new. */
+static bool can_reload(struct solver *solver, expr next, expr first)
+{
+    struct lift *lift = solver->lift;
+    return !solver->body->loop->children.count && solver->body->segment == 0 &&
+           next->op == OP_LOAD && has_closed_form(next->args[0], 0) && first->op == OP_LOAD &&
+           was_loaded_before_loop(lift, first);
+}
+
+static bool try_trailer(struct solver *solver, struct variable *variable)
+{
+    const unsigned segment = solver->body->segment;
+    expr iteration = expr_iteration(variable->phi->pool, segment);
+    expr closed = shifted(solver, variable->next, -1);
+    expr first = expr_substitute(closed, iteration, expr_like(iteration, 0));
+    expr check = expr_compare(OP_EQ, variable->initial, first);
+    /* An inner loop can carry floating point as it is, and so needs no guess. */
+    const bool suits = segment ? variable->slot < SLOT_VECTOR : !(closed->traits & NEEDS_VPU);
+    if (!suits || expr_is(check, 0) ||
+        !(has_closed_form(variable->next, segment) || can_reload(solver, variable->next, first)))
+        return false;
+    variable->closed = closed;
+    expr_list_add(&solver->entry_checks, check);
+    return true;
+}
+
 /* A variable may trail a closed form by one iteration, as the zero upper half of
    a 32-bit index does. It has that form too, if it starts in step. */
 static bool find_trailers(struct solver *solver)
 {
     struct lift *lift = solver->lift;
-    expr_list roots = {0}, used = {0};
+    expr_list roots = {0};
+    solver->used.count = 0;
     observed_values(lift, solver->body, &roots);
-    phis_of_nest(lift, solver->body, &roots, &used);
-    bool found = false;
-    VECTOR_EACH(variable, &solver->body->variables) {
-        if (variable->closed || !expr_list_has(&used, variable->phi) ||
-            is_pim_slot(variable->slot) || !has_closed_form(variable->next, solver->body->segment))
-            continue;
-        expr closed = shifted(solver, variable->next, -1);
-        expr iteration = expr_iteration(&lift->pool, solver->body->segment);
-        expr first = expr_substitute(closed, iteration, expr_like(iteration, 0));
-        expr check = expr_compare(OP_EQ, variable->initial, first);
-        /* An inner loop can carry floating point as it is, and so needs no guess. */
-        bool is_data = variable->slot >= SLOT_VECTOR && solver->body->segment;
-        if (expr_is(check, 0) || is_data || (closed->traits & NEEDS_VPU && !solver->body->segment))
-            continue;
-        variable->closed = closed;
-        expr_list_add(&solver->entry_checks, check);
-        found = true;
-    }
+    phis_of_nest(lift, solver->body, &roots, &solver->used);
+    bool found = false, reloads = false;
+    VECTOR_EACH(variable, &solver->body->variables)
+        if (!variable->closed && expr_list_has(&solver->used, variable->phi) &&
+            !is_pim_slot(variable->slot) && try_trailer(solver, variable)) {
+            found = true;
+            reloads |= is_reloaded(solver, variable);
+        }
+    lift->reload_depth += reloads;
     return found;
 }
 
@@ -241,7 +286,9 @@ static bool conclude(struct solver *solver)
 {
     struct lift *lift = solver->lift;
     VECTOR_EACH(variable, &solver->body->variables)
-        if (variable->closed && variable->next != shifted(solver, variable->closed, 1))
+        if (variable->closed &&
+            variable->next != (variable->step ? expr_add(variable->closed, variable->step)
+                                              : shifted(solver, variable->closed, 1)))
             return lift_refuse(lift, "%s does not step evenly", slot_name(lift, variable->slot));
     VECTOR_EACH(check, &solver->entry_checks)
         expr_list_add(&lift->assumptions, *check);
@@ -273,13 +320,14 @@ bool solve_loop(struct lift *lift, struct body *body, const struct state *entry)
         solver.stored[i] = lift->cells[i].stored;
     start_over(&solver);
 
+    const bool is_alone = body->segment == 0 && !body->loop->children.count;
     for (int runs = 0; runs < MAX_RUNS && !lift->refusal && run(&solver); runs++) {
-        const bool split = split_variables(&solver);
-        if (find_steps(&solver) || split)
+        const bool split = split_variables(&solver, false);
+        if (find_steps(&solver) || split || find_certain_loads(lift, solver.accesses))
             continue;
         if (find_cells(&solver))
             start_over(&solver);
-        else if (!find_trailers(&solver))
+        else if (!find_trailers(&solver) && !(is_alone && split_variables(&solver, true)))
             return !lift->refusal && conclude(&solver);
     }
     return lift_refuse(lift, "its variables depend on each other in too many steps");

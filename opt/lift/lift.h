@@ -77,7 +77,9 @@ struct access {
 struct variable {
     unsigned slot, half;
     expr phi, initial, next;
-    expr closed; /* its value in terms of the iteration; NULL if it has no such form */
+    bool is_byte; /* only its low byte changes */
+    expr closed;  /* its value in terms of the iteration; NULL if it has no such form */
+    expr step;    /* if that form is "initial + step * iteration" */
 };
 
 struct loop_exit {
@@ -117,9 +119,10 @@ struct lift {
     VECTOR(struct body *) inners;
     VECTOR(struct access) accesses;
     VECTOR(struct range) ranges;
-    expr_list assumptions; /* for the guard to check */
-    expr_list bails;       /* conditions on which an iteration must be left to the host */
-    expr_list divisions;   /* they may trap even if their result is not used */
+    expr_list assumptions;   /* for the guard to check */
+    expr_list bails;         /* conditions on which an iteration must be left to the host */
+    expr_list certain_loads; /* what is loaded on every path, by one instruction or another */
+    expr_list divisions;     /* they may trap even if their result is not used */
     struct cell cells[MAX_CELLS];
     unsigned cell_count;
     struct pim_register pim_registers[MAX_PIM_REGISTERS];
@@ -130,6 +133,11 @@ struct lift {
     unsigned vector_slots;         /* in the widest x86 vector that the loop names */
     bool is_packed;                /* it loads or stores whole x86 vectors */
     bool retries;                  /* the guard runs before every iteration, not just the first */
+    unsigned
+        reload_depth; /* for how many iterations the input keeps an element that we load again */
+
+    struct state before; /* at entry, in terms of what the code that leads there starts with */
+    VECTOR(struct access) earlier_loads; /* by that code, in the same terms */
     uint16_t moving_gprs; /* they differ from one iteration of the loop around it to the next */
     int64_t first_moving; /* unknowns from this number on do so too */
 
@@ -156,6 +164,7 @@ bool block_sets_errno(const struct block *block);
 /* entry.c: the state in which the loop is entered. */
 void entry_state(struct lift *lift, const struct loop *loop, struct state *state);
 expr entry_value(struct lift *lift, unsigned slot);
+bool was_loaded_before_loop(struct lift *lift, expr load);
 void loop_writes(const struct loop *loop, struct x86_registers *set);
 
 /* induction.c: finds the closed forms, the cells and the trip count. */
@@ -178,6 +187,8 @@ bool walk_body(struct lift *lift, struct body *body);
 
 /* memory.c: are these bytes among those that STORE writes, so that a load gets them from it? */
 bool store_covers(const struct access *store, expr address, unsigned bytes);
+/* Looks at the accesses from FIRST on; true if it finds more of them. */
+bool find_certain_loads(struct lift *lift, size_t first);
 
 /* trip.c */
 bool count_trips(struct lift *lift, struct body *body);

@@ -92,17 +92,40 @@ static expr load_in_segment(struct lift *lift, expr address, unsigned bits, expr
 /* Before the loop, a variable stands for a load that is likely to give the same every time. */
 static expr unknown_at(struct lift *lift, expr address, unsigned bits)
 {
+    VECTOR_PUSH(lift->arena, &lift->earlier_loads, {address, .bytes = bits / 8});
     const bool is_steady = expr_variable_part(address)->op == OP_SYMBOL ||
                            expr_variable_part(address)->op == OP_VARIABLE;
     return is_steady ? expr_variable(&lift->pool, bits, 0) : expr_opaque(&lift->pool, bits);
+}
+
+bool find_certain_loads(struct lift *lift, size_t first)
+{
+    const size_t known = lift->certain_loads.count;
+    const struct access *end = lift->accesses.items + lift->accesses.count;
+    for (const struct access *load = end - (lift->accesses.count - first); load < end; load++) {
+        expr somewhere = load->condition;
+        if (load->value || expr_is(somewhere, -1) || !expr_varies(load->address))
+            continue;
+        for (const struct access *other = load + 1; other < end; other++)
+            if (other->address == load->address && other->bytes == load->bytes &&
+                other->segment == load->segment && !other->is_cell)
+                somewhere = expr_or(somewhere, other->condition);
+        if (expr_is(somewhere, -1))
+            expr_list_add(&lift->certain_loads,
+                          expr_load(8 * load->bytes, load->address, somewhere, load->segment));
+    }
+    return lift->certain_loads.count > known;
 }
 
 expr memory_load(struct lift *lift, const struct state *state, expr address, unsigned bits,
                  expr condition)
 {
     expr literal = literal_at(lift, address, bits);
-    if (literal || lift->before_loop)
-        return literal ? literal : unknown_at(lift, address, bits);
+    if (literal)
+        return literal;
+    if (lift->before_loop)
+        return expr_is(condition, -1) ? unknown_at(lift, address, bits)
+                                      : expr_opaque(&lift->pool, bits);
     int64_t offset;
     for (unsigned i = 0; i < lift->cell_count; i++)
         if (holds(lift->cells[i].address, lift->cells[i].bits / 8, address, bits / 8, &offset))
@@ -112,6 +135,10 @@ expr memory_load(struct lift *lift, const struct state *state, expr address, uns
         condition = expr_truth(&lift->pool, true);
     else
         lift->effects++;
+    expr always = expr_truth(&lift->pool, true);
+    if (condition != always && expr_varies(address) &&
+        expr_list_has(&lift->certain_loads, expr_load(bits, address, always, lift->segment)))
+        condition = always;
     expr value = load_in_segment(lift, address, bits, condition);
     if (!expr_is(condition, 0))
         VECTOR_PUSH(lift->arena, &lift->accesses,

@@ -82,6 +82,12 @@ static expr signs_of(const struct simd *simd, size_t operand, unsigned bits, uns
     return mask_from(signs.at, count);
 }
 
+static void gather_signs(const struct simd *simd, unsigned bits)
+{
+    *mask_slot_of(simd, simd_operand(simd, 0)->reg.value) =
+        signs_of(simd, 1, bits, simd->width / bits);
+}
+
 static void move_under_signs(const struct simd *simd)
 {
     const unsigned bits = element_bits(simd), count = simd->width / bits;
@@ -158,6 +164,8 @@ bool execute_transfer(struct simd *simd)
         move_half(simd, simd_is(simd, "movhlps"), 0);
     else if (simd_is(simd, "movhps movhpd movlhps"))
         move_half(simd, 0, 1);
+    else if (simd_is(simd, "pmovd2m pmovq2m"))
+        gather_signs(simd, simd_is(simd, "pmovq2m") ? 64 : 32);
     else if (simd_is(simd, "maskmovps maskmovpd pmaskmovd pmaskmovq"))
         move_under_signs(simd);
     else

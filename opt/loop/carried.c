@@ -65,6 +65,9 @@ static bool peel_either(struct peeling *peeling, enum op op, expr a, expr b, exp
 static bool peel_sum(struct peeling *peeling, expr sum, expr_list *terms)
 {
     expr chain = NULL;
+    if (sum->count == 1 && sum->number == 0)
+        return peel_link(peeling, OP_MUL, sum->args[0], expr_like(sum, sum->coefficients[0]),
+                         terms);
     if (sum->number && !peel_link(peeling, OP_SUM, NULL, expr_like(sum, sum->number), terms))
         return false;
     for (size_t i = 0; i < sum->count; i++) {
@@ -207,10 +210,32 @@ static bool classify_reduction(struct plan *plan, struct carry *carry)
                lift, "its floating-point reduction would be reordered; --reassociate allows that");
 }
 
+/* The variable's value in terms of the iteration, where it only trails such values; else NULL. */
+static expr formula_for(struct lift *lift, const struct variable *variable, int depth)
+{
+    expr_list phis = {0};
+    expr next = variable->next, iteration = expr_iteration(&lift->pool, 0);
+    expr_collect(next, OP_PHI, &phis);
+    VECTOR_EACH(phi, &phis) {
+        const struct variable *other = variable_of(&lift->outer, *phi);
+        expr formula =
+            other && other != variable && depth > 0 ? formula_for(lift, other, depth - 1) : NULL;
+        if (!formula)
+            return NULL;
+        expr is_first = expr_compare(OP_EQ, iteration, expr_like(iteration, 0));
+        next = expr_substitute(next, *phi, expr_select(is_first, other->initial, formula));
+    }
+    if (!has_closed_form(next, 0) || next->traits & NEEDS_VPU)
+        return NULL;
+    return expr_substitute(next, iteration, expr_offset(iteration, -1));
+}
+
 static bool classify(struct plan *plan, struct carry *carry)
 {
     struct lift *lift = plan->lift;
     const struct variable *variable = carry->variable;
+    if (!is_pim_slot(variable->slot) && (carry->value = formula_for(lift, variable, 3)))
+        return true;
     VECTOR_EACH(other, &lift->outer.variables)
         if (other != variable && !other->closed && other->next == variable->next &&
             expr_mentions(other->next, other->phi) && !is_pim_slot(variable->slot)) {
@@ -227,12 +252,6 @@ static bool classify(struct plan *plan, struct carry *carry)
     if (carried_into(lift, both) || is_pim_slot(variable->slot))
         return refuse_recurrence(lift, variable);
     carry->kind = CARRY_LAST;
-    if (expr_is(carry->condition, -1) && has_closed_form(carry->value, 0) &&
-        !(carry->value->traits & NEEDS_VPU)) {
-        expr iteration = expr_iteration(&lift->pool, 0);
-        carry->kind = CARRY_FORMULA;
-        carry->value = expr_substitute(carry->value, iteration, expr_offset(iteration, -1));
-    }
     return true;
 }
 

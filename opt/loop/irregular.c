@@ -33,7 +33,7 @@ bool check_irregular(struct plan *plan, const stream_list *streams)
         return true;
     if (lift->inners.count)
         return lift_refuse(lift, "it has both an inner loop and an address that is not affine");
-    if (scatters > plan->copies || (scatters && (gathers || plan->copies > 1)))
+    if (scatters > plan->copies || (scatters && (gathers || plan->reorders_stores)))
         return lift_refuse(lift,
                            "it scatters, and another indexed access may meet the same element");
 

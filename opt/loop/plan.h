@@ -55,7 +55,8 @@ struct plan {
 
     /* From here on the iteration number counts lanes: UNROLL to an iteration of the input. */
     unsigned copies, unroll;
-    bool descends; /* lane 0 holds a chunk's last iteration */
+    bool reorders_stores; /* the copies of a store did not come in the order of their lanes */
+    bool descends;        /* lane 0 holds a chunk's last iteration */
     VECTOR(struct planned_store) stores;
     VECTOR(struct accumulator) accumulators;
     expr_list bails;

@@ -69,8 +69,9 @@ bool plan_sizes(struct plan *plan)
     /* A short dependence distance leaves most of the cube idle. */
     else if (options->offload == OFFLOAD_AUTO && options->policy == POLICY_AUTO)
         plan->least_chunk = iterations_for(plan, LEAST_USEFUL_LANES);
-    if (plan->least_chunk < 2)
-        plan->least_chunk = 2;
+    /* The guard then also rules out a store to an element while the input keeps it. */
+    if (plan->least_chunk < 2 + plan->lift->reload_depth)
+        plan->least_chunk = 2 + plan->lift->reload_depth;
     if (plan->iterations->op == OP_CONSTANT && plan->iterations->number < plan->least_iterations)
         return lift_refuse(plan->lift, "it is too short");
     return true;

@@ -89,12 +89,15 @@ static void take_family(struct plan *plan, item_list *items, struct item *first)
         members[copy]->taken = true;
         owners[copy] = members[copy]->owner;
     }
+    for (unsigned copy = 1; first->kind == ITEM_STORE && copy < plan->copies; copy++)
+        plan->reorders_stores |= members[copy] < members[copy - 1];
     add_rolled(plan, first, rolled, owners);
 }
 
 static bool roll(struct plan *plan, item_list *items, unsigned copies)
 {
     plan->copies = copies;
+    plan->reorders_stores = false;
     plan->unroll = copies * plan->lift->pim_lanes;
     plan->stores.count = plan->accumulators.count = plan->bails.count = 0;
     VECTOR_EACH(item, items)
@@ -106,6 +109,24 @@ static bool roll(struct plan *plan, item_list *items, unsigned copies)
         if (!item->taken)
             return false;
     return true;
+}
+
+/* Copies may extend their 32-bit indices at different points. The guard checks the same ranges. */
+static expr widen_address(expr node, void *data)
+{
+    struct lift *lift = data;
+    if ((node->op != OP_LOAD && node->op != OP_STORE) || !expr_varies(node))
+        return expr_varies(node) ? NULL : node;
+    struct affine affine;
+    const size_t ranges = lift->ranges.count;
+    if (!affine_address(lift, node->args[0], 0, &affine))
+        return NULL;
+    expr address = widen_indices(lift, node->args[0], VARIES_ANYHOW, false);
+    expr condition = expr_rewrite(node->args[1], widen_address, lift);
+    lift->ranges.count = ranges;
+    return node->op == OP_LOAD
+               ? expr_load(node->bits, address, condition, 0)
+               : expr_store(address, condition, expr_rewrite(node->args[2], widen_address, lift));
 }
 
 static bool is_superseded(const struct lift *lift, const struct access *store)
@@ -139,6 +160,9 @@ static item_list list_items(const struct plan *plan, enum splitting splitting)
             VECTOR_PUSH(lift->arena, &items, {ITEM_TERM, *term, 0, carry});
     VECTOR_EACH(bail, &lift->bails)
         VECTOR_PUSH(lift->arena, &items, {ITEM_BAIL, *bail});
+    VECTOR_EACH(item, &items)
+        if (!lift->inners.count)
+            item->value = expr_rewrite(item->value, widen_address, lift);
     return items;
 }
 
@@ -175,6 +199,7 @@ static bool keeps_last_values(const struct plan *plan)
 static void keep_as_it_is(struct plan *plan, const item_list *items)
 {
     plan->copies = plan->unroll = 1;
+    plan->reorders_stores = false;
     plan->stores.count = plan->accumulators.count = plan->bails.count = 0;
     VECTOR_EACH(item, items) {
         struct accumulator *last = plan->accumulators.count
