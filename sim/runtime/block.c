@@ -121,8 +121,10 @@ static const struct block *decode(const struct probe_block *head, const uint8_t 
         block->if_batched = NULL;
     if (!pimsim_timing.core)
         return block;
+    block->is_plain = block->kind == PROBE_PLAIN;
     for (size_t i = 0; i < head->address_count; i++) {
         block->addresses[i] = decode_address(&forms[i], start);
+        block->is_plain &= block->addresses[i].is_plain;
         if (forms[i].lanes)
             block->if_batched = NULL;
     }

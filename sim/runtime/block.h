@@ -24,6 +24,7 @@ struct block {
     struct channel_site *entry;
     uint32_t instruction_count, address_count;
     enum probe_kind kind;
+    bool is_plain; /* so is its kind, and so are all its addresses */
     int step;
     const struct routine *routine; /* its callee, if that is a known one */
     uint64_t *located;             /* room for the model addresses of one execution */

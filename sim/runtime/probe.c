@@ -109,8 +109,8 @@ static __attribute__((cold)) void leave_region(struct spell *spell)
     *spell = begin_spell(spell->context);
 }
 
-static inline void run_block(struct spell *spell, const struct block *block, const uint64_t *gprs,
-                             const struct host *host)
+static void run_block(struct spell *spell, const struct block *block, const uint64_t *gprs,
+                      const struct host *host)
 {
     struct record *call = &spell->context->batch.call;
     if (call->block)
@@ -138,13 +138,52 @@ static inline void run_block(struct spell *spell, const struct block *block, con
     }
 }
 
+/* What run_block does, for as long as nothing out of the ordinary comes. Returns where it stopped.
+ */
+static struct record *run_plain_records(struct spell *spell, struct record *record,
+                                        const struct record *end)
+{
+    struct core *core = spell->core;
+    struct channel_site uncounted = {0};
+    const uintptr_t top = pimsim_region_top;
+    const bool is_counted = pimsim_timing.is_counted;
+    uint64_t now = spell->now, instructions = 0;
+    for (; record != end && record; record = record->next) {
+        const struct block *block = record->block;
+        if (!block->is_plain || record->gprs[HOST_RSP] > top)
+            break;
+        for (size_t i = 0, count = block->address_count; i < count; i++)
+            block->located[i] =
+                model_host_address(block_address_sum(&block->addresses[i], record->gprs));
+        core_run(core, block->timing, block->located);
+
+        const uint64_t before = now;
+        struct channel_site *entry = is_counted ? block->entry : &uncounted;
+        now = core_now(core);
+        entry->time_ps[CAUSE_HOST] += now - before;
+        entry->executions++;
+        entry->host_instructions += block->instruction_count;
+        instructions += block->instruction_count;
+    }
+    if (is_counted)
+        pimsim_channel->host.instructions += instructions;
+    spell->now = now;
+    return record;
+}
+
 static void run_records(struct spell *spell)
 {
     struct batch *batch = &spell->context->batch;
     const struct record *const end = batch->cursor;
+    const bool may_hurry = !spell->is_shared && !pimsim_channel->logs_sites;
     for (struct record *record; (record = batch->unread) != end && record;) {
-        batch->unread = record->next;
-        run_block(spell, record->block, record->gprs, NULL);
+        if (may_hurry && record->block->is_plain && !batch->call.block &&
+            record->gprs[HOST_RSP] <= pimsim_region_top) {
+            batch->unread = run_plain_records(spell, record, end);
+        } else {
+            batch->unread = record->next;
+            run_block(spell, record->block, record->gprs, NULL);
+        }
     }
 }
 
