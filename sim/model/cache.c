@@ -31,6 +31,7 @@ void cache_init(struct cache *cache, void *memory, size_t set_count, size_t way_
         .occupants = (uint32_t *)(orders + set_count),
         .set_count = set_count,
         .way_count = way_count,
+        .last_nibble = 4 * (way_count - 1),
         .row_length = row_length(set_count),
     };
     for (size_t i = 0; i < set_count; i++)

@@ -17,6 +17,7 @@ struct cache {
     uint64_t *orders;    /* for each set; the lowest nibble names the way used last */
     uint32_t *occupants; /* a row for each way, so that a stream walks along one row */
     size_t set_count, way_count, row_length;
+    size_t last_nibble; /* the bit in an order where the least recently used way is */
 };
 
 /* MEMORY is cache_size bytes, zeroed. */
@@ -52,7 +53,7 @@ static inline size_t cache_insert(const struct cache *cache, size_t set, uint32_
                                   uint32_t *victim)
 {
     const uint64_t order = cache->orders[set];
-    const size_t way = order >> (4 * cache->way_count - 4) & 15;
+    const size_t way = order >> cache->last_nibble & 15;
     uint32_t *slot = &cache->occupants[cache_slot(cache, set, way)];
     cache->orders[set] = order << 4 | way;
     *victim = *slot;
@@ -65,7 +66,7 @@ static inline void cache_drop(const struct cache *cache, size_t set, size_t way)
 {
     const uint64_t order = cache->orders[set], newer = cache_newer_than(order, way);
     const uint64_t others = (order & newer) | (order >> 4 & ~newer);
-    const size_t last = 4 * cache->way_count - 4;
+    const size_t last = cache->last_nibble;
     cache->occupants[cache_slot(cache, set, way)] = NO_OCCUPANT;
     cache->orders[set] = (others & ~(UINT64_C(15) << last)) | (uint64_t)way << last;
 }

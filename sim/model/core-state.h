@@ -35,8 +35,11 @@ struct recent_store {
     uint64_t address, forwarded;
 };
 
+/* The directory's pages follow it in memory. */
 struct core {
-    uint64_t issued, retired, stored; /* when the latest instruction, or store, was */
+    /* When the latest instruction issued and retired, and the latest store was written. */
+    _Alignas(struct page) uint64_t issued;
+    uint64_t retired, stored;
     uint64_t ready[ALL_REGISTERS];
     uint64_t forward_ps, split_load_ps, split_store_ps;
     uint32_t window_next;

@@ -82,7 +82,7 @@ struct core_counters {
 };
 
 /* Builds a core with empty caches at time 0, in core_size bytes of zeroed MEMORY that
-   is aligned to 64. Its misses go to CUBE. */
+   is aligned to 64 and of which it touches only what it needs. Its misses go to CUBE. */
 size_t core_size(const struct pim_machine *machine);
 struct core *core_init(void *memory, const struct pim_machine *machine, struct cube *cube,
                        struct core_counters *counters);

@@ -18,7 +18,7 @@ enum { PAGE_LINES = 64 };
 
 /* Each mask has a bit for each offset. */
 struct page {
-    uint64_t number;
+    _Alignas(64) uint64_t number;
     uint64_t held[CORE_CACHE_LEVELS];
     uint64_t dirty;    /* newer than memory */
     uint64_t modified; /* newer in the first cache than in the others */
@@ -34,7 +34,8 @@ struct directory {
     uint32_t bucket_shift, used, free;
 };
 
-/* MEMORY is directory_size bytes, zeroed. Only as much as the pages need is touched. */
+/* MEMORY is directory_size bytes, zeroed and aligned like a page. Only what is needed is touched.
+ */
 size_t directory_size(size_t capacity);
 void directory_init(struct directory *directory, void *memory, size_t capacity);
 

@@ -63,7 +63,8 @@ size_t hierarchy_size(const struct pim_machine *machine)
 void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_machine *machine,
                     struct cube *cube)
 {
-    char *next = memory;
+    directory_init(&hierarchy->directory, memory, most_pages(machine));
+    char *next = (char *)memory + directory_size(most_pages(machine));
     for (size_t i = 0; i < CORE_CACHE_LEVELS; i++) {
         const struct pim_cache *shape = shape_of(machine, i);
         struct level *level = &hierarchy->levels[i];
@@ -73,7 +74,6 @@ void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_
         level->latency_ps = host_ps(machine, shape->cycles, 1);
         level->line_ps = host_ps(machine, CORE_LINE_BYTES, shape->bytes_per_cycle);
     }
-    directory_init(&hierarchy->directory, next, most_pages(machine));
     hierarchy->cube = cube;
     hierarchy->uncore_ps = host_ps(machine, machine->host.uncore_cycles, 1);
     hierarchy->request_lines = request_lines(machine);
