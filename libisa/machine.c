@@ -64,6 +64,7 @@ static const struct parameter parameters[] = {
     {KEY(host.prefetch_streams,          0, 64)},
     {KEY(host.prefetch_lines,            0, 256)},
     {KEY(host.divider_cycles,            0, 10000)},
+    {KEY(host.divider_bytes,             8, 64), .power_of_two = true},
     {KEY(host.l1.kib,                    1, 1048576)},
     {KEY(host.l1.ways,                   1, 16)},
     {KEY(host.l1.cycles,                 1, 10000)},

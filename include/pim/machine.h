@@ -37,7 +37,7 @@ struct pim_machine {
     struct {
         uint32_t clock_mhz, issue_width, window, load_ports, store_ports, vector_ports;
         uint32_t store_buffer, fill_buffers, memory_requests, request_bytes, uncore_cycles;
-        uint32_t prefetch_streams, prefetch_lines, divider_cycles;
+        uint32_t prefetch_streams, prefetch_lines, divider_cycles, divider_bytes;
         struct pim_cache l1, l2, l3;
         struct {
             uint32_t int_alu, int_mul, int_div, fp_add, fp_mul, fp_div;

@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-enum { DIVIDER_BYTES = 16 };
-
 /* What a block asks of each resource. */
 struct demand {
     uint64_t loads, stores, bytes, vector_operations, divisions;
@@ -80,7 +78,8 @@ static bool fuses(const struct core_instruction *first, const struct core_instru
            second->reads == flags && !second->writes && !second->loads && !second->stores;
 }
 
-static void add_demand(struct demand *demand, const struct core_instruction *instruction)
+static void add_demand(const struct pim_machine *machine, struct demand *demand,
+                       const struct core_instruction *instruction)
 {
     const uint64_t stores = instruction->stores + (instruction->updates ? instruction->loads : 0U);
     demand->loads += instruction->loads;
@@ -88,7 +87,7 @@ static void add_demand(struct demand *demand, const struct core_instruction *ins
     demand->bytes += (instruction->loads + stores) * instruction->access_bytes;
     demand->vector_operations += instruction->class >= CORE_FP_ADD;
     if (instruction->class == CORE_INT_DIV || instruction->class == CORE_FP_DIV)
-        demand->divisions += later_of(1, instruction->vector_bytes / DIVIDER_BYTES);
+        demand->divisions += later_of(1, instruction->vector_bytes / machine->host.divider_bytes);
 }
 
 static uint64_t issue_time(const struct pim_machine *machine, const struct demand *demand,
@@ -117,7 +116,7 @@ size_t core_make_steps(const struct pim_machine *machine, struct step *steps,
         if (i > 0 && fuses(&instructions[i - 1], &instructions[i]))
             continue;
         steps[made++] = make_step(machine, &instructions[i]);
-        add_demand(&demand, &instructions[i]);
+        add_demand(machine, &demand, &instructions[i]);
     }
     const uint64_t total = issue_time(machine, &demand, made);
     for (size_t i = 0; i < made; i++)

@@ -223,7 +223,7 @@ HOT uint64_t fetch(struct hierarchy *hierarchy, struct page *page, size_t offset
 static void start_stream(struct hierarchy *hierarchy, struct page *page, uint64_t line)
 {
     const bool is_from_below = line % PAGE_LINES < PAGE_LINES / 2;
-    const struct page *neighbour =
+    struct page *neighbour =
         directory_find(&hierarchy->directory, is_from_below ? page->number - 1 : page->number + 1);
     stream_start(&hierarchy->prefetcher, &page->stream, neighbour ? &neighbour->stream : NULL,
                  line);

@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { PREFETCH_DEGREE = 2 };
+enum { PREFETCH_DEGREE = 2, MOST_DISORDER = 4 /* lines */ };
 
 struct stream {
     uint64_t last;   /* the line that missed last */
@@ -37,10 +37,11 @@ static inline uint64_t stream_line(const struct stream *stream, int32_t steps)
 
 /* Starts STREAM at LINE, unless that is where the stream of the NEIGHBOUR page was heading. */
 static inline void stream_start(struct prefetcher *prefetcher, struct stream *stream,
-                                const struct stream *neighbour, uint64_t line)
+                                struct stream *neighbour, uint64_t line)
 {
     if (neighbour && stream_is_live(prefetcher, neighbour) && stream_line(neighbour, 1) == line) {
         *stream = *neighbour;
+        neighbour->expiry = 0;
     } else {
         *stream = (struct stream){.last = line};
         prefetcher->started++;
@@ -59,7 +60,7 @@ static inline bool stream_follow(const struct prefetcher *prefetcher, struct str
         return step != 0;
     }
     /* Unrolled code may take consecutive lines a little out of order. */
-    if (abs(stream->step) == 1 && abs(step) <= stream->ahead) {
+    if (abs(stream->step) == 1 && abs(step) <= MOST_DISORDER && abs(step) <= stream->ahead) {
         if (step * stream->step <= 0)
             return false;
         stream->last = line;

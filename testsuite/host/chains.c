@@ -30,6 +30,7 @@ static const struct {
     {"host.vector_ports = 2", {.class = CORE_FP_MUL, .writes = XMM(0)}, 0.5},
     {"host.divider_cycles = 4", {.class = CORE_FP_DIV}, 4},
     {"host.divider_cycles = 4", {.class = CORE_FP_DIV, .vector_bytes = 64}, 16},
+    {"host.divider_bytes = 32", {.class = CORE_FP_DIV, .vector_bytes = 64}, 8},
     {"host.latency.int_mul = 7", {.class = CORE_INT_MUL, .reads = RAX, .writes = RAX}, 7},
     {"host.latency.fp_add = 9", {.class = CORE_FP_ADD, .reads = XMM(31), .writes = XMM(31)}, 9},
     /* A sum's loads are off its chain; a list's are on it. */

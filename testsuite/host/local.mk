@@ -1,3 +1,5 @@
+SCRIPT_TESTS += testsuite/host/vector-sum.sh
+
 # The unit tests bring their own stand-in for the cube.
 if HAVE_CHECK
 check_PROGRAMS += testsuite/host/units

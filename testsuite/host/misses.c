@@ -104,11 +104,13 @@ START_TEST(the_prefetcher_follows_only_so_many_streams)
     ck_assert_double_lt(prefetched_share(64), 0.01);
 }
 
-START_TEST(a_cached_stream_runs_at_its_levels_rate)
+START_TEST(a_second_pass_is_prefetched_at_its_levels_rate)
 {
     start("host.l2.kib = 64\nhost.l3.bytes_per_cycle = 8");
     cycles_per_access(&plain_load, LINE);
+    counters = (struct core_counters){0};
     ASSERT_NEAR(cycles_per_access(&plain_load, LINE), LINE / 8.0);
+    ck_assert_uint_le(counters.misses[1], 4);
 }
 
 TCase *miss_tests(void)
@@ -122,6 +124,6 @@ TCase *miss_tests(void)
     tcase_add_loop_test(tests, adjacent_lines_share_requests, 0, 2);
     tcase_add_test(tests, prefetching_keeps_more_lines_in_flight);
     tcase_add_test(tests, the_prefetcher_follows_only_so_many_streams);
-    tcase_add_test(tests, a_cached_stream_runs_at_its_levels_rate);
+    tcase_add_test(tests, a_second_pass_is_prefetched_at_its_levels_rate);
     return tests;
 }
