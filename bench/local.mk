@@ -12,3 +12,5 @@ bench: all bench/cube-rate$(EXEEXT)
 	@export PATH='$(abs_top_builddir)/bin:$(abs_top_builddir)/bench':"$$PATH"; status=0; \
 	for script in $(BENCHMARKS); do bash '$(abs_top_srcdir)'/$$script || status=1; done; \
 	exit $$status
+
+include bench/host/local.mk
