@@ -258,6 +258,42 @@ static void join_sequences(const struct finder *finder)
     }
 }
 
+/* cmp rsp, fs:[limit]; or for a large frame, lea r10 or r11, [rsp - size]. */
+static bool is_stack_check(const struct finder *finder, size_t index)
+{
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    survey_decode(finder->section, &finder->section->insns.items[index], &decoded, operands);
+    if (decoded.mnemonic == ZYDIS_MNEMONIC_CMP)
+        return decoded.attributes & ZYDIS_ATTRIB_HAS_SEGMENT_FS;
+    return decoded.mnemonic == ZYDIS_MNEMONIC_LEA && operands[1].mem.base == ZYDIS_REGISTER_RSP;
+}
+
+static bool splits_stack(const struct survey *survey)
+{
+    VECTOR_EACH(section, &survey->sections)
+        if (strcmp(section->name, ".note.GNU-split-stack") == 0)
+            return true;
+    return false;
+}
+
+/* Under -fsplit-stack the linker rewrites a function's first instruction, so the probe follows. */
+static void spare_prologues(const struct finder *finder, size_t number)
+{
+    VECTOR_EACH(mark, &finder->surveyor->marks[number].symbols) {
+        const size_t first = insn_at(finder->section, mark->offset);
+        struct spot *spot = &finder->spots[first];
+        if (!finder->surveyor->survey->symbols.items[mark->index].is_function || !spot->is_code)
+            continue;
+        const size_t last = first + (decode(finder, first).mnemonic == ZYDIS_MNEMONIC_ENDBR64);
+        if (!finder->spots[last].is_code || !is_stack_check(finder, last))
+            continue;
+        struct hook *hook = finder->spots[last].after;
+        join(finder, first, last);
+        spot->hook = spot->after = hook;
+    }
+}
+
 struct spot *places_find(struct surveyor *surveyor, const struct mentions *mentions, size_t section)
 {
     struct arena *arena = surveyor->job.arena;
@@ -271,5 +307,7 @@ struct spot *places_find(struct surveyor *surveyor, const struct mentions *menti
     mark_targets(&finder);
     mark_code(&finder);
     join_sequences(&finder);
+    if (splits_stack(surveyor->survey))
+        spare_prologues(&finder, section);
     return finder.spots;
 }

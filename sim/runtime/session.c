@@ -60,8 +60,10 @@ __attribute__((constructor(101))) void pimsim_start(void)
     if (path && *path) {
         pimsim_channel = map_channel(path);
         count_process();
-        pthread_atfork(count_process, NULL, NULL);
         pimsim_start_timing();
+        /* This runs first at a fork, so that no thread is still adding without a lock afterwards.
+         */
+        pthread_atfork(count_process, NULL, NULL);
         pimsim_survey_layout();
         pimsim_arm_region();
     }

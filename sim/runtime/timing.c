@@ -16,24 +16,19 @@ THREAD_LOCAL struct turn pimsim_turn;
 
 static struct core_counters core_counters, published;
 
-static void publish_counter(uint64_t *total, uint64_t gain)
-{
-    if (gain)
-        __atomic_fetch_add(total, gain, __ATOMIC_RELAXED);
-}
-
-#define GAIN(counter) (core_counters.counter - published.counter)
+#define PUBLISH(total, counter, scale)                                                             \
+    __atomic_fetch_add(&pimsim_channel->host.total,                                                \
+                       (core_counters.counter - published.counter) * (scale), __ATOMIC_RELAXED)
 
 void pimsim_publish_timing(void)
 {
     if (!pimsim_timing.core)
         return;
-    struct channel_host *host = &pimsim_channel->host;
     if (pimsim_timing.is_counted) {
-        publish_counter(&host->bytes_read, GAIN(lines_read) * CORE_LINE_BYTES);
-        publish_counter(&host->bytes_written, GAIN(lines_written) * CORE_LINE_BYTES);
-        publish_counter(&host->lines_written_back, GAIN(coherence_write_backs));
-        publish_counter(&host->lines_invalidated, GAIN(coherence_invalidations));
+        PUBLISH(bytes_read, lines_read, CORE_LINE_BYTES);
+        PUBLISH(bytes_written, lines_written, CORE_LINE_BYTES);
+        PUBLISH(lines_written_back, coherence_write_backs, 1);
+        PUBLISH(lines_invalidated, coherence_invalidations, 1);
     }
     published = core_counters;
     pimsim_publish_account();

@@ -21,7 +21,7 @@ try() {
     [ "$1" = gcc ] || set -- "$1" "$2" -fno-integrated-as "${@:3}"
     "$1" "${@:3}" -S "$sources/varied.c" -o varied.s
     as -W varied.s -o native.o
-    cc -no-pie main.o native.o -lm -o native
+    cc "${link[@]/-shared/-pie}" main.o native.o -lm -o native
     ./native >expected
     exits 0 pim-as --profile varied.s -o probed.o
     lacks err "not counted"
@@ -42,6 +42,9 @@ try gcc -shared -O2 -g -fPIC -fno-plt
 try gcc -Wl,--gc-sections -O2 -fPIC -ffunction-sections
 try gcc -pie -Os -fPIC -mtls-dialect=gnu2 -masm=intel
 try gcc -pie -O2 -fPIC -mcmodel=large
+if command -v ld.gold >/dev/null; then
+    try gcc "-fuse-ld=gold -fsplit-stack" -O2 -fsplit-stack
+fi
 try clang -pie -O0 -fPIC
 try clang -no-pie -O2 -fno-pic -masm=intel -fintegrated-as -fno-addrsig
 try clang -shared -Os -g -fPIC

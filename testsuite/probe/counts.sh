@@ -110,7 +110,7 @@ EOF
 equal "$(json report.json .pim.instructions)" 8
 equal "$(counts '[.host.modelled, .host.instructions]' --functional ./prog | tr -dc 0-9)" 12
 
-printf 'nop\nmov $1, %%rax, %%rbx\n' >bad.s
+printf 'nop\nmov %%rcx, %%rax, %%rbx\n' >bad.s
 rejects "bad.s:2:" pim-as --profile bad.s -o bad.o
 absent bad.o
 equal "$(grep -c error: err)" 1

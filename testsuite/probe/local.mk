@@ -8,6 +8,7 @@ SCRIPT_TESTS += \
 	testsuite/probe/endings.sh \
 	testsuite/probe/exceptions.sh \
 	testsuite/probe/host-state.sh \
+	testsuite/probe/offloaded.sh \
 	testsuite/probe/region.sh \
 	testsuite/probe/repeatable.sh \
 	testsuite/probe/single-step.sh
