@@ -1,4 +1,4 @@
-BENCHMARKS += bench/host-model.sh bench/probe-speed.sh
+BENCHMARKS += bench/host-model.sh
 EXTRA_DIST += \
 	bench/host/harness.c bench/host/harness.h \
 	bench/host/loops.c bench/host/loops.h \

@@ -12,6 +12,8 @@
 /* Marks the LINES of PAGE clean, and may DROP them. */
 static void release(struct hierarchy *hierarchy, struct page *page, uint64_t lines, bool drops)
 {
+    for (uint64_t left = lines & page->held[L1]; left; left &= left - 1)
+        *latest_like(hierarchy, lowest_bit(left)) = (struct latest){NO_LINE, NO_LINE};
     page->dirty &= ~lines;
     page->modified &= ~lines;
     if (!drops)

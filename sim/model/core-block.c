@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define FLAGS (UINT64_C(1) << CORE_FLAGS)
+
 /* What a block asks of each resource. */
 struct demand {
     uint64_t loads, stores, bytes, vector_operations, divisions;
@@ -73,9 +75,8 @@ static struct step make_step(const struct pim_machine *machine,
 /* A comparison and the conditional jump after it take one slot. */
 static bool fuses(const struct core_instruction *first, const struct core_instruction *second)
 {
-    const uint64_t flags = UINT64_C(1) << CORE_FLAGS;
-    return first->class == CORE_INT_ALU && (first->writes & flags) && !first->updates &&
-           second->reads == flags && !second->writes && !second->loads && !second->stores;
+    return first->class == CORE_INT_ALU && (first->writes & FLAGS) && !first->updates &&
+           second->reads == FLAGS && !second->writes && !second->loads && !second->stores;
 }
 
 static void add_demand(const struct pim_machine *machine, struct demand *demand,
@@ -107,20 +108,52 @@ static uint64_t issue_time(const struct pim_machine *machine, const struct deman
     return longest;
 }
 
+/* A jump, or a comparison that only its jump reads, takes a slot and delays nothing else. */
+static bool is_idle(const struct core_instruction *instruction, bool is_fused)
+{
+    if (instruction->loads || instruction->stores)
+        return false;
+    return is_fused ? instruction->writes == FLAGS
+                    : instruction->class == CORE_MOVE && !instruction->writes;
+}
+
+static size_t packet_limit(const struct pim_machine *machine)
+{
+    return machine->host.window < MAX_PACKET ? machine->host.window : MAX_PACKET;
+}
+
+/* On entry each step's PACKET is its own slots. */
+static void form_packets(const struct pim_machine *machine, struct step *steps, size_t count,
+                         size_t slots, uint64_t total_ps)
+{
+    size_t issued = 0, open = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t own = steps[i].packet;
+        steps[i].issue_ps = total_ps * (issued + own) / slots - total_ps * issued / slots;
+        issued += own;
+        open += own;
+        const bool ends = i + 1 == count || open + steps[i + 1].packet > packet_limit(machine);
+        steps[i].packet = ends ? (uint8_t)open : 0;
+        open -= steps[i].packet;
+    }
+}
+
 size_t core_make_steps(const struct pim_machine *machine, struct step *steps,
                        const struct core_instruction *instructions, size_t count)
 {
     struct demand demand = {0};
-    size_t made = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && fuses(&instructions[i - 1], &instructions[i]))
-            continue;
-        steps[made++] = make_step(machine, &instructions[i]);
-        add_demand(machine, &demand, &instructions[i]);
+    size_t made = 0, slots = 0;
+    for (size_t i = 0; i < count; i++, slots++) {
+        const struct core_instruction *instruction = &instructions[i];
+        const bool is_fused = i + 1 < count && fuses(instruction, instruction + 1);
+        i += is_fused;
+        add_demand(machine, &demand, instruction);
+        if (made == 0 || !is_idle(instruction, is_fused) ||
+            steps[made - 1].packet == packet_limit(machine))
+            steps[made++] = make_step(machine, instruction);
+        steps[made - 1].packet++;
     }
-    const uint64_t total = issue_time(machine, &demand, made);
-    for (size_t i = 0; i < made; i++)
-        steps[i].issue_ps = total * (i + 1) / made - total * i / made;
+    form_packets(machine, steps, made, slots, issue_time(machine, &demand, slots));
     return made;
 }
 

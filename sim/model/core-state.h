@@ -10,7 +10,8 @@
 enum { ALWAYS_READY = CORE_REGISTERS, NEVER_READ, LIBRARY_REGISTER, ALL_REGISTERS };
 
 enum { STEP_SOURCES = 3, STEP_ADDRESS_SOURCES = 2, STEP_RESULTS = 2 };
-enum { MAX_WINDOW = 4096, RECENT_STORES = 256 };
+/* Instructions enter and leave the window a few at a time, in packets. */
+enum { MAX_PACKET = 8, WINDOW_RING = 8192, RECENT_STORES = 256 };
 
 /* The common uses of memory have code of their own. */
 enum step_shape { NO_ACCESS, ONE_LOAD, ONE_STORE, ANY_ACCESSES };
@@ -22,7 +23,8 @@ struct step {
     uint8_t sources[STEP_SOURCES], address_sources[STEP_ADDRESS_SOURCES], results[STEP_RESULTS];
     uint8_t loads, stores, access_bytes;
     bool updates, streams;
-    uint8_t shape; /* enum step_shape */
+    uint8_t packet; /* if it ends a packet, how many slots that takes; else 0 */
+    uint8_t shape;  /* enum step_shape */
 };
 
 struct core_block {
@@ -42,11 +44,11 @@ struct core {
     uint64_t retired, stored;
     uint64_t ready[ALL_REGISTERS];
     uint64_t forward_ps, split_load_ps, split_store_ps;
-    uint32_t window_next;
+    size_t slots, ring_mask; /* how many slots have been issued, and their place in RETIREMENTS */
     struct buffers store_buffer;
     struct recent_store recent_stores[RECENT_STORES];
     struct pim_machine machine;
-    uint64_t window[MAX_WINDOW]; /* when each entry's last instruction retired */
+    uint64_t retirements[WINDOW_RING + MAX_PACKET];
     struct hierarchy hierarchy;
 };
 

@@ -23,6 +23,8 @@ struct core *core_init(void *memory, const struct pim_machine *machine, struct c
     core->forward_ps = host_ps(machine, machine->host.latency.forward, 1);
     core->split_load_ps = host_ps(machine, 1, machine->host.load_ports);
     core->split_store_ps = host_ps(machine, 1, machine->host.store_ports);
+    while (core->ring_mask < machine->host.window + 2 * MAX_PACKET)
+        core->ring_mask = 2 * core->ring_mask + 1;
     core->store_buffer.count = machine->host.store_buffer;
     hierarchy_init(&core->hierarchy, core + 1, machine, cube);
     core_count_into(core, counters);
@@ -103,13 +105,24 @@ HOT uint64_t access_memory(struct core *core, const struct step *step, size_t lo
     return done;
 }
 
+/* Returns when the window has room for another packet like this one. */
+HOT uint64_t retire_packet(struct core *core, size_t slots, uint64_t retired)
+{
+    uint64_t *entries = &core->retirements[core->slots & core->ring_mask];
+#pragma GCC unroll MAX_PACKET
+    for (size_t i = 0; i < MAX_PACKET; i++) /* the next packet overwrites the excess */
+        entries[i] = retired;
+    core->slots += slots;
+    return core
+        ->retirements[(core->slots + slots - 1 - core->machine.host.window) & core->ring_mask];
+}
+
 const uint64_t *core_run_steps(struct core *core, const struct step *steps, size_t count,
                                const uint64_t *addresses)
 {
     uint64_t issued = core->issued, retired = core->retired;
-    uint32_t entry = core->window_next;
     for (const struct step *step = steps; step < steps + count; step++) {
-        issued = later_of(issued + step->issue_ps, core->window[entry]);
+        issued += step->issue_ps;
         uint64_t done = issued;
 #pragma GCC unroll STEP_SOURCES
         for (size_t i = 0; i < STEP_SOURCES; i++)
@@ -129,12 +142,12 @@ const uint64_t *core_run_steps(struct core *core, const struct step *steps, size
 
         for (size_t i = 0; i < STEP_RESULTS; i++)
             core->ready[step->results[i]] = done;
-        core->window[entry] = retired = later_of(retired, done);
-        entry = entry + 1 == core->machine.host.window ? 0 : entry + 1;
+        retired = later_of(retired, done);
+        if (step->packet)
+            issued = later_of(issued, retire_packet(core, step->packet, retired));
     }
     core->issued = issued;
-    core->retired = later_of(retired, issued);
-    core->window_next = entry;
+    core->retired = retired;
     return addresses;
 }
 

@@ -11,8 +11,6 @@
 
 #include "sim/model/cube.h"
 
-#include <string.h>
-
 static const struct pim_cache *shape_of(const struct pim_machine *machine, size_t level)
 {
     return level == L1 ? &machine->host.l1 : level == L2 ? &machine->host.l2 : &machine->host.l3;
@@ -79,7 +77,13 @@ void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_
     hierarchy->request_lines = request_lines(machine);
     hierarchy->fills.count = machine->host.fill_buffers;
     hierarchy->requests.count = machine->host.memory_requests;
-    memset(hierarchy->open_lines, 0xff, sizeof hierarchy->open_lines);
+    for (size_t i = 0; i < 1 << OPEN_LINE_BITS; i++)
+        hierarchy->open_lines[i] = NO_LINE;
+    for (size_t i = 0; i < PAGE_LINES; i++)
+        hierarchy->latest[i] = (struct latest){NO_LINE, NO_LINE};
+    /* The lines of one set agree in these bits. */
+    hierarchy->latest_mask =
+        bit_of(lowest_bit(hierarchy->levels[L1].cache.set_count | PAGE_LINES)) - 1;
     hierarchy->prefetcher.capacity = machine->host.prefetch_streams;
     hierarchy->prefetcher.reach = (int32_t)machine->host.prefetch_lines;
 }
@@ -148,6 +152,16 @@ static struct page *add_page(struct hierarchy *hierarchy, uint64_t number)
     for (size_t i = 0; i < CORE_CACHE_LEVELS; i++)
         page->first_set[i] = first_set(&hierarchy->levels[i].cache, number);
     return page;
+}
+
+/* Uses a line that LEVEL holds. Returns when it arrived there, or will. */
+HOT uint64_t use_line(const struct hierarchy *hierarchy, size_t level, const struct page *page,
+                      size_t offset)
+{
+    const struct cache *cache = &hierarchy->levels[level].cache;
+    const size_t set = set_of(hierarchy, level, page, offset), way = page->ways[level][offset];
+    cache_touch(cache, set, way);
+    return hierarchy->levels[level].arrivals[cache_slot(cache, set, way)];
 }
 
 /* A line, as a cache's occupant names it. */
@@ -286,11 +300,10 @@ HOT void leave_first(struct hierarchy *hierarchy, struct victim victim, uint64_t
     }
 }
 
-uint64_t hierarchy_miss(struct hierarchy *hierarchy, struct page *page, uint64_t line, bool writes,
-                        uint64_t issued, uint64_t time)
+/* Brings an absent line to the first cache. Returns when it arrives. */
+HOT uint64_t miss(struct hierarchy *hierarchy, struct page *page, uint64_t line, uint64_t issued,
+                  uint64_t time)
 {
-    if (!page)
-        page = add_page(hierarchy, line / PAGE_LINES);
     const size_t offset = line % PAGE_LINES;
     uint64_t *misses = hierarchy->counters->misses;
     uint64_t *buffer = take_buffer(&hierarchy->fills);
@@ -310,10 +323,39 @@ uint64_t hierarchy_miss(struct hierarchy *hierarchy, struct page *page, uint64_t
     const struct victim victim = insert(hierarchy, L1, page, offset, ready);
     if (victim.page)
         leave_first(hierarchy, victim, time);
-    if (writes)
-        write_line(page, offset);
     prefetch_after(hierarchy, page, line, issued, time);
     return ready;
+}
+
+HOT uint64_t make_latest(struct hierarchy *hierarchy, struct page *page, uint64_t line, bool writes,
+                         uint64_t arrival)
+{
+    if (writes) {
+        page->dirty |= bit_of(line % PAGE_LINES);
+        page->modified |= bit_of(line % PAGE_LINES);
+    }
+    *latest_like(hierarchy, line) = (struct latest){line, writes ? line : NO_LINE, arrival};
+    return arrival;
+}
+
+/* Kept apart so that a hit saves no registers. */
+static __attribute__((noinline)) uint64_t handle_miss(struct hierarchy *hierarchy, uint64_t line,
+                                                      bool writes, uint64_t issued, uint64_t time,
+                                                      struct page *page)
+{
+    if (!page)
+        page = add_page(hierarchy, line / PAGE_LINES);
+    return make_latest(hierarchy, page, line, writes, miss(hierarchy, page, line, issued, time));
+}
+
+uint64_t hierarchy_look_up(struct hierarchy *hierarchy, uint64_t line, bool writes, uint64_t issued,
+                           uint64_t time)
+{
+    struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
+    const size_t offset = line % PAGE_LINES;
+    if (!page || !(page->held[L1] & bit_of(offset)))
+        return handle_miss(hierarchy, line, writes, issued, time, page);
+    return make_latest(hierarchy, page, line, writes, use_line(hierarchy, L1, page, offset));
 }
 
 /* Stores to one line combine, so only the first of them sends it. */

@@ -26,6 +26,15 @@ struct buffers {
     uint64_t free_at[MAX_BUFFERS];
 };
 
+/* The line used last among those that can share a set of the first cache. Using it again
+   changes nothing, so most accesses need look no further. */
+struct latest {
+    uint64_t readable, writable; /* the line, or NO_LINE */
+    uint64_t arrival;
+};
+
+#define NO_LINE UINT64_MAX
+
 struct pim_store {
     uint64_t first, last; /* lines */
     uint64_t done;
@@ -35,6 +44,8 @@ struct pim_store {
 struct hierarchy {
     struct level levels[CORE_CACHE_LEVELS];
     struct directory directory;
+    struct latest latest[PAGE_LINES];
+    uint64_t latest_mask;
     struct cube *cube;
     struct core_counters *counters;
     uint64_t uncore_ps;
@@ -54,9 +65,9 @@ size_t hierarchy_size(const struct pim_machine *machine);
 void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_machine *machine,
                     struct cube *cube);
 
-/* The work of hierarchy_access when the first cache lacks LINE. PAGE is LINE's, or NULL. */
-uint64_t hierarchy_miss(struct hierarchy *hierarchy, struct page *page, uint64_t line, bool writes,
-                        uint64_t issued, uint64_t time);
+/* The work of hierarchy_access for a line that is not the latest. Returns when it arrives. */
+uint64_t hierarchy_look_up(struct hierarchy *hierarchy, uint64_t line, bool writes, uint64_t issued,
+                           uint64_t time);
 
 /* A non-temporal store to LINE. Returns when it has left the core. */
 uint64_t hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
@@ -107,16 +118,6 @@ HOT size_t set_of(const struct hierarchy *hierarchy, size_t level, const struct 
     return __builtin_expect(set < count, 1) ? set : set % count;
 }
 
-/* Uses a line that LEVEL holds. Returns when it arrived there, or will. */
-HOT uint64_t use_line(const struct hierarchy *hierarchy, size_t level, const struct page *page,
-                      size_t offset)
-{
-    const struct cache *cache = &hierarchy->levels[level].cache;
-    const size_t set = set_of(hierarchy, level, page, offset), way = page->ways[level][offset];
-    cache_touch(cache, set, way);
-    return hierarchy->levels[level].arrivals[cache_slot(cache, set, way)];
-}
-
 HOT void drop_line(const struct hierarchy *hierarchy, size_t level, struct page *page,
                    size_t offset)
 {
@@ -125,10 +126,9 @@ HOT void drop_line(const struct hierarchy *hierarchy, size_t level, struct page 
                page->ways[level][offset]);
 }
 
-HOT void write_line(struct page *page, size_t offset)
+HOT struct latest *latest_like(struct hierarchy *hierarchy, uint64_t line)
 {
-    page->dirty |= bit_of(offset);
-    page->modified |= bit_of(offset);
+    return &hierarchy->latest[line & hierarchy->latest_mask];
 }
 
 /* An access to LINE by an instruction that was ISSUED, and knew its address at TIME.
@@ -136,13 +136,11 @@ HOT void write_line(struct page *page, size_t offset)
 HOT uint64_t hierarchy_access(struct hierarchy *hierarchy, uint64_t line, bool writes,
                               uint64_t issued, uint64_t time)
 {
-    struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
-    const size_t offset = line % PAGE_LINES;
-    if (!page || !(page->held[L1] & bit_of(offset)))
-        return hierarchy_miss(hierarchy, page, line, writes, issued, time);
-    if (writes)
-        write_line(page, offset);
-    return later_of(time + hierarchy->levels[L1].latency_ps, use_line(hierarchy, L1, page, offset));
+    const struct latest *latest = latest_like(hierarchy, line);
+    const uint64_t arrival = (writes ? latest->writable : latest->readable) == line
+                                 ? latest->arrival
+                                 : hierarchy_look_up(hierarchy, line, writes, issued, time);
+    return later_of(time + hierarchy->levels[L1].latency_ps, arrival);
 }
 
 #endif

@@ -32,6 +32,16 @@ START_TEST(a_pim_load_waits_for_a_write_back_once)
     ck_assert_double_lt(load(LINE), machine.host.l2.cycles);
 }
 
+START_TEST(a_line_is_dirty_again_after_another_store)
+{
+    start("");
+    for (size_t i = 0; i < 3; i++) {
+        store(0);
+        core_yield(core, 0, LINE, false, core_now(core));
+    }
+    ck_assert_uint_eq(counters.lines_written, 3);
+}
+
 START_TEST(a_pim_store_invalidates_only_its_lines)
 {
     start("");
@@ -125,6 +135,7 @@ TCase *coherence_tests(void)
     TCase *tests = tcase_create("coherence");
     tcase_add_test(tests, uncached_and_clean_lines_cost_a_pim_load_nothing);
     tcase_add_test(tests, a_pim_load_waits_for_a_write_back_once);
+    tcase_add_test(tests, a_line_is_dirty_again_after_another_store);
     tcase_add_test(tests, a_pim_store_invalidates_only_its_lines);
     tcase_add_test(tests, write_backs_leave_at_the_last_caches_rate);
     tcase_add_test(tests, the_host_waits_for_a_pim_store_to_the_same_line);

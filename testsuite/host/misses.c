@@ -42,6 +42,18 @@ START_TEST(independent_misses_overlap_up_to_a_bound)
     ck_assert_uint_eq(counters.prefetches, 0);
 }
 
+START_TEST(the_window_counts_every_instruction)
+{
+    enum { BODY = 20, WINDOW = 105 };
+    start("host.window = 105");
+    const struct core_instruction body[BODY] = {plain_load};
+    const struct core_block *block = prepare(body, BODY);
+    for (uint64_t address = 0; address < (uint64_t)ACCESSES * FAR; address += FAR)
+        core_run(core, block, &address);
+    const double in_flight = memory_cycles() * ACCESSES / cycles_since(0);
+    ck_assert_double_eq_tol(in_flight, (double)WINDOW / BODY, 1);
+}
+
 START_TEST(stores_wait_only_when_their_buffer_is_full)
 {
     start("host.store_buffer = 4");
@@ -118,6 +130,7 @@ TCase *miss_tests(void)
     TCase *tests = tcase_create("misses");
     tcase_add_test(tests, addresses_that_come_from_loads_do_not_overlap);
     tcase_add_loop_test(tests, independent_misses_overlap_up_to_a_bound, 0, COUNT(bounds));
+    tcase_add_test(tests, the_window_counts_every_instruction);
     tcase_add_test(tests, stores_wait_only_when_their_buffer_is_full);
     tcase_add_test(tests, a_gather_skips_masked_lanes_and_overlaps_the_rest);
     tcase_add_loop_test(tests, a_stream_is_prefetched_across_pages, 0, COUNT(strides));
