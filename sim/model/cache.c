@@ -13,17 +13,18 @@ static size_t row_length(size_t set_count)
     return set_count + set_count % 2 + PADDING;
 }
 
-size_t cache_slot_count(size_t set_count, size_t way_count)
+size_t pimsim_cache_slot_count(size_t set_count, size_t way_count)
 {
     return way_count * row_length(set_count);
 }
 
-size_t cache_size(size_t set_count, size_t way_count)
+size_t pimsim_cache_size(size_t set_count, size_t way_count)
 {
-    return set_count * sizeof(uint64_t) + cache_slot_count(set_count, way_count) * sizeof(uint32_t);
+    return set_count * sizeof(uint64_t) +
+           pimsim_cache_slot_count(set_count, way_count) * sizeof(uint32_t);
 }
 
-void cache_init(struct cache *cache, void *memory, size_t set_count, size_t way_count)
+void pimsim_cache_init(struct cache *cache, void *memory, size_t set_count, size_t way_count)
 {
     uint64_t *orders = memory;
     *cache = (struct cache){

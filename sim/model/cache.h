@@ -20,12 +20,12 @@ struct cache {
     size_t last_nibble; /* the bit in an order where the least recently used way is */
 };
 
-/* MEMORY is cache_size bytes, zeroed. */
-size_t cache_size(size_t set_count, size_t way_count);
-void cache_init(struct cache *cache, void *memory, size_t set_count, size_t way_count);
+/* MEMORY is pimsim_cache_size bytes, zeroed. */
+size_t pimsim_cache_size(size_t set_count, size_t way_count);
+void pimsim_cache_init(struct cache *cache, void *memory, size_t set_count, size_t way_count);
 
 /* Slots number the ways of all sets, with some gaps. */
-size_t cache_slot_count(size_t set_count, size_t way_count);
+size_t pimsim_cache_slot_count(size_t set_count, size_t way_count);
 
 static inline size_t cache_slot(const struct cache *cache, size_t set, size_t way)
 {

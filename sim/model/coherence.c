@@ -22,10 +22,10 @@ static void release(struct hierarchy *hierarchy, struct page *page, uint64_t lin
         for (uint64_t left = lines & page->held[level]; left; left &= left - 1)
             drop_line(hierarchy, level, page, lowest_bit(left));
     if (!held_anywhere(page))
-        directory_remove(&hierarchy->directory, page);
+        pimsim_directory_remove(&hierarchy->directory, page);
 }
 
-void coherence_discard(struct hierarchy *hierarchy, uint64_t line)
+void pimsim_coherence_discard(struct hierarchy *hierarchy, uint64_t line)
 {
     struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
     if (page)
@@ -58,7 +58,7 @@ static uint64_t yield_group(struct hierarchy *hierarchy, const struct page *page
             done = later_of(done, stored_at(hierarchy, page, lowest_bit(left)));
         }
     }
-    return hierarchy_write(hierarchy, page->number, lines & page->dirty, done);
+    return pimsim_hierarchy_write(hierarchy, page->number, lines & page->dirty, done);
 }
 
 static uint64_t yield_lines(struct hierarchy *hierarchy, struct page *page, uint64_t lines,
@@ -74,7 +74,8 @@ static uint64_t yield_lines(struct hierarchy *hierarchy, struct page *page, uint
     return done;
 }
 
-uint64_t core_yield(struct core *core, uint64_t address, uint64_t bytes, bool writes, uint64_t time)
+uint64_t pimsim_core_yield(struct core *core, uint64_t address, uint64_t bytes, bool writes,
+                           uint64_t time)
 {
     if (bytes == 0)
         return time;
@@ -92,7 +93,7 @@ uint64_t core_yield(struct core *core, uint64_t address, uint64_t bytes, bool wr
     return done;
 }
 
-void core_expect_store(struct core *core, uint64_t address, uint64_t bytes, uint64_t done)
+void pimsim_core_expect_store(struct core *core, uint64_t address, uint64_t bytes, uint64_t done)
 {
     if (bytes == 0)
         return;
@@ -108,7 +109,7 @@ void core_expect_store(struct core *core, uint64_t address, uint64_t bytes, uint
     };
 }
 
-uint64_t coherence_wait(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
+uint64_t pimsim_coherence_wait(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
 {
     /* A store that has left the list might have been to any line. */
     uint64_t done = later_of(time, hierarchy->forgotten_stores_done);

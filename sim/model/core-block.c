@@ -138,8 +138,8 @@ static void form_packets(const struct pim_machine *machine, struct step *steps, 
     }
 }
 
-size_t core_make_steps(const struct pim_machine *machine, struct step *steps,
-                       const struct core_instruction *instructions, size_t count)
+size_t pimsim_core_make_steps(const struct pim_machine *machine, struct step *steps,
+                              const struct core_instruction *instructions, size_t count)
 {
     struct demand demand = {0};
     size_t made = 0, slots = 0;
@@ -157,17 +157,18 @@ size_t core_make_steps(const struct pim_machine *machine, struct step *steps,
     return made;
 }
 
-size_t core_block_size(const struct core_instruction *instructions, size_t count)
+size_t pimsim_core_block_size(const struct core_instruction *instructions, size_t count)
 {
     (void)instructions;
     return sizeof(struct core_block) + count * sizeof(struct step);
 }
 
-const struct core_block *core_prepare(const struct core *core, void *memory,
-                                      const struct core_instruction *instructions, size_t count)
+const struct core_block *pimsim_core_prepare(const struct core *core, void *memory,
+                                             const struct core_instruction *instructions,
+                                             size_t count)
 {
     struct core_block *block = memory;
     block->instruction_count = count;
-    block->step_count = core_make_steps(&core->machine, block->steps, instructions, count);
+    block->step_count = pimsim_core_make_steps(&core->machine, block->steps, instructions, count);
     return block;
 }

@@ -13,7 +13,7 @@ static void make_copy_steps(const struct core *core, struct step steps[2], bool 
         {.loads = 1, .access_bytes = CORE_LINE_BYTES},
         {.stores = 1, .access_bytes = CORE_LINE_BYTES, .streams = streams},
     };
-    core_make_steps(&core->machine, steps, loop, 2);
+    pimsim_core_make_steps(&core->machine, steps, loop, 2);
     steps[0].results[0] = steps[1].sources[0] = LIBRARY_REGISTER;
 }
 
@@ -33,31 +33,31 @@ static void sweep(struct core *core, struct step *steps, uint64_t *addresses, si
         const uint8_t piece = (uint8_t)(bytes < room ? bytes : room);
         for (size_t i = 0; i < count; i++)
             steps[i].access_bytes = piece;
-        core_run_steps(core, steps, count, addresses);
+        pimsim_core_run_steps(core, steps, count, addresses);
         for (size_t i = 0; i < count; i++)
             addresses[i] += piece;
         bytes -= piece;
     }
 }
 
-void core_copy(struct core *core, uint64_t to, uint64_t from, uint64_t bytes)
+void pimsim_core_copy(struct core *core, uint64_t to, uint64_t from, uint64_t bytes)
 {
     struct step steps[2];
     make_copy_steps(core, steps, is_huge(core, bytes));
     sweep(core, steps, (uint64_t[]){from, to}, 2, bytes);
 }
 
-void core_fill(struct core *core, uint64_t to, uint64_t bytes)
+void pimsim_core_fill(struct core *core, uint64_t to, uint64_t bytes)
 {
     const struct core_instruction store = {
         .stores = 1, .access_bytes = CORE_LINE_BYTES, .streams = is_huge(core, bytes)};
     struct step step;
-    core_make_steps(&core->machine, &step, &store, 1);
+    pimsim_core_make_steps(&core->machine, &step, &store, 1);
     sweep(core, &step, &to, 1, bytes);
 }
 
 /* The function fills the front end for its whole time, so calls do not overlap. */
-void core_call(struct core *core, enum core_routine routine)
+void pimsim_core_call(struct core *core, enum core_routine routine)
 {
     const struct pim_machine *machine = &core->machine;
     const uint32_t cycles[CORE_ROUTINES] = {
@@ -70,6 +70,6 @@ void core_call(struct core *core, enum core_routine routine)
     const uint64_t arguments = later_of(vectors[0], routine == CORE_POW ? vectors[1] : 0);
     vectors[0] = later_of(core->issued, arguments) + duration;
     core->issued += duration;
-    core_hold(core, vectors[0]);
+    pimsim_core_hold(core, vectors[0]);
     core->hierarchy.counters->routine_calls++;
 }

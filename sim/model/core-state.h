@@ -52,12 +52,12 @@ struct core {
     struct hierarchy hierarchy;
 };
 
-/* The work of core_run, for steps that need not be in a block. */
-const uint64_t *core_run_steps(struct core *core, const struct step *steps, size_t count,
-                               const uint64_t *addresses);
+/* The work of pimsim_core_run, for steps that need not be in a block. */
+const uint64_t *pimsim_core_run_steps(struct core *core, const struct step *steps, size_t count,
+                                      const uint64_t *addresses);
 
-/* The work of core_prepare. Returns how many STEPS it made: COUNT at most. */
-size_t core_make_steps(const struct pim_machine *machine, struct step *steps,
-                       const struct core_instruction *instructions, size_t count);
+/* The work of pimsim_core_prepare. Returns how many STEPS it made: COUNT at most. */
+size_t pimsim_core_make_steps(const struct pim_machine *machine, struct step *steps,
+                              const struct core_instruction *instructions, size_t count);
 
 #endif

@@ -10,13 +10,13 @@
 
 #include "sim/model/core-state.h"
 
-size_t core_size(const struct pim_machine *machine)
+size_t pimsim_core_size(const struct pim_machine *machine)
 {
-    return sizeof(struct core) + hierarchy_size(machine);
+    return sizeof(struct core) + pimsim_hierarchy_size(machine);
 }
 
-struct core *core_init(void *memory, const struct pim_machine *machine, struct cube *cube,
-                       struct core_counters *counters)
+struct core *pimsim_core_init(void *memory, const struct pim_machine *machine, struct cube *cube,
+                              struct core_counters *counters)
 {
     struct core *core = memory;
     core->machine = *machine;
@@ -26,12 +26,12 @@ struct core *core_init(void *memory, const struct pim_machine *machine, struct c
     while (core->ring_mask < machine->host.window + 2 * MAX_PACKET)
         core->ring_mask = 2 * core->ring_mask + 1;
     core->store_buffer.count = machine->host.store_buffer;
-    hierarchy_init(&core->hierarchy, core + 1, machine, cube);
-    core_count_into(core, counters);
+    pimsim_hierarchy_init(&core->hierarchy, core + 1, machine, cube);
+    pimsim_core_count_into(core, counters);
     return core;
 }
 
-void core_count_into(struct core *core, struct core_counters *counters)
+void pimsim_core_count_into(struct core *core, struct core_counters *counters)
 {
     core->hierarchy.counters = counters;
 }
@@ -76,7 +76,7 @@ HOT void store(struct core *core, const struct step *step, uint64_t address, uin
     for (uint64_t line = address / CORE_LINE_BYTES;; line++) {
         hierarchy->counters->stores++;
         done =
-            later_of(done, step->streams ? hierarchy_stream(hierarchy, line, done)
+            later_of(done, step->streams ? pimsim_hierarchy_stream(hierarchy, line, done)
                                          : hierarchy_access(hierarchy, line, true, *issued, time));
         if (line >= last_line(step, address))
             break;
@@ -117,8 +117,8 @@ HOT uint64_t retire_packet(struct core *core, size_t slots, uint64_t retired)
         ->retirements[(core->slots + slots - 1 - core->machine.host.window) & core->ring_mask];
 }
 
-const uint64_t *core_run_steps(struct core *core, const struct step *steps, size_t count,
-                               const uint64_t *addresses)
+const uint64_t *pimsim_core_run_steps(struct core *core, const struct step *steps, size_t count,
+                                      const uint64_t *addresses)
 {
     uint64_t issued = core->issued, retired = core->retired;
     for (const struct step *step = steps; step < steps + count; step++) {
@@ -151,25 +151,25 @@ const uint64_t *core_run_steps(struct core *core, const struct step *steps, size
     return addresses;
 }
 
-const uint64_t *core_run(struct core *core, const struct core_block *block,
-                         const uint64_t *addresses)
+const uint64_t *pimsim_core_run(struct core *core, const struct core_block *block,
+                                const uint64_t *addresses)
 {
     core->hierarchy.counters->instructions += block->instruction_count;
-    return core_run_steps(core, block->steps, block->step_count, addresses);
+    return pimsim_core_run_steps(core, block->steps, block->step_count, addresses);
 }
 
-uint64_t core_now(const struct core *core)
+uint64_t pimsim_core_now(const struct core *core)
 {
     return core->retired;
 }
 
-void core_hold(struct core *core, uint64_t time)
+void pimsim_core_hold(struct core *core, uint64_t time)
 {
     core->retired = later_of(core->retired, time);
 }
 
-void core_advance(struct core *core, uint64_t time)
+void pimsim_core_advance(struct core *core, uint64_t time)
 {
     core->issued = later_of(core->issued, time);
-    core_hold(core, time);
+    pimsim_core_hold(core, time);
 }

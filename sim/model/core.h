@@ -70,7 +70,7 @@ enum core_routine {
 enum { CORE_CACHE_LEVELS = 3, CORE_LINE_BYTES = 64 };
 
 struct core_counters {
-    uint64_t instructions;              /* those given to core_run, and no others */
+    uint64_t instructions;              /* those given to pimsim_core_run, and no others */
     uint64_t loads, stores;             /* one for each line that an access touches */
     uint64_t misses[CORE_CACHE_LEVELS]; /* of those, how many each level did not hold */
     uint64_t prefetches;                /* lines brought to the second level ahead of need */
@@ -81,47 +81,48 @@ struct core_counters {
     uint64_t pim_store_waits; /* lines that the host could not read until a PIM store ended */
 };
 
-/* Builds a core with empty caches at time 0, in core_size bytes of zeroed MEMORY that
+/* Builds a core with empty caches at time 0, in pimsim_core_size bytes of zeroed MEMORY that
    is aligned to 64 and of which it touches only what it needs. Its misses go to CUBE. */
-size_t core_size(const struct pim_machine *machine);
-struct core *core_init(void *memory, const struct pim_machine *machine, struct cube *cube,
-                       struct core_counters *counters);
+size_t pimsim_core_size(const struct pim_machine *machine);
+struct core *pimsim_core_init(void *memory, const struct pim_machine *machine, struct cube *cube,
+                              struct core_counters *counters);
 
 /* From now on, adds to these COUNTERS instead. */
-void core_count_into(struct core *core, struct core_counters *counters);
+void pimsim_core_count_into(struct core *core, struct core_counters *counters);
 
-/* Digests COUNT instructions into core_block_size bytes of MEMORY, aligned to 8. The
+/* Digests COUNT instructions into pimsim_core_block_size bytes of MEMORY, aligned to 8. The
    result serves every core of the same machine. */
-size_t core_block_size(const struct core_instruction *instructions, size_t count);
-const struct core_block *core_prepare(const struct core *core, void *memory,
-                                      const struct core_instruction *instructions, size_t count);
+size_t pimsim_core_block_size(const struct core_instruction *instructions, size_t count);
+const struct core_block *pimsim_core_prepare(const struct core *core, void *memory,
+                                             const struct core_instruction *instructions,
+                                             size_t count);
 
 /* Executes BLOCK once. ADDRESSES has each instruction's loads and then its stores, in
    program order. Returns the first address that it did not use. */
-const uint64_t *core_run(struct core *core, const struct core_block *block,
-                         const uint64_t *addresses);
+const uint64_t *pimsim_core_run(struct core *core, const struct core_block *block,
+                                const uint64_t *addresses);
 
 /* Work in libraries, which have no probes: memcpy or rep movs, memset or rep stos, libm. */
-void core_copy(struct core *core, uint64_t to, uint64_t from, uint64_t bytes);
-void core_fill(struct core *core, uint64_t to, uint64_t bytes);
-void core_call(struct core *core, enum core_routine routine);
+void pimsim_core_copy(struct core *core, uint64_t to, uint64_t from, uint64_t bytes);
+void pimsim_core_fill(struct core *core, uint64_t to, uint64_t bytes);
+void pimsim_core_call(struct core *core, enum core_routine routine);
 
 /* When every instruction so far has retired, which is when a PIM instruction may leave. */
-uint64_t core_now(const struct core *core);
+uint64_t pimsim_core_now(const struct core *core);
 
 /* Nothing more retires before TIME, as when a PIM queue is full. Later instructions
    still start, as far as the window reaches. */
-void core_hold(struct core *core, uint64_t time);
+void pimsim_core_hold(struct core *core, uint64_t time);
 
 /* Nothing more starts before TIME, as when the host needs a PIM result. */
-void core_advance(struct core *core, uint64_t time);
+void pimsim_core_advance(struct core *core, uint64_t time);
 
 /* Call before a PIM access that could start at TIME. Writes back the dirty lines that it
    covers, and drops them all if it WRITES. Returns when it may start: TIME or later. */
-uint64_t core_yield(struct core *core, uint64_t address, uint64_t bytes, bool writes,
-                    uint64_t time);
+uint64_t pimsim_core_yield(struct core *core, uint64_t address, uint64_t bytes, bool writes,
+                           uint64_t time);
 
 /* Call after a PIM store that ends at DONE. The host's accesses to its lines wait for it. */
-void core_expect_store(struct core *core, uint64_t address, uint64_t bytes, uint64_t done);
+void pimsim_core_expect_store(struct core *core, uint64_t address, uint64_t bytes, uint64_t done);
 
 #endif

@@ -14,12 +14,12 @@ static uint32_t bucket_bits(size_t capacity)
     return (uint32_t)(63 - __builtin_clzll(capacity | 2));
 }
 
-size_t directory_size(size_t capacity)
+size_t pimsim_directory_size(size_t capacity)
 {
     return (capacity + 1) * sizeof(struct page) + (sizeof(uint32_t) << bucket_bits(capacity));
 }
 
-void directory_init(struct directory *directory, void *memory, size_t capacity)
+void pimsim_directory_init(struct directory *directory, void *memory, size_t capacity)
 {
     struct page *pages = memory;
     *directory = (struct directory){
@@ -29,7 +29,7 @@ void directory_init(struct directory *directory, void *memory, size_t capacity)
     };
 }
 
-struct page *directory_add(struct directory *directory, uint64_t number)
+struct page *pimsim_directory_add(struct directory *directory, uint64_t number)
 {
     const uint32_t index = directory->free ? directory->free : ++directory->used;
     struct page *page = &directory->pages[index];
@@ -43,7 +43,7 @@ struct page *directory_add(struct directory *directory, uint64_t number)
     return page;
 }
 
-void directory_remove(struct directory *directory, struct page *page)
+void pimsim_directory_remove(struct directory *directory, struct page *page)
 {
     uint32_t *link = directory_bucket(directory, page->number);
     while (*link != page->index)

@@ -34,14 +34,15 @@ struct directory {
     uint32_t bucket_shift, used, free;
 };
 
-/* MEMORY is directory_size bytes, zeroed and aligned like a page. Only what is needed is touched.
+/* MEMORY is pimsim_directory_size bytes, zeroed and aligned like a page. Only what is needed is
+ * touched.
  */
-size_t directory_size(size_t capacity);
-void directory_init(struct directory *directory, void *memory, size_t capacity);
+size_t pimsim_directory_size(size_t capacity);
+void pimsim_directory_init(struct directory *directory, void *memory, size_t capacity);
 
 /* Adds a page that is absent, with no lines. There must be room. */
-struct page *directory_add(struct directory *directory, uint64_t number);
-void directory_remove(struct directory *directory, struct page *page);
+struct page *pimsim_directory_add(struct directory *directory, uint64_t number);
+void pimsim_directory_remove(struct directory *directory, struct page *page);
 
 static inline uint32_t *directory_bucket(const struct directory *directory, uint64_t number)
 {

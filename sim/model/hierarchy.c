@@ -23,12 +23,13 @@ static size_t sets_of(const struct pim_cache *shape)
 
 static size_t arrivals_size(const struct pim_cache *shape, size_t level)
 {
-    return level == L3 ? 0 : cache_slot_count(sets_of(shape), shape->ways) * sizeof(uint64_t);
+    return level == L3 ? 0
+                       : pimsim_cache_slot_count(sets_of(shape), shape->ways) * sizeof(uint64_t);
 }
 
 static size_t level_size(const struct pim_cache *shape, size_t level)
 {
-    return arrivals_size(shape, level) + cache_size(sets_of(shape), shape->ways);
+    return arrivals_size(shape, level) + pimsim_cache_size(sets_of(shape), shape->ways);
 }
 
 /* Every cached line may be of another page, and one more may be on its way. */
@@ -50,24 +51,25 @@ static size_t request_lines(const struct pim_machine *machine)
     return lines;
 }
 
-size_t hierarchy_size(const struct pim_machine *machine)
+size_t pimsim_hierarchy_size(const struct pim_machine *machine)
 {
-    size_t size = directory_size(most_pages(machine));
+    size_t size = pimsim_directory_size(most_pages(machine));
     for (size_t i = 0; i < CORE_CACHE_LEVELS; i++)
         size += level_size(shape_of(machine, i), i);
     return size;
 }
 
-void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_machine *machine,
-                    struct cube *cube)
+void pimsim_hierarchy_init(struct hierarchy *hierarchy, void *memory,
+                           const struct pim_machine *machine, struct cube *cube)
 {
-    directory_init(&hierarchy->directory, memory, most_pages(machine));
-    char *next = (char *)memory + directory_size(most_pages(machine));
+    pimsim_directory_init(&hierarchy->directory, memory, most_pages(machine));
+    char *next = (char *)memory + pimsim_directory_size(most_pages(machine));
     for (size_t i = 0; i < CORE_CACHE_LEVELS; i++) {
         const struct pim_cache *shape = shape_of(machine, i);
         struct level *level = &hierarchy->levels[i];
         level->arrivals = i == L3 ? NULL : (uint64_t *)next;
-        cache_init(&level->cache, next + arrivals_size(shape, i), sets_of(shape), shape->ways);
+        pimsim_cache_init(&level->cache, next + arrivals_size(shape, i), sets_of(shape),
+                          shape->ways);
         next += level_size(shape, i);
         level->latency_ps = host_ps(machine, shape->cycles, 1);
         level->line_ps = host_ps(machine, CORE_LINE_BYTES, shape->bytes_per_cycle);
@@ -89,8 +91,8 @@ void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_
 }
 
 /* Half of the uncore's time is on the way out, and half on the way back. */
-uint64_t hierarchy_write(struct hierarchy *hierarchy, uint64_t number, uint64_t lines,
-                         uint64_t time)
+uint64_t pimsim_hierarchy_write(struct hierarchy *hierarchy, uint64_t number, uint64_t lines,
+                                uint64_t time)
 {
     uint64_t done = time;
     for (uint64_t run; lines; lines &= ~run) {
@@ -114,7 +116,7 @@ HOT uint64_t read_lines(struct hierarchy *hierarchy, uint64_t line, size_t count
         *time = later_of(*time, *take_buffer(requests));
     uint64_t leaves = *time + hierarchy->levels[L3].latency_ps;
     for (size_t i = 0; i < count && leaves < hierarchy->pim_stores_done; i++)
-        leaves = coherence_wait(hierarchy, line + i, leaves);
+        leaves = pimsim_coherence_wait(hierarchy, line + i, leaves);
 
     const uint64_t leg = hierarchy->uncore_ps / 2;
     const uint64_t ready =
@@ -148,7 +150,7 @@ static uint32_t first_set(const struct cache *cache, uint64_t number)
 
 static struct page *add_page(struct hierarchy *hierarchy, uint64_t number)
 {
-    struct page *page = directory_add(&hierarchy->directory, number);
+    struct page *page = pimsim_directory_add(&hierarchy->directory, number);
     for (size_t i = 0; i < CORE_CACHE_LEVELS; i++)
         page->first_set[i] = first_set(&hierarchy->levels[i].cache, number);
     return page;
@@ -202,10 +204,11 @@ HOT void let_go(struct hierarchy *hierarchy, struct victim victim, uint64_t time
         const uint64_t lines =
             page->dirty & ~(page->held[L1] | page->held[L2]) & group_of(hierarchy, victim.offset);
         page->dirty &= ~lines;
-        hierarchy_write(hierarchy, page->number, lines, time + hierarchy->levels[L3].latency_ps);
+        pimsim_hierarchy_write(hierarchy, page->number, lines,
+                               time + hierarchy->levels[L3].latency_ps);
     }
     if (!held)
-        directory_remove(&hierarchy->directory, page);
+        pimsim_directory_remove(&hierarchy->directory, page);
 }
 
 /* Puts an absent line in the second cache. Its victim moves to the third. */
@@ -348,8 +351,8 @@ static __attribute__((noinline)) uint64_t handle_miss(struct hierarchy *hierarch
     return make_latest(hierarchy, page, line, writes, miss(hierarchy, page, line, issued, time));
 }
 
-uint64_t hierarchy_look_up(struct hierarchy *hierarchy, uint64_t line, bool writes, uint64_t issued,
-                           uint64_t time)
+uint64_t pimsim_hierarchy_look_up(struct hierarchy *hierarchy, uint64_t line, bool writes,
+                                  uint64_t issued, uint64_t time)
 {
     struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
     const size_t offset = line % PAGE_LINES;
@@ -359,9 +362,9 @@ uint64_t hierarchy_look_up(struct hierarchy *hierarchy, uint64_t line, bool writ
 }
 
 /* Stores to one line combine, so only the first of them sends it. */
-uint64_t hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
+uint64_t pimsim_hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
 {
-    coherence_discard(hierarchy, line);
+    pimsim_coherence_discard(hierarchy, line);
     const uint64_t page = line / PAGE_LINES;
     uint64_t *open = &hierarchy->open_lines[page * GOLDEN_RATIO >> (64 - OPEN_LINE_BITS)];
     if (*open == line)
@@ -369,8 +372,8 @@ uint64_t hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t t
     *open = line;
 
     uint64_t *buffer = take_buffer(&hierarchy->requests);
-    time = coherence_wait(hierarchy, line, later_of(time, *buffer));
-    *buffer = hierarchy_write(hierarchy, page, bit_of(line % PAGE_LINES),
-                              time + hierarchy->levels[L3].latency_ps);
+    time = pimsim_coherence_wait(hierarchy, line, later_of(time, *buffer));
+    *buffer = pimsim_hierarchy_write(hierarchy, page, bit_of(line % PAGE_LINES),
+                                     time + hierarchy->levels[L3].latency_ps);
     return time;
 }

@@ -60,28 +60,28 @@ struct hierarchy {
     struct pim_store pim_stores[MAX_PIM_STORES];
 };
 
-/* HIERARCHY is zeroed, as are the hierarchy_size bytes of MEMORY for its caches. */
-size_t hierarchy_size(const struct pim_machine *machine);
-void hierarchy_init(struct hierarchy *hierarchy, void *memory, const struct pim_machine *machine,
-                    struct cube *cube);
+/* HIERARCHY is zeroed, as are the pimsim_hierarchy_size bytes of MEMORY for its caches. */
+size_t pimsim_hierarchy_size(const struct pim_machine *machine);
+void pimsim_hierarchy_init(struct hierarchy *hierarchy, void *memory,
+                           const struct pim_machine *machine, struct cube *cube);
 
 /* The work of hierarchy_access for a line that is not the latest. Returns when it arrives. */
-uint64_t hierarchy_look_up(struct hierarchy *hierarchy, uint64_t line, bool writes, uint64_t issued,
-                           uint64_t time);
+uint64_t pimsim_hierarchy_look_up(struct hierarchy *hierarchy, uint64_t line, bool writes,
+                                  uint64_t issued, uint64_t time);
 
 /* A non-temporal store to LINE. Returns when it has left the core. */
-uint64_t hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
+uint64_t pimsim_hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
 
 /* Sends the LINES of page NUMBER, all of one group, to the cube at TIME. Returns when their
    vault has taken them. */
-uint64_t hierarchy_write(struct hierarchy *hierarchy, uint64_t number, uint64_t lines,
-                         uint64_t time);
+uint64_t pimsim_hierarchy_write(struct hierarchy *hierarchy, uint64_t number, uint64_t lines,
+                                uint64_t time);
 
 /* In coherence.c. TIME, or when the last PIM store to LINE ends if that is later. */
-uint64_t coherence_wait(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
+uint64_t pimsim_coherence_wait(struct hierarchy *hierarchy, uint64_t line, uint64_t time);
 
 /* In coherence.c. Removes every copy of LINE, and writes nothing back. */
-void coherence_discard(struct hierarchy *hierarchy, uint64_t line);
+void pimsim_coherence_discard(struct hierarchy *hierarchy, uint64_t line);
 
 static inline uint64_t later_of(uint64_t a, uint64_t b)
 {
@@ -139,7 +139,7 @@ HOT uint64_t hierarchy_access(struct hierarchy *hierarchy, uint64_t line, bool w
     const struct latest *latest = latest_like(hierarchy, line);
     const uint64_t arrival = (writes ? latest->writable : latest->readable) == line
                                  ? latest->arrival
-                                 : hierarchy_look_up(hierarchy, line, writes, issued, time);
+                                 : pimsim_hierarchy_look_up(hierarchy, line, writes, issued, time);
     return later_of(time + hierarchy->levels[L1].latency_ps, arrival);
 }
 

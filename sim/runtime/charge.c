@@ -147,16 +147,16 @@ static uint64_t take_lines(const struct vpu_job *job)
     uint64_t coherent = job->sent;
     for (const struct access *access = job->accesses; access < job->accesses + job->access_count;
          access++)
-        coherent = later(coherent, core_yield(pimsim_timing.core, access->model_address,
-                                              access->bytes, access->writes, job->sent));
+        coherent = later(coherent, pimsim_core_yield(pimsim_timing.core, access->model_address,
+                                                     access->bytes, access->writes, job->sent));
     return coherent;
 }
 
 static void announce_stores(const struct vpu_job *job)
 {
     for (size_t i = 0; i < job->access_count; i++)
-        core_expect_store(pimsim_timing.core, job->accesses[i].model_address,
-                          job->accesses[i].bytes, job->done);
+        pimsim_core_expect_store(pimsim_timing.core, job->accesses[i].model_address,
+                                 job->accesses[i].bytes, job->done);
 }
 
 void pimsim_charge(const struct execution *execution)
@@ -171,7 +171,7 @@ void pimsim_charge(const struct execution *execution)
 
     if (pimsim_channel->processes == 1)
         cube->activity = &pimsim_channel->activity;
-    pimsim_vpus_send(pimsim_timing.vpus, &job, core_now(core));
+    pimsim_vpus_send(pimsim_timing.vpus, &job, pimsim_core_now(core));
     job.coherent = take_lines(&job);
     const uint64_t resumed = pimsim_vpus_run(pimsim_timing.vpus, cube, &job);
     cube->activity = &cube->own_activity;
@@ -179,9 +179,9 @@ void pimsim_charge(const struct execution *execution)
     if (instruction->kind == VPU_STORE)
         announce_stores(&job);
     if (instruction->answers_host || instruction->kind == VPU_FENCE)
-        core_advance(core, resumed);
+        pimsim_core_advance(core, resumed);
     else
-        core_hold(core, resumed);
+        pimsim_core_hold(core, resumed);
     publish_activity();
     renew_deposit(resumed);
     if (pimsim_channel->logs_sites)
@@ -201,15 +201,15 @@ void pimsim_start_account(void)
 void pimsim_publish_account(void)
 {
     publish_activity();
-    renew_deposit(core_now(pimsim_timing.core));
+    renew_deposit(pimsim_core_now(pimsim_timing.core));
 }
 
 void pimsim_finish_account(void)
 {
     struct core *core = pimsim_timing.core;
-    const uint64_t now = core_now(core);
+    const uint64_t now = pimsim_core_now(core);
     const uint64_t resumed = pimsim_vpus_drain(pimsim_timing.vpus, pimsim_timing.cube, now);
     if (resumed > now)
-        core_advance(core, resumed);
+        pimsim_core_advance(core, resumed);
     pimsim_publish_account();
 }

@@ -101,8 +101,8 @@ static void disturb_caches(const struct execution *execution)
     for (size_t i = 0; core && pimsim_channel->host.is_modelled && i < execution->access_count;
          i++) {
         const struct access *access = &execution->accesses[i];
-        core_yield(core, model_address(execution->context, access->host_address), access->bytes,
-                   access->writes, core_now(core));
+        pimsim_core_yield(core, model_address(execution->context, access->host_address),
+                          access->bytes, access->writes, pimsim_core_now(core));
     }
 }
 

@@ -42,7 +42,7 @@ static inline void add(const struct spell *spell, uint64_t *counter, uint64_t am
 static struct spell begin_spell(struct context *context)
 {
     struct core *core = pimsim_timing.core;
-    const uint64_t now = core ? core_now(core) : 0;
+    const uint64_t now = core ? pimsim_core_now(core) : 0;
     return (struct spell){context, core, pimsim_channel->processes > 1, now, now};
 }
 
@@ -56,7 +56,7 @@ static void end_spell(const struct spell *spell)
 
 static inline void charge_time(struct spell *spell, struct channel_site *entry)
 {
-    const uint64_t now = core_now(spell->core), elapsed = now - spell->now;
+    const uint64_t now = pimsim_core_now(spell->core), elapsed = now - spell->now;
     spell->now = now;
     if (!pimsim_timing.is_counted)
         return;
@@ -129,7 +129,7 @@ static void run_block(struct spell *spell, const struct block *block, const uint
         locate(spell, block, gprs, host);
         if (is_string)
             pimsim_charge_string(spell->core, block->kind == PROBE_COPY, block->step, gprs);
-        core_run(spell->core, block->timing, block->located);
+        pimsim_core_run(spell->core, block->timing, block->located);
         charge_time(spell, entry);
     }
     if (block->kind != PROBE_PLAIN && !is_string) {
@@ -155,11 +155,11 @@ static struct record *run_plain_records(struct spell *spell, struct record *reco
         for (size_t i = 0, count = block->address_count; i < count; i++)
             block->located[i] =
                 model_host_address(block_address_sum(&block->addresses[i], record->gprs));
-        core_run(core, block->timing, block->located);
+        pimsim_core_run(core, block->timing, block->located);
 
         const uint64_t before = now;
         struct channel_site *entry = is_counted ? block->entry : &uncounted;
-        now = core_now(core);
+        now = pimsim_core_now(core);
         entry->time_ps[CAUSE_HOST] += now - before;
         entry->executions++;
         entry->host_instructions += block->instruction_count;

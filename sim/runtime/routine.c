@@ -62,15 +62,15 @@ static void move_bytes(struct core *core, bool copies, uintptr_t to, uintptr_t f
     if (!is_sound(to, bytes))
         return;
     if (copies)
-        core_copy(core, model_host_address(to), model_host_address(from), bytes);
+        pimsim_core_copy(core, model_host_address(to), model_host_address(from), bytes);
     else
-        core_fill(core, model_host_address(to), bytes);
+        pimsim_core_fill(core, model_host_address(to), bytes);
 }
 
 void pimsim_charge_routine(struct core *core, const struct routine *routine, const uint64_t *gprs)
 {
     if (routine->kind == ROUTINE_MATH)
-        core_call(core, routine->math);
+        pimsim_core_call(core, routine->math);
     else
         move_bytes(core, routine->kind == ROUTINE_COPY, gprs[HOST_RDI], gprs[HOST_RSI],
                    gprs[routine->kind == ROUTINE_CLEAR ? HOST_RSI : HOST_RDX]);

@@ -106,7 +106,8 @@ static void build_models(const struct pim_machine *machine)
     timing->vpus = pimsim_map(sizeof *timing->vpus);
     pimsim_cube_init(timing->cube, machine);
     pimsim_vpus_init(timing->vpus, machine);
-    timing->core = core_init(pimsim_map(core_size(machine)), machine, timing->cube, &core_counters);
+    timing->core = pimsim_core_init(pimsim_map(pimsim_core_size(machine)), machine, timing->cube,
+                                    &core_counters);
     pimsim_start_account();
 }
 

@@ -35,8 +35,8 @@ START_TEST(replacement_matches_a_plain_list)
     enum { SETS = 3 };
     const size_t ways = (size_t)_i;
     struct cache cache;
-    void *memory = calloc(1, cache_size(SETS, ways));
-    cache_init(&cache, memory, SETS, ways);
+    void *memory = calloc(1, pimsim_cache_size(SETS, ways));
+    pimsim_cache_init(&cache, memory, SETS, ways);
     struct recency lists[SETS] = {0};
     size_t wrong_victims = 0;
     unsigned seed = (unsigned)_i;
@@ -122,7 +122,7 @@ START_TEST(the_directory_has_room_for_one_line_of_each_page)
     start("host.l1.kib = 1\nhost.l2.kib = 1\nhost.l3.kib = 3");
     for (uint64_t page = 0; page < 10000; page++)
         store(page * (PAGE + 5 * LINE)), load(page % 16 * 7 * MIB + page % 16 * LINE);
-    core_yield(core, 0, 200 * MIB, true, 0);
+    pimsim_core_yield(core, 0, 200 * MIB, true, 0);
     ck_assert_uint_eq(counters.lines_written, 10000);
 }
 
@@ -142,7 +142,7 @@ START_TEST(non_temporal_stores_combine_and_read_nothing)
     const struct core_instruction stream = {.stores = 1, .access_bytes = 16, .streams = true};
     const struct core_block *block = prepare(&stream, 1);
     for (uint64_t address = 0; address < PAGE; address += 16)
-        core_run(core, block, &address);
+        pimsim_core_run(core, block, &address);
     ck_assert_uint_eq(counters.lines_written, PAGE / LINE);
     ck_assert_uint_eq(counters.lines_read, 1);
     load(0);
@@ -152,18 +152,18 @@ START_TEST(non_temporal_stores_combine_and_read_nothing)
 START_TEST(a_copy_touches_exactly_its_lines)
 {
     start("host.prefetch_lines = 0");
-    core_copy(core, MIB + 60, 0, 2 * LINE);
+    pimsim_core_copy(core, MIB + 60, 0, 2 * LINE);
     ck_assert_uint_eq(counters.lines_read, 2 + 3);
     ck_assert_uint_eq(counters.bulk_bytes, 2 * LINE);
     ck_assert_uint_eq(counters.instructions, 0);
-    core_yield(core, 0, 2 * MIB, false, 0);
+    pimsim_core_yield(core, 0, 2 * MIB, false, 0);
     ck_assert_uint_eq(counters.coherence_write_backs, 3);
 }
 
 START_TEST(a_huge_fill_goes_around_the_caches)
 {
     start("host.l3.kib = 1024");
-    core_fill(core, 0, MIB);
+    pimsim_core_fill(core, 0, MIB);
     ck_assert_uint_eq(counters.lines_read, 0);
     ck_assert_uint_eq(counters.lines_written * LINE, MIB);
 }

@@ -10,9 +10,9 @@ static double cycles_per_iteration(const struct core_instruction *body, size_t c
 {
     static const uint64_t addresses[MAX_BODY] = {0};
     const struct core_block *block = prepare(body, count);
-    const uint64_t before = core_now(core);
+    const uint64_t before = pimsim_core_now(core);
     for (size_t i = 0; i < ITERATIONS; i++)
-        core_run(core, block, addresses);
+        pimsim_core_run(core, block, addresses);
     return cycles_since(before) / ITERATIONS;
 }
 
@@ -83,9 +83,9 @@ START_TEST(a_library_call_waits_for_its_argument)
 {
     start("");
     const struct core_instruction divide = {.class = CORE_FP_DIV, .writes = XMM(0)};
-    core_run(core, prepare(&divide, 1), NULL);
-    const uint64_t argument = core_now(core);
-    core_call(core, CORE_POW);
+    pimsim_core_run(core, prepare(&divide, 1), NULL);
+    const uint64_t argument = pimsim_core_now(core);
+    pimsim_core_call(core, CORE_POW);
     ASSERT_NEAR(cycles_since(argument), machine.host.libm.pow);
 }
 
@@ -93,11 +93,11 @@ START_TEST(work_goes_on_under_a_hold_but_not_under_an_advance)
 {
     const struct core_instruction divide = {.class = CORE_INT_DIV};
     start("");
-    core_hold(core, MEMORY_PS);
-    core_run(core, prepare(&divide, 1), NULL);
-    ck_assert_uint_eq(core_now(core), MEMORY_PS);
-    core_advance(core, MEMORY_PS);
-    core_run(core, prepare(&divide, 1), NULL);
+    pimsim_core_hold(core, MEMORY_PS);
+    pimsim_core_run(core, prepare(&divide, 1), NULL);
+    ck_assert_uint_eq(pimsim_core_now(core), MEMORY_PS);
+    pimsim_core_advance(core, MEMORY_PS);
+    pimsim_core_run(core, prepare(&divide, 1), NULL);
     ck_assert_double_ge(cycles_since(MEMORY_PS), machine.host.latency.int_div);
 }
 

@@ -14,8 +14,8 @@ START_TEST(uncached_and_clean_lines_cost_a_pim_load_nothing)
     start("");
     load(0);
     store(PAGE);
-    ck_assert_uint_eq(core_yield(core, 0, PAGE, false, NOW), NOW);
-    ck_assert_uint_eq(core_yield(core, PAGE + LINE, MIB, true, NOW), NOW);
+    ck_assert_uint_eq(pimsim_core_yield(core, 0, PAGE, false, NOW), NOW);
+    ck_assert_uint_eq(pimsim_core_yield(core, PAGE + LINE, MIB, true, NOW), NOW);
     ck_assert_double_lt(load(0), machine.host.l2.cycles);
 }
 
@@ -23,12 +23,12 @@ START_TEST(a_pim_load_waits_for_a_write_back_once)
 {
     start("");
     store(LINE);
-    const uint64_t done = core_yield(core, LINE - 1, 2, false, NOW);
+    const uint64_t done = pimsim_core_yield(core, LINE - 1, 2, false, NOW);
     ck_assert_uint_gt(done, NOW + MEMORY_PS);
     ck_assert_uint_eq(counters.coherence_ps, done - NOW);
-    ck_assert_uint_eq(core_yield(core, 0, PAGE, false, LATER), LATER);
+    ck_assert_uint_eq(pimsim_core_yield(core, 0, PAGE, false, LATER), LATER);
     ck_assert_uint_eq(counters.lines_written, 1);
-    core_advance(core, LATER);
+    pimsim_core_advance(core, LATER);
     ck_assert_double_lt(load(LINE), machine.host.l2.cycles);
 }
 
@@ -37,7 +37,7 @@ START_TEST(a_line_is_dirty_again_after_another_store)
     start("");
     for (size_t i = 0; i < 3; i++) {
         store(0);
-        core_yield(core, 0, LINE, false, core_now(core));
+        pimsim_core_yield(core, 0, LINE, false, pimsim_core_now(core));
     }
     ck_assert_uint_eq(counters.lines_written, 3);
 }
@@ -46,7 +46,7 @@ START_TEST(a_pim_store_invalidates_only_its_lines)
 {
     start("");
     load(0), load(5 * LINE);
-    ck_assert_uint_gt(core_yield(core, 0, 5 * LINE, true, NOW), NOW);
+    ck_assert_uint_gt(pimsim_core_yield(core, 0, 5 * LINE, true, NOW), NOW);
     ck_assert_uint_eq(counters.coherence_invalidations, 1);
     ck_assert_uint_eq(counters.lines_written, 0);
     ASSERT_NEAR(load(0), memory_cycles());
@@ -56,9 +56,9 @@ START_TEST(a_pim_store_invalidates_only_its_lines)
 START_TEST(write_backs_leave_at_the_last_caches_rate)
 {
     start("host.l3.bytes_per_cycle = 16");
-    core_fill(core, 0, 2 * MIB);
-    const uint64_t filled = core_now(core);
-    core_advance(core, core_yield(core, 0, 2 * MIB, false, filled));
+    pimsim_core_fill(core, 0, 2 * MIB);
+    const uint64_t filled = pimsim_core_now(core);
+    pimsim_core_advance(core, pimsim_core_yield(core, 0, 2 * MIB, false, filled));
     ck_assert_uint_eq(counters.coherence_write_backs * LINE, 2 * MIB);
     ASSERT_NEAR(cycles_since(filled), 2 * MIB / 16.0);
 }
@@ -66,24 +66,24 @@ START_TEST(write_backs_leave_at_the_last_caches_rate)
 START_TEST(the_host_waits_for_a_pim_store_to_the_same_line)
 {
     start("");
-    core_expect_store(core, PAGE, PAGE, NOW);
-    core_expect_store(core, MIB, PAGE, LATER);
+    pimsim_core_expect_store(core, PAGE, PAGE, NOW);
+    pimsim_core_expect_store(core, MIB, PAGE, LATER);
     load(PAGE - 8), load(2 * PAGE);
     ck_assert_uint_eq(counters.pim_store_waits, 0);
     load(2 * PAGE - 8);
-    ck_assert_uint_gt(core_now(core), NOW + MEMORY_PS);
-    ck_assert_uint_lt(core_now(core), LATER);
+    ck_assert_uint_gt(pimsim_core_now(core), NOW + MEMORY_PS);
+    ck_assert_uint_lt(pimsim_core_now(core), LATER);
     ck_assert_uint_eq(counters.pim_store_waits, 1);
 }
 
 START_TEST(a_store_is_waited_for_however_many_follow_it)
 {
     start("");
-    core_expect_store(core, 0, 8, LATER);
+    pimsim_core_expect_store(core, 0, 8, LATER);
     for (uint64_t i = 0; i < MAX_PIM_STORES - 2 + (uint64_t)_i; i++)
-        core_expect_store(core, MIB + i * LINE, 8, NOW);
+        pimsim_core_expect_store(core, MIB + i * LINE, 8, NOW);
     load(0);
-    ck_assert_uint_gt(core_now(core), LATER);
+    ck_assert_uint_gt(pimsim_core_now(core), LATER);
 }
 
 /* How many of LEVEL's slots are not where the directory says, or the reverse. */
@@ -91,7 +91,7 @@ static size_t strays(const struct hierarchy *hierarchy, size_t level, uint64_t p
 {
     const struct cache *cache = &hierarchy->levels[level].cache;
     size_t count = 0;
-    for (size_t i = 0; i < cache_slot_count(cache->set_count, cache->way_count); i++)
+    for (size_t i = 0; i < pimsim_cache_slot_count(cache->set_count, cache->way_count); i++)
         count += cache->occupants[i] != NO_OCCUPANT;
     for (uint64_t line = 0; line < pages * PAGE_LINES; line++) {
         const struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
@@ -117,15 +117,15 @@ START_TEST(the_directory_and_the_caches_agree)
         const uint64_t bytes = (uint64_t)rand_r(&seed) % 1000;
         const int choice = rand_r(&seed) % 16;
         if (choice < 2)
-            core_yield(core, address, bytes, choice, core_now(core));
+            pimsim_core_yield(core, address, bytes, choice, pimsim_core_now(core));
         else if (choice == 2)
-            core_copy(core, address, 2 * PAGE + SPAN - address, bytes);
+            pimsim_core_copy(core, address, 2 * PAGE + SPAN - address, bytes);
         else
             (choice % 2 ? load : store)(address);
     }
     for (size_t level = 0; level < CORE_CACHE_LEVELS; level++)
         ck_assert_uint_eq(strays(&core->hierarchy, level, 2 * SPAN / PAGE), 0);
-    core_yield(core, 0, 2 * SPAN, true, 0);
+    pimsim_core_yield(core, 0, 2 * SPAN, true, 0);
     for (uint64_t page = 0; page < 2 * SPAN / PAGE; page++)
         ck_assert_ptr_null(directory_find(&core->hierarchy.directory, page));
 }

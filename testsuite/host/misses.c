@@ -11,10 +11,10 @@ static const struct core_instruction plain_load = {.writes = RAX, .loads = 1, .a
 static double cycles_per_access(const struct core_instruction *instruction, int64_t stride)
 {
     const struct core_block *block = prepare(instruction, 1);
-    const uint64_t before = core_now(core);
+    const uint64_t before = pimsim_core_now(core);
     uint64_t address = BIT(30);
     for (size_t i = 0; i < ACCESSES; i++, address += (uint64_t)stride)
-        core_run(core, block, &address);
+        pimsim_core_run(core, block, &address);
     return cycles_since(before) / ACCESSES;
 }
 
@@ -49,7 +49,7 @@ START_TEST(the_window_counts_every_instruction)
     const struct core_instruction body[BODY] = {plain_load};
     const struct core_block *block = prepare(body, BODY);
     for (uint64_t address = 0; address < (uint64_t)ACCESSES * FAR; address += FAR)
-        core_run(core, block, &address);
+        pimsim_core_run(core, block, &address);
     const double in_flight = memory_cycles() * ACCESSES / cycles_since(0);
     ck_assert_double_eq_tol(in_flight, (double)WINDOW / BODY, 1);
 }
@@ -67,7 +67,7 @@ START_TEST(a_gather_skips_masked_lanes_and_overlaps_the_rest)
     start("");
     const uint64_t lanes[] = {0, CORE_NO_ADDRESS, FAR, 2 * FAR};
     const struct core_instruction gather = {.loads = COUNT(lanes), .access_bytes = 8};
-    ck_assert_ptr_eq(core_run(core, prepare(&gather, 1), lanes), lanes + COUNT(lanes));
+    ck_assert_ptr_eq(pimsim_core_run(core, prepare(&gather, 1), lanes), lanes + COUNT(lanes));
     ck_assert_uint_eq(counters.lines_read, 3);
     ASSERT_NEAR(cycles_since(0), memory_cycles());
 }
@@ -89,7 +89,7 @@ START_TEST(adjacent_lines_share_requests)
     const double lines = (double)machine.host.request_bytes / LINE;
     cycles_per_access(&(struct core_instruction){.stores = 1, .access_bytes = 8}, -LINE);
     ASSERT_NEAR((double)requests, ACCESSES / lines);
-    core_yield(core, 0, BIT(31), false, 0);
+    pimsim_core_yield(core, 0, BIT(31), false, 0);
     ASSERT_NEAR((double)requests, 2 * ACCESSES / lines);
 }
 

@@ -32,7 +32,7 @@ uint64_t pimsim_cube_host_write(struct cube *cube, uint64_t address, uint32_t by
 void finish(void)
 {
     if (core)
-        munmap(core, core_size(&machine));
+        munmap(core, pimsim_core_size(&machine));
     core = NULL;
 }
 
@@ -43,25 +43,25 @@ void start(const char *settings)
     pim_machine_default(&machine);
     ck_assert(pim_machine_apply(&machine, settings, strlen(settings), &error));
     ck_assert(pim_machine_check(&machine, &error));
-    void *memory =
-        mmap(NULL, core_size(&machine), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *memory = mmap(NULL, pimsim_core_size(&machine), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ck_assert_ptr_ne(memory, MAP_FAILED);
     counters = (struct core_counters){0};
     requests = 0;
-    core = core_init(memory, &machine, NULL, &counters);
+    core = pimsim_core_init(memory, &machine, NULL, &counters);
 }
 
 const struct core_block *prepare(const struct core_instruction *instructions, size_t count)
 {
     static uint64_t memory[256];
-    if (core_block_size(instructions, count) > sizeof memory)
+    if (pimsim_core_block_size(instructions, count) > sizeof memory)
         abort();
-    return core_prepare(core, memory, instructions, count);
+    return pimsim_core_prepare(core, memory, instructions, count);
 }
 
 double cycles_since(uint64_t time)
 {
-    return (double)(core_now(core) - time) * machine.host.clock_mhz / 1e6;
+    return (double)(pimsim_core_now(core) - time) * machine.host.clock_mhz / 1e6;
 }
 
 double memory_cycles(void)
@@ -72,9 +72,9 @@ double memory_cycles(void)
 
 static double run_alone(const struct core_instruction *instruction, uint64_t address)
 {
-    const uint64_t before = core_now(core);
-    core_advance(core, before);
-    core_run(core, prepare(instruction, 1), &address);
+    const uint64_t before = pimsim_core_now(core);
+    pimsim_core_advance(core, before);
+    pimsim_core_run(core, prepare(instruction, 1), &address);
     return cycles_since(before);
 }
 
