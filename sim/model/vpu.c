@@ -219,7 +219,10 @@ static void take_blame(struct vpus *vpus, const struct vpu_job *job, struct outc
         return;
     if (job->coherent > job->sent)
         blame_extend(blame, job->coherent, site, CAUSE_COHERENCE);
-    blame_extend(blame, earlier(job->done, blame->end + outcome.waited), site, outcome.cause);
+    const uint64_t waited_until = earlier(job->done, blame->end + outcome.waited);
+    blame_extend(blame, earlier(waited_until, blame->end + job->write_backs), site,
+                 CAUSE_COHERENCE);
+    blame_extend(blame, waited_until, site, outcome.cause);
     if (started_at_once && !job->was_queued)
         blame_extend(blame, earlier(job->done, blame->end + vpus->issue_debt), site, CAUSE_ISSUE);
     blame_extend(blame, job->done, site, CAUSE_LATENCY);

@@ -51,7 +51,8 @@ struct vpu_job {
     uint32_t lanes; /* that are active */
     const struct access *accesses;
     size_t access_count;
-    uint64_t coherent; /* when the host's caches allow the accesses; 0 if at once */
+    uint64_t coherent;    /* when the host's caches allow the accesses; 0 if at once */
+    uint64_t write_backs; /* how much the lines that they gave up added to the cube's work */
 
     uint32_t vpu_count;
     bool was_queued; /* behind a full queue */

@@ -142,14 +142,16 @@ static void publish_activity(void)
     hand_over(&sum->register_bytes, &own->register_bytes, 1);
 }
 
-static uint64_t take_lines(const struct vpu_job *job)
+static void take_lines(struct vpu_job *job)
 {
+    const uint64_t busy_until = pimsim_timing.cube->busy_until;
     uint64_t coherent = job->sent;
     for (const struct access *access = job->accesses; access < job->accesses + job->access_count;
          access++)
         coherent = later(coherent, pimsim_core_yield(pimsim_timing.core, access->model_address,
                                                      access->bytes, access->writes, job->sent));
-    return coherent;
+    job->coherent = coherent;
+    job->write_backs = pimsim_timing.cube->busy_until - busy_until;
 }
 
 static void announce_stores(const struct vpu_job *job)
@@ -172,7 +174,7 @@ void pimsim_charge(const struct execution *execution)
     if (pimsim_channel->processes == 1)
         cube->activity = &pimsim_channel->activity;
     pimsim_vpus_send(pimsim_timing.vpus, &job, pimsim_core_now(core));
-    job.coherent = take_lines(&job);
+    take_lines(&job);
     const uint64_t resumed = pimsim_vpus_run(pimsim_timing.vpus, cube, &job);
     cube->activity = &cube->own_activity;
 
