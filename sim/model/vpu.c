@@ -209,20 +209,26 @@ static void count_activity(struct cube *cube, const struct vpu_job *job)
 }
 
 /* As far as the job takes the end of the work, what it waited for is to blame, and latency
-   for the rest. If it waited for nothing, more frequent issue would have ended it sooner. */
+   for the rest. If it started as it arrived, the pace of its arrival counts too: that of the
+   caches, or else that of issue. */
 static void take_blame(struct vpus *vpus, const struct vpu_job *job, struct outcome outcome,
                        bool started_at_once)
 {
     struct blame *blame = &vpus->blame;
     const uint32_t site = job->instruction->site;
-    if (job->done <= blame->end)
+    const uint64_t yield_start = later(job->sent, vpus->coherent), end = blame->end;
+    vpus->coherent = later(yield_start, job->coherent);
+    if (job->done <= end)
         return;
+
+    const uint64_t coherence = started_at_once ? vpus->coherent - yield_start : 0;
+    const uint64_t write_backs = earlier(job->write_backs, outcome.waited);
     if (job->coherent > job->sent)
-        blame_extend(blame, job->coherent, site, CAUSE_COHERENCE);
-    const uint64_t waited_until = earlier(job->done, blame->end + outcome.waited);
-    blame_extend(blame, earlier(waited_until, blame->end + job->write_backs), site,
-                 CAUSE_COHERENCE);
-    blame_extend(blame, waited_until, site, outcome.cause);
+        blame_extend(blame,
+                     earlier(job->done, later(job->coherent, end + later(coherence, write_backs))),
+                     site, CAUSE_COHERENCE);
+    blame_extend(blame, earlier(job->done, blame->end + outcome.waited - write_backs), site,
+                 outcome.cause);
     if (started_at_once && !job->was_queued)
         blame_extend(blame, earlier(job->done, blame->end + vpus->issue_debt), site, CAUSE_ISSUE);
     blame_extend(blame, job->done, site, CAUSE_LATENCY);

@@ -69,6 +69,7 @@ struct vpus {
 
     uint64_t issue_free;
     uint64_t issue_debt; /* issue intervals since the end of the work last moved */
+    uint64_t coherent;   /* when the host's caches are done with all instructions so far */
     uint32_t last_site;
     bool is_busy; /* since the last drain */
 

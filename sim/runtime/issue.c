@@ -94,15 +94,20 @@ static inline struct site *following_site(struct site *site)
     return next;
 }
 
-/* Outside the region an instruction takes no time, but still takes lines from the caches. */
+/* Outside the region an instruction is not timed, but still takes lines from the caches.
+   The host waits for that, so that none of it is left over for the region. */
 static void disturb_caches(const struct execution *execution)
 {
     struct core *core = pimsim_timing.core;
     for (size_t i = 0; core && pimsim_channel->host.is_modelled && i < execution->access_count;
          i++) {
         const struct access *access = &execution->accesses[i];
-        pimsim_core_yield(core, model_address(execution->context, access->host_address),
-                          access->bytes, access->writes, pimsim_core_now(core));
+        const uint64_t address = model_address(execution->context, access->host_address);
+        const uint64_t now = pimsim_core_now(core);
+        const uint64_t yielded =
+            pimsim_core_yield(core, address, access->bytes, access->writes, now);
+        if (yielded > now)
+            pimsim_core_hold(core, later(yielded, pimsim_cube_drain(pimsim_timing.cube)));
     }
 }
 

@@ -1,4 +1,5 @@
 SCRIPT_TESTS += \
+	testsuite/cube/coherence.sh \
 	testsuite/cube/instructions.sh \
 	testsuite/cube/parameters.sh \
 	testsuite/cube/vector-sum.sh

@@ -27,7 +27,8 @@ static uint64_t run_at_random(int seed, struct cube_event asked[REQUESTS])
     rig_start(settings[seed % 5]);
     rig.cube.observe = record;
     event_count = 0;
-    const uint64_t blocks = 1 + rig_random(1U << rig_random(12)), stride = BLOCK << rig_random(8);
+    const uint64_t blocks = 1 + rig_random(1U << rig_random(12)),
+                   stride = (uint64_t)BLOCK << rig_random(8);
     const uint64_t writes = rig_random(5), pace = rig_random(1U << rig_random(17));
     for (uint64_t i = 0; i < REQUESTS; i++) {
         asked[i] = (struct cube_event){.address = rig_random(blocks) * stride,
