@@ -34,24 +34,78 @@ static bool look_up(struct run *run, struct object *program, const char *name,
            diag_error(run->diag, "'%s' has several functions called '%s'", run->program, name);
 }
 
+/* Does SUFFIX, as in ".constprop.0.isra.0", mark a copy of a whole function? Others, such
+   as ".cold", ".part.0" and "._omp_fn.0", mark only a piece. */
+static bool marks_clone(const char *suffix)
+{
+    static const char *const marks[] = {".constprop.", ".isra.", ".lto_priv.", ".llvm.",
+                                        ".specialized."};
+    do {
+        const char *number = NULL;
+        for (size_t i = 0; i < COUNT_OF(marks) && !number; i++)
+            number = skip_prefix(suffix, marks[i]);
+        if (!number)
+            return false;
+        suffix = number + strspn(number, "0123456789");
+    } while (*suffix);
+    return true;
+}
+
+/* Returns how many copies the compiler made of the region's function, and lists their NAMES. */
+static size_t find_clones(struct run *run, struct object *program, struct text *names,
+                          const struct symbol **last)
+{
+    const struct symbols *symbols = symbols_of(program);
+    size_t count = 0;
+    for (size_t i = 0; i < symbols->count; i++) {
+        const struct symbol *symbol = symbols->by_address[i];
+        const char *name = bfd_asymbol_name(symbol->bfd), *suffix = skip_prefix(name, run->region);
+        if (is_code(symbol) && suffix && marks_clone(suffix)) {
+            text_printf(names, "%s'%s'", count++ ? ", " : "", name);
+            *last = symbol;
+        }
+    }
+    return count;
+}
+
 static void report_missing(struct run *run, struct object *program)
 {
     const struct symbols *symbols = symbols_of(program);
     struct suggestion suggestion = {.word = run->region};
-    for (size_t i = 0; i < symbols->count; i++) {
-        if (!is_code(symbols->by_address[i]))
-            continue;
-        const char *name = bfd_asymbol_name(symbols->by_address[i]->bfd);
-        const char *rest = skip_prefix(name, run->region);
-        if (rest && *rest == '.') { /* the compiler's copy, as in f.constprop.0 */
-            snprintf(suggestion.best, sizeof suggestion.best, "%s", name);
-            break;
-        }
-        suggestion_offer(&suggestion, name);
-    }
+    for (size_t i = 0; i < symbols->count; i++)
+        if (is_code(symbols->by_address[i]))
+            suggestion_offer(&suggestion, bfd_asymbol_name(symbols->by_address[i]->bfd));
     diag_error(run->diag, "'%s' has no function '%s'%s", run->program, run->region,
                *suggestion.best ? arena_printf(run->arena, "; did you mean '%s'?", suggestion.best)
                                 : "");
+    diag_report(run->diag, SEVERITY_NOTE, (struct place){0},
+                symbols->regular.count ? INLINING_ADVICE : "its symbols have been stripped");
+}
+
+/* NULL after a mistake, which is reported. */
+static const struct symbol *choose_function(struct run *run, struct object *program)
+{
+    /* A shared library's function is watched where the program calls it. */
+    const struct symbol *symbol = NULL, *clone = NULL;
+    if (!look_up(run, program, run->region, &symbol) ||
+        (!symbol &&
+         !look_up(run, program, arena_printf(run->arena, "%s@plt", run->region), &symbol)))
+        return NULL;
+
+    struct text names = {.arena = run->arena};
+    const size_t clones = find_clones(run, program, &names, &clone);
+    if (symbol && clones)
+        diag_report(run->diag, SEVERITY_WARNING, (struct place){0},
+                    "the compiler copied '%s', and calls of %s are left out", run->region,
+                    text_string(&names));
+    if (symbol || clones == 1)
+        return symbol ? symbol : clone;
+    if (clones)
+        diag_error(run->diag, "'%s' has only copies of '%s'; choose one of %s", run->program,
+                   run->region, text_string(&names));
+    else
+        report_missing(run, program);
+    return NULL;
 }
 
 static bool plan_move(const uint8_t *code, size_t size, struct channel_region *region)
@@ -80,16 +134,9 @@ static bool plan_move(const uint8_t *code, size_t size, struct channel_region *r
 
 static bool find_in(struct run *run, struct object *program, struct channel_region *region)
 {
-    /* A shared library's function is watched where the program calls it. */
-    const struct symbol *symbol = NULL;
-    if (!look_up(run, program, run->region, &symbol) ||
-        (!symbol &&
-         !look_up(run, program, arena_printf(run->arena, "%s@plt", run->region), &symbol)))
+    const struct symbol *symbol = choose_function(run, program);
+    if (!symbol)
         return false;
-    if (!symbol) {
-        report_missing(run, program);
-        return false;
-    }
 
     asection *section = bfd_asymbol_section(symbol->bfd);
     const uint8_t *bytes = object_section_bytes(program, section);

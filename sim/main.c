@@ -108,8 +108,9 @@ static bool run_program(struct job *job, struct report *report)
     *report = make_report(run);
     if (run->region && report->region_calls == 0)
         diag_report(run->diag, SEVERITY_WARNING, (struct place){0},
-                    run->channel->processes ? "'%s' was never called; was it inlined?"
-                                            : "'%s' was not watched: the program has no PIM code",
+                    run->channel->processes
+                        ? "'%s' was never called: " INLINING_ADVICE
+                        : "'%s' was not watched: the program has no PIM code or probes",
                     run->region);
     return true;
 }

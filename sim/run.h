@@ -50,6 +50,7 @@ void record_event(struct run *run, const struct channel_event *event);
 bool take_events(struct run *run, bool has_ended);
 
 /* find-region.c */
+#define INLINING_ADVICE "it may have been inlined; try __attribute__((noinline)) or -fno-inline"
 bool find_region(struct run *run, struct channel_region *region);
 
 /* print-trace.c */

@@ -2,6 +2,7 @@ EXTRA_DIST += testsuite/report/lib.sh
 SCRIPT_TESTS += \
 	testsuite/report/annotate-errors.sh \
 	testsuite/report/annotate.sh \
+	testsuite/report/clones.sh \
 	testsuite/report/energy.sh \
 	testsuite/report/functional.sh \
 	testsuite/report/functions.sh \
