@@ -192,7 +192,7 @@ void entry_state(struct lift *lift, const struct loop *loop, struct state *state
     chain links = {0};
     struct link link = {loop->header};
     size_t spent = 0;
-    while (find_link(lift, link.block, links.count || lift->retries ? NULL : loop, &link, &spent))
+    while (find_link(lift, link.block, links.count ? NULL : loop, &link, &spent))
         VECTOR_PUSH(lift->arena, &links, link);
 
     struct state found = *state;
@@ -204,11 +204,19 @@ void entry_state(struct lift *lift, const struct loop *loop, struct state *state
     lift->before_loop = false;
     lift->vector_slots = vector_slots;
     lift->divisions.count = 0;
-    if (lift->pool.exhausted)
+    if (lift->pool.exhausted) {
+        lift->earlier_loads.count = 0;
         return;
+    }
 
     lift->before = found;
     find_moving_gprs(lift, &found);
+    if (lift->retries) {
+        struct x86_registers written = {0};
+        VECTOR_EACH(block, &loop->blocks)
+            add_block_writes(*block, &written);
+        forget(lift, &found, &written);
+    }
     relate_gprs(&found, state);
     for (unsigned slot = SLOT_MASK; slot < SLOT_FLAG; slot++)
         relate(&found.slots[slot], &state->slots[slot], 1);
@@ -222,11 +230,14 @@ static expr in_earlier_terms(expr node, void *data)
     return node->op == OP_ENTRY ? lift->before.slots[node->number] : NULL;
 }
 
+expr as_first_entered(struct lift *lift, expr value)
+{
+    return lift->before.slots[SLOT_GPR] ? expr_rewrite(value, in_earlier_terms, lift) : value;
+}
+
 bool was_loaded_before_loop(struct lift *lift, expr load)
 {
-    if (!lift->before.slots[SLOT_GPR])
-        return false;
-    expr address = expr_rewrite(load->args[0], in_earlier_terms, lift);
+    expr address = as_first_entered(lift, load->args[0]);
     int64_t offset;
     VECTOR_EACH(earlier, &lift->earlier_loads)
         if (expr_distance(address, earlier->address, &offset) && offset >= 0 &&

@@ -164,6 +164,7 @@ bool block_sets_errno(const struct block *block);
 /* entry.c: the state in which the loop is entered. */
 void entry_state(struct lift *lift, const struct loop *loop, struct state *state);
 expr entry_value(struct lift *lift, unsigned slot);
+expr as_first_entered(struct lift *lift, expr value); /* in terms of the code that leads there */
 bool was_loaded_before_loop(struct lift *lift, expr load);
 void loop_writes(const struct loop *loop, struct x86_registers *set);
 

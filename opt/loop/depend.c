@@ -242,6 +242,23 @@ static expr columns_apart(struct tester *tester, const struct stream *a, const s
     return condition;
 }
 
+/* One iteration's row is the next one's neighbour, as in a Gauss-Seidel sweep. The guard
+   would find that too, but every time, and the user would be told that the loop was offloaded. */
+static bool meets_next_row(struct lift *lift, const struct stream *a, const struct stream *b)
+{
+    expr distance =
+        expr_sub(expr_offset(a->affine.base, a->low), expr_offset(b->affine.base, b->low));
+    for (int sign = -1;
+         sign <= 1 && a->affine.stride == b->affine.stride && !expr_is(a->affine.pitch, 0);
+         sign += 2) {
+        expr miss = as_first_entered(lift, expr_add(distance, expr_scale(a->affine.stride, sign)));
+        if (a->affine.pitch == b->affine.pitch && miss->op == OP_CONSTANT &&
+            miss->number > a->low - a->high && miss->number < b->high - b->low)
+            return true;
+    }
+    return false;
+}
+
 static void test_pair(struct tester *tester, const struct stream *store, const struct stream *other)
 {
     const struct affine *a = &store->affine, *b = &other->affine;
@@ -257,6 +274,8 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
     expr separate = store == other ? expr_truth(&tester->lift->pool, false)
                                    : apart(stream_whole(tester->plan, store),
                                            stream_whole(tester->plan, other));
+    if (tester->lift->inners.count && meets_next_row(tester->lift, store, other))
+        lift_refuse(tester->lift, "each iteration uses the row that its neighbour stores");
     expr same_stride = expr_compare(OP_EQ, a->stride, b->stride);
     if (!expr_is(a->stride, 0) && !expr_is(b->stride, 0) && !expr_is(same_stride, 0)) {
         expr lanes_apart = expr_or(rows_apart(store, other), columns_apart(tester, store, other));
