@@ -9,19 +9,25 @@ struct chunk {
     expr_list roots, loads, phis, finals; /* all that the chunk computes */
 };
 
-static void emit_bails(struct vectors *vectors, const char *give_up)
+static void emit_bail(struct vectors *vectors, const struct bail *bail, const char *give_up)
 {
     struct host *host = vectors->host;
-    VECTOR_EACH(bail, &vectors->plan->bails) {
-        if (expr_is(*bail, 0))
-            continue;
-        const unsigned bits = (*bail)->op == OP_DECISION ? (*bail)->args[0]->args[0]->bits : 32;
-        const vreg mask = mask_of(vectors, *bail, bits);
-        const vreg any = vector_emit(vectors, (struct operation){"fold_or", bits, {mask}});
-        vector_extract(vectors, bits, any, expr_constant((*bail)->pool, 64, 0));
-        host_emit(host, "test", gpr_operand(X86_RAX, 4), gpr_operand(X86_RAX, 4));
-        host_jump(host, "ne", give_up);
-    }
+    expr condition = bail->condition;
+    const unsigned bits = condition->op == OP_DECISION ? condition->args[0]->args[0]->bits : 32;
+    const vreg mask = mask_of(vectors, condition, bits);
+
+    /* Asking makes the host wait, so it asks only where the answer can be yes. */
+    const char *elsewhere = bail->iteration ? host_new_label(host) : NULL;
+    if (elsewhere)
+        host_jump_unless(
+            host, expr_compare(OP_ULT, expr_sub(bail->iteration, vectors->done), vectors->count),
+            elsewhere);
+    const vreg any = vector_emit(vectors, (struct operation){"fold_or", bits, {mask}});
+    vector_extract(vectors, bits, any, expr_like(vectors->done, 0));
+    host_emit(host, "test", gpr_operand(X86_RAX, 4), gpr_operand(X86_RAX, 4));
+    host_jump(host, "ne", give_up);
+    if (elsewhere)
+        host_label(host, elsewhere);
 }
 
 static void emit_stores(const struct chunk *chunk, unsigned segment)
@@ -119,7 +125,9 @@ void emit_body(struct vectors *vectors, struct reductions *reductions, const cha
         expr_collect(*root, OP_FINAL, &chunk.finals);
     }
 
-    emit_bails(vectors, give_up);
+    VECTOR_EACH(bail, &vectors->plan->bails)
+        if (!expr_is(bail->condition, 0))
+            emit_bail(vectors, bail, give_up);
     VECTOR_EACH(inner, &lift->inners) {
         emit_stores(&chunk, (*inner)->segment - 1);
         emit_inner_loop(&chunk, *inner);

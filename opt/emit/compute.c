@@ -32,7 +32,7 @@ static struct operand at_hand(struct host *host, expr value)
     if (value->op != OP_ENTRY || value->number >= SLOT_MASK || value->number == SLOT_GPR + X86_RSP)
         return (struct operand){0};
     const unsigned gpr = (unsigned)value->number - SLOT_GPR;
-    host->actual.read |= (uint16_t)(1U << gpr) & host->borrowed;
+    host->actual.read |= (1U << gpr) & host->borrowed;
     return host->borrowed >> gpr & 1 ? host->homes[gpr] : gpr_operand(gpr, bytes);
 }
 

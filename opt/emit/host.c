@@ -91,7 +91,7 @@ void host_emit3(struct host *host, const char *mnemonic, struct operand a, struc
     }
     host_line(host, "%s", "");
     if (a.kind == OPERAND_GPR) {
-        host->actual.written |= (uint16_t)(1U << a.base) & host->borrowed;
+        host->actual.written |= (1U << a.base) & host->borrowed;
         host->in_rax = NULL;
     }
 }
@@ -170,7 +170,7 @@ void host_move_vector(struct host *host, unsigned vector, unsigned slots, struct
 
 void host_borrow(struct host *host, unsigned gpr)
 {
-    host->borrowed |= (uint16_t)(1U << gpr);
+    host->borrowed |= 1U << gpr;
     host->homes[gpr] = host_reserve(host, 8);
 }
 

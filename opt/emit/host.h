@@ -23,7 +23,7 @@ enum level { LEVEL_SETUP, LEVEL_CHUNK, LEVEL_INNER, LEVEL_COUNT };
 /* What the prologue must know, and only the code after it can tell. */
 struct frame {
     int64_t bytes;
-    uint16_t read, written; /* of the registers that it borrows */
+    unsigned read, written; /* of the registers that it borrows */
 };
 
 struct binding {
@@ -40,7 +40,7 @@ struct host {
     size_t labels, lines;
 
     struct frame assumed, actual;
-    uint16_t borrowed;
+    unsigned borrowed;
     struct operand homes[X86_GPRS]; /* where a borrowed register's own value is */
     VECTOR(struct binding) bindings;
     expr in_rax;

@@ -70,7 +70,7 @@ static void update_gpr(struct host *host, const struct update *update)
     const bool is_borrowed = host->borrowed >> gpr & 1;
     host_assign(host, is_borrowed ? host->homes[gpr] : gpr_operand(gpr, 8), update->value);
     if (is_borrowed)
-        host->actual.written |= (uint16_t)(1U << gpr);
+        host->actual.written |= 1U << gpr;
 }
 
 static void update_vector(struct host *host, const update_list *updates, unsigned vector)

@@ -182,7 +182,25 @@ static void find_moving_gprs(struct lift *lift, const struct state *found)
     }
 }
 
-void entry_state(struct lift *lift, const struct loop *loop, struct state *state)
+/* A guard that is retried may find any iteration. Registers of IN_STEP keep their distances. */
+static void allow_for_iterations(struct lift *lift, const struct loop *loop, uint16_t in_step,
+                                 struct state *found)
+{
+    struct x86_registers written = {0};
+    VECTOR_EACH(block, &loop->blocks)
+        add_block_writes(*block, &written);
+    forget(lift, found, &written);
+    in_step &= written.gprs;
+    int64_t distance;
+    for (unsigned i = 0; i < X86_GPRS; i++)
+        for (unsigned j = 0; j < i; j++)
+            if (in_step >> i & in_step >> j & 1 &&
+                expr_distance(lift->before.slots[SLOT_GPR + i], lift->before.slots[SLOT_GPR + j],
+                              &distance))
+                found->slots[SLOT_GPR + i] = expr_offset(found->slots[SLOT_GPR + j], distance);
+}
+
+void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, struct state *state)
 {
     *state = (struct state){0};
     for (unsigned slot = 0; slot < SLOT_PIM + lift->pim_register_count; slot++)
@@ -211,12 +229,8 @@ void entry_state(struct lift *lift, const struct loop *loop, struct state *state
 
     lift->before = found;
     find_moving_gprs(lift, &found);
-    if (lift->retries) {
-        struct x86_registers written = {0};
-        VECTOR_EACH(block, &loop->blocks)
-            add_block_writes(*block, &written);
-        forget(lift, &found, &written);
-    }
+    if (lift->retries)
+        allow_for_iterations(lift, loop, in_step, &found);
     relate_gprs(&found, state);
     for (unsigned slot = SLOT_MASK; slot < SLOT_FLAG; slot++)
         relate(&found.slots[slot], &state->slots[slot], 1);

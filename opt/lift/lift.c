@@ -129,15 +129,39 @@ bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loo
            lift_refuse(lift, "it has both PIM instructions and an inner loop");
 }
 
+/* Of the registers that were supposed to keep in step with another, those that were not shown to.
+ */
+static uint16_t out_of_step(struct lift *lift, const struct state *entry)
+{
+    uint16_t strays = 0;
+    for (unsigned gpr = 0; lift->retries && gpr < X86_GPRS; gpr++) {
+        expr start = entry->slots[SLOT_GPR + gpr], leader = expr_variable_part(start);
+        const expr *latch = lift->outer.latch.slots;
+        int64_t distance;
+        if (leader->op == OP_ENTRY && leader->number != SLOT_GPR + gpr &&
+            (lift->refusal ||
+             !expr_distance(latch[SLOT_GPR + gpr], latch[leader->number], &distance) ||
+             distance != expr_constant_part(start)))
+            strays |= (uint16_t)(1U << gpr);
+    }
+    return strays;
+}
+
 bool lift_loop(struct lift *lift)
 {
+    struct lift fresh = *lift;
     struct state entry;
-    entry_state(lift, lift->outer.loop, &entry);
-    if (!solve_loop(lift, &lift->outer, &entry))
-        return false;
+    for (uint16_t in_step = lift->outer.loop->header->live_in.gprs, strays = 1; strays;
+         in_step &= (uint16_t)~strays) {
+        fresh.pool = lift->pool;
+        *lift = fresh;
+        entry_state(lift, lift->outer.loop, in_step, &entry);
+        solve_loop(lift, &lift->outer, &entry);
+        strays = out_of_step(lift, &entry) & in_step;
+    }
     const unsigned rsp = SLOT_GPR + X86_RSP;
-    return lift->outer.start.slots[rsp] == entry.slots[rsp] ||
-           lift_refuse(lift, "it moves the stack pointer");
+    return !lift->refusal && (lift->outer.start.slots[rsp] == entry.slots[rsp] ||
+                              lift_refuse(lift, "it moves the stack pointer"));
 }
 
 static void dump_line(struct text *text, const char *name, expr value)

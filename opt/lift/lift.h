@@ -161,8 +161,9 @@ unsigned slot_halves(const struct x86_registers *registers, unsigned slot);
 /* If the block calls sqrt, which compilers do only to set errno. */
 bool block_sets_errno(const struct block *block);
 
-/* entry.c: the state in which the loop is entered. */
-void entry_state(struct lift *lift, const struct loop *loop, struct state *state);
+/* entry.c: the state in which the guard finds the loop. If it is retried, the
+   registers of IN_STEP are supposed to stay as far apart as they start. */
+void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, struct state *state);
 expr entry_value(struct lift *lift, unsigned slot);
 expr as_first_entered(struct lift *lift, expr value); /* in terms of the code that leads there */
 bool was_loaded_before_loop(struct lift *lift, expr load);

@@ -18,7 +18,6 @@ struct tester {
     struct plan *plan;
     struct lift *lift;
     VECTOR(struct headroom) headrooms;
-    expr_list steering_loads; /* the host uses them, so they must not change at all */
 };
 
 static expr number(const struct tester *tester, int64_t value)
@@ -133,42 +132,6 @@ static void conclude_distances(struct tester *tester)
     }
 }
 
-static bool is_one_place(const struct stream *stream)
-{
-    VECTOR_EACH(member, &stream->members)
-        if (member->offset != stream->low || member->bytes != stream->high - stream->low)
-            return false;
-    return true;
-}
-
-static bool steers(const struct tester *tester, const struct stream *load)
-{
-    VECTOR_EACH(steering, &tester->steering_loads)
-        if (expr_variable_part((*steering)->args[0]) == load->affine.base)
-            return true;
-    return load->affine.base == entry_value(tester->lift, SLOT_GPR + X86_RSP);
-}
-
-/* The iteration that overwrites a fixed element ends its chunk, and the next loads it anew. */
-static bool try_cut(struct tester *tester, const struct stream *store, const struct stream *load)
-{
-    struct plan *plan = tester->plan;
-    const int64_t bytes = store->high - store->low;
-    expr stride = store->affine.stride;
-    if (plan->unroll > 1 || !plan->counted || load->is_store || !expr_is(load->affine.stride, 0) ||
-        !(expr_is(stride, bytes) || expr_is(stride, -bytes)) || !is_one_place(store) ||
-        !is_one_place(load) || load->high - load->low != bytes || steers(tester, load) ||
-        load->members.items[load->members.count - 1].access > store->members.items[0].access)
-        return false;
-    expr distance = expr_sub(stream_first(load).low, stream_first(store).low);
-    expr misalignment = expr_integer(OP_AND, distance, number(tester, bytes - 1));
-    require(tester, expr_compare(OP_EQ, misalignment, number(tester, 0)),
-            "two of its accesses partly overlap");
-    expr_list_add(&plan->cuts, expr_integer(OP_SAR, expr_scale(distance, stride->number / bytes),
-                                            number(tester, __builtin_ctzll((uint64_t)bytes))));
-    return true;
-}
-
 static expr apart(struct interval a, struct interval b)
 {
     return expr_or(at_most(a.high, b.low), at_most(b.high, a.low));
@@ -268,7 +231,10 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
         test_distance(tester, store, other);
         return;
     }
-    if ((is_flat && try_cut(tester, store, other)) || (other->is_store && other < store))
+    expr is_aligned = is_flat ? follow_fixed_load(tester->plan, store, other) : NULL;
+    if (is_aligned)
+        require(tester, is_aligned, "two of its accesses partly overlap");
+    if (is_aligned || (other->is_store && other < store))
         return;
 
     expr separate = store == other ? expr_truth(&tester->lift->pool, false)
@@ -325,23 +291,6 @@ static void check_range(struct tester *tester, struct range range)
                 otherwise);
 }
 
-static void find_steering_loads(struct tester *tester)
-{
-    const struct lift *lift = tester->lift;
-    expr_list *loads = &tester->steering_loads;
-    expr_collect(lift->outer.trips, OP_LOAD, loads);
-    VECTOR_EACH(assumption, &lift->assumptions)
-        expr_collect(*assumption, OP_LOAD, loads);
-    VECTOR_EACH(access, &lift->accesses)
-        expr_collect(access->address, OP_LOAD, loads);
-    VECTOR_EACH(variable, &lift->outer.variables)
-        if (variable->closed)
-            expr_collect(variable->closed, OP_LOAD, loads);
-    VECTOR_EACH(carry, &tester->plan->carries)
-        if (carry->kind == CARRY_FORMULA)
-            expr_collect(carry->value, OP_LOAD, loads);
-}
-
 static bool check_nest(struct tester *tester)
 {
     struct lift *lift = tester->lift;
@@ -392,7 +341,6 @@ bool plan_guard(struct plan *plan)
     VECTOR_EACH(range, &lift->ranges)
         check_range(&tester, *range);
 
-    find_steering_loads(&tester);
     VECTOR_EACH(store, &streams)
         VECTOR_EACH(other, &streams)
             if (store->is_store && are_concurrent(store, other) && !lift->refusal)

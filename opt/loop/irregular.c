@@ -19,7 +19,7 @@ static void bail_if_inside(struct plan *plan, expr access, const struct stream *
     expr first_overlap = expr_offset(whole.low, 1 - (int64_t)access->bits / 8);
     expr inside = expr_compare(OP_ULT, expr_sub(access->args[0], first_overlap),
                                expr_sub(whole.high, first_overlap));
-    expr_list_add(&plan->bails, expr_and(access->args[1], inside));
+    VECTOR_PUSH(plan->lift->arena, &plan->bails, {expr_and(access->args[1], inside)});
 }
 
 bool check_irregular(struct plan *plan, const stream_list *streams)
@@ -38,18 +38,18 @@ bool check_irregular(struct plan *plan, const stream_list *streams)
                            "it scatters, and another indexed access may meet the same element");
 
     /* These go first, since other bails may use what is gathered. */
-    const expr_list others = plan->bails;
+    const bail_list others = plan->bails;
     expr_list accesses = {0};
     plan_loads(plan, &accesses);
     VECTOR_EACH(store, &plan->stores)
         expr_list_add(&accesses, store->store);
-    plan->bails = (expr_list){0};
+    plan->bails = (bail_list){0};
     VECTOR_EACH(access, &accesses)
         if (is_irregular(lift, (*access)->args[0], 0))
             VECTOR_EACH(stream, streams)
                 if (stream->is_store || (*access)->op == OP_STORE)
                     bail_if_inside(plan, *access, stream);
     VECTOR_EACH(bail, &others)
-        expr_list_add(&plan->bails, *bail);
+        VECTOR_PUSH(lift->arena, &plan->bails, *bail);
     return true;
 }

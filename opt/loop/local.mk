@@ -41,6 +41,7 @@ opt_libloop_a_SOURCES = \
 	opt/lift/walk.c \
 	opt/loop/carried.c \
 	opt/loop/depend.c \
+	opt/loop/fixed.c \
 	opt/loop/irregular.c \
 	opt/loop/lines.c \
 	opt/loop/lines.h \

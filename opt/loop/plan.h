@@ -41,6 +41,14 @@ struct planned_store {
     unsigned segment;
 };
 
+/* A chunk in which CONDITION holds for any lane is left to the host, with all after it. */
+struct bail {
+    expr condition;
+    expr iteration; /* the only one in which it can hold, or NULL */
+};
+
+typedef VECTOR(struct bail) bail_list;
+
 enum { MAX_SIZES = 8 };
 
 struct plan {
@@ -59,7 +67,7 @@ struct plan {
     bool descends;        /* lane 0 holds a chunk's last iteration */
     VECTOR(struct planned_store) stores;
     VECTOR(struct accumulator) accumulators;
-    expr_list bails;
+    bail_list bails;
 
     expr_list checks; /* for the guard, after the lift's assumptions */
     expr limit;       /* the most iterations of the input in one chunk, or NULL */

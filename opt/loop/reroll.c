@@ -69,7 +69,7 @@ static void add_rolled(struct plan *plan, const struct item *model, expr rolled,
     else if (model->owner)
         VECTOR_PUSH(arena, &plan->accumulators, {model->owner->op, rolled, owners});
     else
-        VECTOR_PUSH(arena, &plan->bails, rolled);
+        VECTOR_PUSH(arena, &plan->bails, {rolled});
 }
 
 /* Takes the family of which FIRST is the first member, if there is one. */

@@ -28,7 +28,7 @@ void plan_roots(const struct plan *plan, expr_list *roots)
     VECTOR_EACH(accumulator, &plan->accumulators)
         VECTOR_PUSH(lift->arena, roots, accumulator->term);
     VECTOR_EACH(bail, &plan->bails)
-        VECTOR_PUSH(lift->arena, roots, *bail);
+        VECTOR_PUSH(lift->arena, roots, bail->condition);
     VECTOR_EACH(carry, &plan->carries)
         if (carry->kind == CARRY_LAST) {
             VECTOR_PUSH(lift->arena, roots, carry->condition);

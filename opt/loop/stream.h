@@ -36,6 +36,10 @@ struct interval interval_sweep(struct interval interval, expr step, expr steps);
 struct interval stream_first(const struct stream *stream);
 struct interval stream_whole(const struct plan *plan, const struct stream *stream);
 
+/* fixed.c: arranges for LOAD to see what STORE does to it, and returns the condition
+   on which that works. NULL if they are not such a pair. */
+expr follow_fixed_load(struct plan *plan, const struct stream *store, const struct stream *load);
+
 /* irregular.c: gathers and scatters are checked lane by lane, as they come. */
 bool check_irregular(struct plan *plan, const stream_list *streams);
 
