@@ -21,7 +21,8 @@ compile main.o harness.o loops.s -lm -o native
 pim-as --profile loops.s -o loops.o
 pim-ld main.o harness.o loops.o -lm -o probed
 
-./survey >surveyed
+# A busy neighbour can spoil one survey, so each key takes its median of three.
+for _ in 1 2 3; do ./survey; done | sort -k1,1 -k3,3n | awk 'NR % 3 == 2' >surveyed
 cat "$sources/no-cube.machine" surveyed >this.machine
 sed 's/^host\.//; s/ = /=/' surveyed | paste -sd' ' | fold -sw 100
 
@@ -30,7 +31,7 @@ sed 's/^host\.//; s/ = /=/' surveyed | paste -sd' ' | fold -sw 100
     pim-sim --machine=this.machine --region=measured --json=report.json ./probed "$loop" 1 \
         >/dev/null 2>report || { cat report >&2; exit 1; }
     echo "$loop $kind $measured $(jq -e .time_ns report.json)"
-done >times
+done >results
 
 awk '
 BEGIN { printf "  %-20s %-14s %12s %12s %7s\n", "loop", "kind", "measured ms", "modelled ms", "ratio" }
@@ -41,4 +42,4 @@ BEGIN { printf "  %-20s %-14s %12s %12s %7s\n", "loop", "kind", "measured ms", "
 END {
     error = 100 * (exp(sum / NR) - 1)
     printf "Geometric mean error: %.0f%% (target: under 35%%, %s)\n", error, error < 35 ? "met" : "MISSED"
-}' times
+}' results

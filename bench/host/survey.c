@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* Another thread may share the core at any moment, so quick trials are many. */
-enum { CORE_TRIALS = 500, CACHE_TRIALS = 200, MEMORY_TRIALS = 15 };
+enum { CORE_TRIALS = 500, CACHE_TRIALS = 100, MEMORY_TRIALS = 15 };
 enum { ROUNDS = 5000, COPIES = 64, LEVELS = 3, MAX_WAYS = 16, MAX_BUFFERS = 256 };
 enum { CHASE_STEPS = 50000, MAX_WINDOW = 1024, WINDOW_STEP = 16 };
 
@@ -228,10 +228,10 @@ static double survey_cache(int level)
     /* Other cores share the last level, so use just enough of it to overflow the second. */
     struct area area =
         make_area(level < LEVELS ? kib * KIB / 2 : 3 * cache_fact(2, "size") * KIB, CACHE_TRIALS);
-    const double latency = cycles(chase, &area);
+    const double streamed = cycles(stream, &area), latency = cycles(chase, &area);
     printf("host.l%d.kib = %zu\nhost.l%d.ways = %zu\n", level, kib, level, ways);
     printf("host.l%d.cycles = %.0f\n", level, latency);
-    printf("host.l%d.bytes_per_cycle = %.0f\n", level, LINE / cycles(stream, &area));
+    printf("host.l%d.bytes_per_cycle = %.0f\n", level, LINE / streamed);
     free(area.memory);
     return latency;
 }
