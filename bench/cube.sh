@@ -17,6 +17,8 @@ int main(void)
 {
     static _Alignas(8192) char to[1 << 20], from[1 << 20];
     long first = 0;
+    /* Printing maps pages of its own, so it comes before the first measurement. */
+    printf("Peak memory of a timed program, in %s:\n", "KiB");
     for (int calls = 1, shown = 100; calls <= 10000; calls++) {
         copy(to, from);
         if (calls < shown)
@@ -24,8 +26,8 @@ int main(void)
         struct rusage usage;
         getrusage(RUSAGE_SELF, &usage);
         first = first ? first : usage.ru_maxrss;
-        printf("  after %8d requests %6ld KiB   target no growth: %s\n", 8192 * calls,
-               usage.ru_maxrss, usage.ru_maxrss <= first + first / 10 ? "met" : "MISSED");
+        printf("  after %8d requests %6ld   target no growth: %s\n", 8192 * calls,
+               usage.ru_maxrss, usage.ru_maxrss <= first + first / 20 ? "met" : "MISSED");
         shown *= 10;
     }
     return 0;
@@ -43,5 +45,4 @@ copy:	xor eax, eax
 	ret
 EOF
 build copy main.c copy.s
-echo "Peak memory of a timed program:"
 pim-sim ./copy 2>report || { cat report >&2; exit 1; }
