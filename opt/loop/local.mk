@@ -53,6 +53,8 @@ opt_libloop_a_SOURCES = \
 	opt/loop/policy.c \
 	opt/loop/reroll.c \
 	opt/loop/rewrite.c \
+	opt/loop/shortcut.c \
+	opt/loop/shortcut.h \
 	opt/loop/stream.c \
 	opt/loop/stream.h \
 	opt/loop/worth.c

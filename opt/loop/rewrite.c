@@ -6,6 +6,7 @@
 #include "opt/emit/emit.h"
 #include "opt/loop/outcome.h"
 #include "opt/loop/place.h"
+#include "opt/loop/shortcut.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -160,8 +161,8 @@ static bool try_plan(struct rewriter *rewriter, struct lift *lift,
 
     if (opt_dumps(options, "plan"))
         dump_plan(&plan, &rewriter->diag->text);
-    place_code(lift, placement, code.text, arena_printf(lift->arena, "%sloop", prefix),
-               setting.exit_label, rewriter->edits);
+    place_code(lift, placement, with_shortcut(&plan, &setting, code.text),
+               arena_printf(lift->arena, "%sloop", prefix), setting.exit_label, rewriter->edits);
     rewriter->next_label++;
     *outcome_of(rewriter, lift->outer.loop) =
         (struct outcome){describe_plan(rewriter->arena, &plan, &code), true, plan.scattered};

@@ -1,8 +1,9 @@
 /* Whether offloading pays, under --offload=auto.
 
    The host is quick on data in its caches, and handing that data to the cube costs
-   write-backs. So a loop goes only if its data is unlikely to be there: if it, or
-   the nest that it is a row of, covers half of the last cache. The count is known
+   write-backs. So a loop goes only if its data is unlikely to be there: if it or
+   its nest covers half of the last cache. A row of a nest must wait for the row
+   before it, which makes it dearer, so its nest must cover the whole cache. The count is known
    only at run time, so the answer is a least number of iterations for the guard. */
 
 #include "opt/loop/stream.h"
@@ -62,23 +63,26 @@ static void demand_spread(struct plan *plan, const struct pim_machine *machine, 
            "its stride keeps to a few vaults");
 }
 
-/* Not knowing the loop around it, we take a row to be one of as many rows as it has elements. */
+/* Not knowing the loop around it, we take a row to be one of as many rows as it has
+   elements, and all its loads to be from one array, as a stencil's are. */
 static void weigh_row(struct plan *plan, const stream_list *streams, int64_t enough)
 {
-    int64_t own = 0, moving = 0;
+    int64_t own = 0, moving[2] = {0};
     VECTOR_EACH(stream, streams) {
         const int64_t bytes =
             repeats_earlier(streams, stream) ? 0 : bytes_taken(stream, stream->affine.stride);
         own += bytes;
-        if (moves_with_parent(plan->lift, stream))
-            moving += smaller(bytes, (stream->high - stream->low) * plan->unroll);
+        const int64_t used = smaller(bytes, (stream->high - stream->low) * plan->unroll);
+        if (moves_with_parent(plan->lift, stream) && used > moving[stream->is_store])
+            moving[stream->is_store] = used;
     }
     if (own == 0)
         own = 1; /* pure arithmetic pays only over a great many iterations */
     int64_t least = (enough + own - 1) / own, side = 1;
-    while (moving && side < least && side * side * plan->unroll * moving < enough)
-        side += 1 + side / 16;
-    if (moving)
+    const int64_t row = (moving[0] + moving[1]) * plan->unroll;
+    while (row && side < least && side * side * row < 2 * enough)
+        side += 1 + side / 64;
+    if (row)
         least = smaller(least, side);
     if (least > plan->least_iterations)
         plan->least_iterations = least;

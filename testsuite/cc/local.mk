@@ -1,4 +1,5 @@
 SCRIPT_TESTS += \
+	testsuite/cc/auto.sh \
 	testsuite/cc/random.sh
 EXTRA_DIST += testsuite/cc/random-harness.c
 
