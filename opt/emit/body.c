@@ -111,7 +111,7 @@ static void emit_inner_loop(const struct chunk *chunk, const struct body *inner)
     host_emit(host, "mov", counter, rax);
     host_emit(host, "cmp", rax, trips);
     host_jump(host, "be", top);
-    host_close_level(host);
+    vector_close_level(vectors);
 }
 
 void emit_body(struct vectors *vectors, struct reductions *reductions, const char *give_up)

@@ -24,6 +24,7 @@ struct held {
     expr value;
     unsigned bits; /* a condition is held as a mask of this width */
     vreg in;
+    enum level level; /* code further out comes too early to use it */
 };
 
 /* One version of the vector loop, at one size. */
@@ -51,6 +52,8 @@ void vector_extract(struct vectors *vectors, unsigned bits, vreg source, expr la
 vreg vector_of(struct vectors *vectors, expr value);
 vreg mask_of(struct vectors *vectors, expr condition, unsigned bits);
 void vector_hold(struct vectors *vectors, expr value, vreg in);
+/* Ends an inner loop. What it left in registers is there for the rest of the chunk. */
+void vector_close_level(struct vectors *vectors);
 /* Computes VALUE straight into RESULT, if it is one instruction and not yet computed. */
 bool vector_into(struct vectors *vectors, expr value, vreg result);
 /* A new expression that stands for what a register holds. */

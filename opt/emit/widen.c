@@ -13,14 +13,22 @@ static bool is_uniform(expr value)
 static const struct held *find_held(const struct vectors *vectors, expr value, unsigned bits)
 {
     VECTOR_EACH(held, &vectors->held)
-        if (held->value == value && held->bits == bits)
+        if (held->value == value && held->bits == bits && held->level <= vectors->host->level)
             return held;
     return NULL;
 }
 
 void vector_hold(struct vectors *vectors, expr value, vreg in)
 {
-    VECTOR_PUSH(value->pool->arena, &vectors->held, {value, value->bits, in});
+    VECTOR_PUSH(value->pool->arena, &vectors->held, {value, value->bits, in, vectors->host->level});
+}
+
+void vector_close_level(struct vectors *vectors)
+{
+    host_close_level(vectors->host);
+    VECTOR_EACH(held, &vectors->held)
+        if (held->level > vectors->host->level)
+            held->level = vectors->host->level;
 }
 
 expr vector_name(struct vectors *vectors, unsigned bits, vreg in)
@@ -232,8 +240,8 @@ vreg vector_of(struct vectors *vectors, expr value)
         return held ? held->in : vector_new(vectors);
     const enum level previous = host_switch(vectors->host, level_for(vectors, value));
     const vreg result = compute(vectors, value);
-    host_switch(vectors->host, previous);
     vector_hold(vectors, value, result);
+    host_switch(vectors->host, previous);
     return result;
 }
 
@@ -291,7 +299,8 @@ vreg mask_of(struct vectors *vectors, expr condition, unsigned bits)
         return held ? held->in : vector_new(vectors);
     const enum level previous = host_switch(vectors->host, level_for(vectors, condition));
     const vreg mask = compute_mask(vectors, condition, bits);
+    VECTOR_PUSH(condition->pool->arena, &vectors->held,
+                {condition, bits, mask, vectors->host->level});
     host_switch(vectors->host, previous);
-    VECTOR_PUSH(condition->pool->arena, &vectors->held, {condition, bits, mask});
     return mask;
 }
