@@ -14,3 +14,4 @@ bench: all bench/cube-rate$(EXEEXT)
 	exit $$status
 
 include bench/host/local.mk
+include bench/kernels/local.mk
