@@ -42,9 +42,16 @@ compare() {
         echo "$name, --policy=$policy: $(cat "$name.$policy.log")" >&2
 }
 
+mark() {
+    case ${flags[$1]} in
+    *-ffast-math*) echo '*' ;;
+    *-ffp-contract=off*) echo + ;;
+    esac
+}
+
 # figures KERNEL: one line of fields for print_table.
 figures() {
-    jq -rs --arg name "$1${flags[$1]:+*}" '
+    jq -rs --arg name "$1$(mark "$1")" '
         def ran: .identical and .offloaded.exit_status == 0;
         def gains: .speedup, .energy_gain,
             100 * .offloaded.bandwidth_gb_per_s / .offloaded.peak_gb_per_s;
@@ -81,6 +88,7 @@ print_table() {
             means("geometric mean", geometric)
             means("arithmetic mean", arithmetic)
             print "  * Reassociated on both sides, with data whose sums are exact."
+            print "  + With no fused multiply-add on either side."
         }' "$1"
 }
 
@@ -98,6 +106,6 @@ wait
 
 for name in "${names[@]}"; do
     figures "$name"
-done >figures
-print_table figures
-! cut -f 10 figures | grep -qx NO
+done >rows
+print_table rows
+! grep -qw NO rows

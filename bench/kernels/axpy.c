@@ -10,7 +10,7 @@ KERNEL void axpy(size_t n, double *y, double alpha, const double *x)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1);
+    const size_t n = size_argument(argc, argv, 1);
     double *y = random_doubles(n);
     const double *x = random_doubles(n);
     axpy(n, y, x[0], x);

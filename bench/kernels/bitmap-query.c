@@ -11,7 +11,7 @@ KERNEL void bitmap_query(size_t words, uint64_t *result, const uint64_t *a, cons
 
 int main(int argc, char **argv)
 {
-    const size_t words = size_argument(argv, 1);
+    const size_t words = size_argument(argc, argv, 1);
     uint64_t *result = zeros(words, sizeof *result);
     const uint64_t *a = random_words(words), *b = random_words(words), *c = random_words(words);
     bitmap_query(words, result, a, b, c);

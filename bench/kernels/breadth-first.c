@@ -21,7 +21,7 @@ KERNEL void breadth_first(struct graph graph, int32_t *depth, int32_t *queue)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1), mean_degree = size_argument(argv, 2);
+    const size_t n = size_argument(argc, argv, 1), mean_degree = size_argument(argc, argv, 2);
     const struct graph graph = random_graph(n, mean_degree);
     int32_t *depth = zeros(n, sizeof *depth), *queue = zeros(n, sizeof *queue);
     breadth_first(graph, depth, queue);

@@ -17,7 +17,7 @@ KERNEL void diffusion(size_t n, float *next, const float *u, float rate)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1), steps = size_argument(argv, 2);
+    const size_t n = size_argument(argc, argv, 1), steps = size_argument(argc, argv, 2);
     float *grid[] = {random_floats(n * n * n), random_floats(n * n * n)};
     for (size_t s = 0; s < steps; s++)
         diffusion(n, grid[(s + 1) % 2], grid[s % 2], 0.1F);

@@ -16,7 +16,7 @@ KERNEL void elimination(size_t n, size_t pivots, double *a)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1), pivots = size_argument(argv, 2);
+    const size_t n = size_argument(argc, argv, 1), pivots = size_argument(argc, argv, 2);
     double *a = random_doubles(n * n);
     for (size_t i = 0; i < n; i++)
         a[i * n + i] += (double)n; /* a dominant diagonal needs no exchanges */

@@ -15,7 +15,7 @@ KERNEL int64_t filtered_sum(size_t rows, const int32_t *day, const int32_t *pric
 
 int main(int argc, char **argv)
 {
-    const size_t rows = size_argument(argv, 1), days = size_argument(argv, 2);
+    const size_t rows = size_argument(argc, argv, 1), days = size_argument(argc, argv, 2);
     const int32_t *day = random_integers(rows, 7 * days), *price = random_integers(rows, 100000),
                   *quantity = random_integers(rows, 50);
     const int64_t revenue =

@@ -14,7 +14,7 @@ KERNEL void fir_filter(size_t n, size_t taps, float *out, const float *in, const
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1), taps = size_argument(argv, 2);
+    const size_t n = size_argument(argc, argv, 1), taps = size_argument(argc, argv, 2);
     float *out = zeros(n, sizeof *out);
     const float *in = random_floats(n + taps - 1), *weight = random_floats(taps);
     fir_filter(n, taps, out, in, weight);

@@ -13,7 +13,7 @@ KERNEL void gauss_seidel(size_t n, double *u)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1);
+    const size_t n = size_argument(argc, argv, 1);
     double *u = random_doubles(n * n);
     gauss_seidel(n, u);
     print_checksum(u, n * n, sizeof *u);

@@ -8,13 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t size_argument(char **argv, int position)
+size_t size_argument(int argc, char **argv, int position)
 {
-    for (int i = 1; i <= position; i++)
-        if (!argv[i]) {
-            fprintf(stderr, "error: size %d is missing; the kernel's source names its sizes\n", i);
-            exit(EXIT_FAILURE);
-        }
+    if (argc <= position) {
+        fprintf(stderr, "error: size %d is missing; the kernel's source names its sizes\n", argc);
+        exit(EXIT_FAILURE);
+    }
     char *end;
     const long size = strtol(argv[position], &end, 10);
     if (*end || size < 1 || size > INT32_MAX) {
@@ -26,7 +25,7 @@ size_t size_argument(char **argv, int position)
 
 static void *allocate(size_t count, size_t size)
 {
-    void *memory = count <= PTRDIFF_MAX / size ? malloc(count * size) : NULL;
+    void *memory = count > 0 && count <= PTRDIFF_MAX / size ? malloc(count * size) : NULL;
     if (!memory) {
         fprintf(stderr, "error: no memory for %zu elements of %zu bytes\n", count, size);
         exit(EXIT_FAILURE);

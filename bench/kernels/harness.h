@@ -19,7 +19,7 @@ struct graph {
 };
 
 /* The program's argument at POSITION, counted from 1: a positive whole number. */
-size_t size_argument(char **argv, int position);
+size_t size_argument(int argc, char **argv, int position);
 
 void *zeros(size_t count, size_t size);
 

@@ -34,8 +34,8 @@ static struct points random_points(size_t count)
 
 int main(int argc, char **argv)
 {
-    const struct points points = random_points(size_argument(argv, 1));
-    const struct points centres = random_points(size_argument(argv, 2));
+    const struct points points = random_points(size_argument(argc, argv, 1));
+    const struct points centres = random_points(size_argument(argc, argv, 2));
     int32_t *nearest = zeros(points.count, sizeof *nearest);
     k_means(nearest, points, centres);
     print_checksum(nearest, points.count, sizeof *nearest);

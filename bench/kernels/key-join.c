@@ -12,7 +12,7 @@ KERNEL void key_join(size_t orders, int32_t *cost, const int32_t *product, const
 
 int main(int argc, char **argv)
 {
-    const size_t orders = size_argument(argv, 1), products = size_argument(argv, 2);
+    const size_t orders = size_argument(argc, argv, 1), products = size_argument(argc, argv, 2);
     int32_t *cost = zeros(orders, sizeof *cost);
     const int32_t *product = random_integers(orders, products),
                   *quantity = random_integers(orders, 50),

@@ -13,7 +13,7 @@ KERNEL void laplace(size_t n, double *next, const double *u)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1), sweeps = size_argument(argv, 2);
+    const size_t n = size_argument(argc, argv, 1), sweeps = size_argument(argc, argv, 2);
     double *grid[] = {random_doubles(n * n), random_doubles(n * n)};
     for (size_t s = 0; s < sweeps; s++)
         laplace(n, grid[(s + 1) % 2], grid[s % 2]);

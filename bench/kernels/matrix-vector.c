@@ -15,7 +15,7 @@ KERNEL void matrix_vector(size_t n, double *y, const double *a, const double *x)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1);
+    const size_t n = size_argument(argc, argv, 1);
     double *y = zeros(n, sizeof *y);
     const double *a = random_whole_doubles(n * n, 1000), *x = random_whole_doubles(n, 1000);
     matrix_vector(n, y, a, x);

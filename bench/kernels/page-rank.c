@@ -18,7 +18,7 @@ KERNEL void page_rank(struct graph graph, const int32_t *links_out, double *rank
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1), mean_degree = size_argument(argv, 2);
+    const size_t n = size_argument(argc, argv, 1), mean_degree = size_argument(argc, argv, 2);
     const struct graph graph = random_graph(n, mean_degree);
     int32_t *links_out = zeros(n, sizeof *links_out);
     for (size_t e = 0; e < graph.first[n]; e++)

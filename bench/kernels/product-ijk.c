@@ -16,7 +16,7 @@ KERNEL void product_ijk(size_t rows, size_t n, double *c, const double *a, const
 
 int main(int argc, char **argv)
 {
-    const size_t rows = size_argument(argv, 1), n = size_argument(argv, 2);
+    const size_t rows = size_argument(argc, argv, 1), n = size_argument(argc, argv, 2);
     double *c = zeros(rows * n, sizeof *c);
     const double *a = random_doubles(rows * n), *b = random_doubles(n * n);
     product_ijk(rows, n, c, a, b);

@@ -13,7 +13,7 @@ KERNEL void product_ikj(size_t rows, size_t n, double *c, const double *a, const
 
 int main(int argc, char **argv)
 {
-    const size_t rows = size_argument(argv, 1), n = size_argument(argv, 2);
+    const size_t rows = size_argument(argc, argv, 1), n = size_argument(argc, argv, 2);
     double *c = random_doubles(rows * n);
     const double *a = random_doubles(rows * n), *b = random_doubles(n * n);
     product_ikj(rows, n, c, a, b);

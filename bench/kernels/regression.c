@@ -23,7 +23,7 @@ KERNEL struct line regression(size_t n, const double *x, const double *y)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1);
+    const size_t n = size_argument(argc, argv, 1);
     const double *x = random_whole_doubles(n, 30), *y = random_whole_doubles(n, 30);
     const struct line line = regression(n, x, y);
     print_checksum(&line, 1, sizeof line);

@@ -14,7 +14,7 @@ KERNEL size_t selection(size_t rows, int32_t *matches, const int32_t *value, int
 
 int main(int argc, char **argv)
 {
-    const size_t rows = size_argument(argv, 1), limit = size_argument(argv, 2);
+    const size_t rows = size_argument(argc, argv, 1), limit = size_argument(argc, argv, 2);
     int32_t *matches = zeros(rows, sizeof *matches);
     const size_t found = selection(rows, matches, random_integers(rows, 100), (int32_t)limit);
     print_checksum(matches, found, sizeof *matches);

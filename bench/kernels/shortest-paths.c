@@ -18,7 +18,7 @@ KERNEL void shortest_paths(size_t n, size_t rounds, int32_t *distance)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1), rounds = size_argument(argv, 2);
+    const size_t n = size_argument(argc, argv, 1), rounds = size_argument(argc, argv, 2);
     int32_t *distance = random_integers(n * n, 1000);
     shortest_paths(n, rounds, distance);
     print_checksum(distance, n * n, sizeof *distance);

@@ -11,7 +11,7 @@ KERNEL void transpose(size_t n, double *b, const double *a)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1);
+    const size_t n = size_argument(argc, argv, 1);
     double *b = zeros(n * n, sizeof *b);
     transpose(n, b, random_doubles(n * n));
     print_checksum(b, n * n, sizeof *b);

@@ -10,7 +10,7 @@ KERNEL void vector_sum(size_t n, int32_t *a, const int32_t *b, const int32_t *c)
 
 int main(int argc, char **argv)
 {
-    const size_t n = size_argument(argv, 1);
+    const size_t n = size_argument(argc, argv, 1);
     int32_t *a = zeros(n, sizeof *a);
     const int32_t *b = random_integers(n, 1000000), *c = random_integers(n, 1000000);
     vector_sum(n, a, b, c);

@@ -28,7 +28,7 @@ KERNEL void z_scores(size_t rows, size_t columns, double *x, double *mean, doubl
 
 int main(int argc, char **argv)
 {
-    const size_t rows = size_argument(argv, 1), columns = size_argument(argv, 2);
+    const size_t rows = size_argument(argc, argv, 1), columns = size_argument(argc, argv, 2);
     double *x = random_doubles(rows * columns);
     double *mean = zeros(columns, sizeof *mean), *deviation = zeros(columns, sizeof *deviation);
     z_scores(rows, columns, x, mean, deviation);

@@ -6,11 +6,13 @@
 
 kernels=$top_srcdir/bench/kernels
 cc -O2 -c "$kernels/harness.c"
+processor=-march=native
+! has_cpu avx512vl || processor="-march=skylake-avx512 -mprefer-vector-width=512"
 
 listed=(harness.c)
 while read -r name _ sizes flags; do
     IFS=, read -ra arguments <<<"$sizes"
-    read -ra build <<<"-O3 -march=native -mprefer-vector-width=512 $flags"
+    read -ra build <<<"-O3 $processor $flags"
     build+=("$kernels/$name.c" harness.o -lm)
     cc "${build[@]}" -o host
     pim-cc --pim-offload=always "${build[@]}" -o "$name"
