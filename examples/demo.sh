@@ -1,43 +1,20 @@
 #!/bin/bash
-# Takes saxpy.s and main.c through all five tools, which must be on PATH.
-# It works in a temporary directory and leaves nothing behind.
+# A tour of the tools, which must be on PATH. It leaves nothing behind.
+# shellcheck source=examples/lib.sh
+. "$(dirname "$0")/lib.sh"
 
-set -euo pipefail
+bash "$examples/by-hand.sh"
 
-for tool in cc pim-opt pim-as pim-ld pim-objdump pim-sim; do
-    command -v "$tool" >/dev/null || { echo "$0: $tool is not on PATH" >&2; exit 1; }
-done
+step "Now a plain C program."
+run cat fade.c
 
-examples=$(cd "$(dirname "$0")" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cp "$examples/saxpy.s" "$examples/main.c" "$scratch"
-cd "$scratch"
+step "pim-cc takes the place of cc, and moves loops into memory."
+run "pim-cc -O3 fade.c -o fade && ./fade"
+expect '^mean brightness: 151\.500$'
 
-step() {
-    printf '\n# %s\n' "$1"
-}
-
-run() {
-    echo "\$ $*"
-    bash -o pipefail -c "$*" 2>&1
-}
-
-step "A kernel in x86-64 and RVU assembly, with virtual registers."
-run cat saxpy.s
-
-step "Widen its loop and assign its registers."
-run pim-opt --vector-size=4096 --remarks saxpy.s -o saxpy.opt.s
-
-step "Assemble it, and link it with a C program."
-run pim-as saxpy.opt.s -o saxpy.o
-run cc -O2 -c main.c -o main.o
-run pim-ld main.o saxpy.o -o saxpy
-
-step "The program holds both kinds of instruction. Here is the widened loop."
-run "pim-objdump --disassemble=saxpy --no-show-raw-insn saxpy | grep -A 3 PIM_4096B"
-
-step "Run it and count the work done in memory. It checks every element itself."
-run pim-sim ./saxpy 100000
+step "What does that gain? Build it with and without PIM, and time fade() in both."
+run pim-compare --region=fade -- -O3 -march=native -fno-inline fade.c
+expect '^Output and exit status (0) are identical'
+expect '^ *PIM instructions  *0  *[1-9]'
 
 step "The demo passed."

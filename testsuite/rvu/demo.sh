@@ -1,5 +1,5 @@
 #!/bin/bash
-# The demo runs, and its kernel is right around every vector boundary.
+# The demo runs, and its hand-written kernel is right around every vector boundary.
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -7,6 +7,8 @@ examples=$top_srcdir/examples
 exits 0 bash "$examples/demo.sh"
 contains out "PIM_4096B_VFMADD_DWORD"
 contains out "100000 of 100000 elements are right"
+contains out "Speed-up: "
+contains out "The demo passed."
 
 pim-opt --vector-size=4096 "$examples/saxpy.s" | pim-as - -o saxpy.o
 cc -c "$examples/main.c"
