@@ -39,10 +39,9 @@ static bool identify_compiler(struct job *job)
 
 static const char *output_for(struct job *job, const struct input *input)
 {
-    if (job->goal == GOAL_LINK && !job->saves_temps)
-        return scratch_file(
-            job, arena_printf(&job->cli.arena, "-%s.o", stem_of(&job->cli.arena, input->path)));
-    if (job->goal != GOAL_LINK && job->output)
+    if (job->goal == GOAL_LINK)
+        return intermediate_file(job, input, ".o");
+    if (job->output)
         return job->output;
     return arena_printf(&job->cli.arena, "%s.%c", stem_of(&job->cli.arena, input->path),
                         job->goal == GOAL_ASSEMBLY ? 's' : 'o');
@@ -55,7 +54,7 @@ static bool translate_all(struct job *job)
     bool all_succeeded = true, compiles = false;
     VECTOR_EACH(input, &job->inputs) {
         sources += input->kind != INPUT_OTHER;
-        compiles |= input->kind == INPUT_SOURCE;
+        compiles |= input->kind == INPUT_SOURCE || input->kind == INPUT_ASSEMBLY_WITH_CPP;
         if (job->output && file_same(input->path, job->output))
             return diag_error(diag, "the output would overwrite the input '%s'", input->path);
     }
@@ -85,15 +84,38 @@ static bool translate_all(struct job *job)
     return all_succeeded;
 }
 
+/* The linker's MESSAGES, with each source's name in place of its temporary object's. */
+static const char *naming_sources(struct job *job, const char *messages)
+{
+    VECTOR_EACH(input, &job->inputs) {
+        if (input->kind == INPUT_OTHER)
+            continue;
+        struct text text = {.arena = &job->cli.arena};
+        append_replacing(&text, messages, job->for_link.items[input->link_position], input->path);
+        messages = text_string(&text);
+    }
+    return messages;
+}
+
 static bool link_all(struct job *job)
 {
     struct arena *arena = &job->cli.arena;
     struct process linker = {tool_command(arena, "pim-ld")};
     add_arguments(arena, &linker.arguments, &job->for_link);
+    if (job->is_clang)
+        add_argument(arena, &linker.arguments, "-Qunused-arguments");
     if (job->output)
         add_arguments(arena, &linker.arguments,
                       &(string_list){(const char *[]){"-o", job->output}, 2});
-    return tool_run(&job->cli, &linker, job->verbose);
+    if (!(linker.errors = scratch_file(job, ".errors")))
+        return false;
+    const bool linked = tool_run(&job->cli, &linker, job->verbose);
+    struct file errors;
+    if (job->cli.diag.errors || !file_read(arena, linker.errors, &errors, &job->cli.diag))
+        return false;
+    fputs(job->verbose || job->saves_temps ? errors.bytes : naming_sources(job, errors.bytes),
+          stderr);
+    return linked;
 }
 
 static bool names_library(const struct job *job)

@@ -31,8 +31,9 @@ struct job {
     string_list verbatim; /* all but our own options */
     string_list for_compiler, for_opt, for_opt_reports, for_as, for_link;
 
-    bool tells_version, verbose, strict, remarks, offloads, offloads_all, is_clang;
-    bool has_debug_info, writes_side_files, saves_temps, saves_temps_by_output;
+    const char *saves_temps; /* that option, or NULL */
+    bool tells_version, verbose, strict, remarks, profiles, offloads, offloads_all, is_clang;
+    bool optimizes, has_debug_info, has_assembler_options, writes_side_files, saves_temps_here;
     bool makes_dependencies, names_dependency_file, names_dependency_target;
 };
 
@@ -40,8 +41,7 @@ struct job {
 struct unit {
     struct job *job;
     const struct input *input;
-    const char *stem_and_suffix; /* its name without the directory, for deriving others */
-    const char *assembly;        /* the compiler's, or the input itself */
+    const char *assembly; /* the compiler's, or the input itself */
     const char *optimized;
     const char *summary; /* pim-opt's, of the assembly */
 };
@@ -50,10 +50,29 @@ struct unit {
 extern const struct cli_tool cc_tool;
 bool read_command_line(struct job *job);
 
+/* names.c. Those that may be temporary are NULL on failure. */
+const char *stem_of(struct arena *arena, const char *path);
+const char *without_suffix(struct arena *arena, const char *path);
+const char *scratch_file(struct job *job, const char *suffix);
+/* What the compiler would put before ".gcno", say, for this input. */
+const char *side_file_base(struct job *job, const struct input *input);
+/* A file between two tools, which -save-temps keeps. */
+const char *intermediate_file(struct job *job, const struct input *input, const char *suffix);
+
+/* mend.c: in Intel syntax clang gives a gather's memory the whole vector's size, which
+   GNU as refuses. No size is needed. */
+struct text without_gather_sizes(struct arena *arena, const char *assembly);
+/* OPTIMIZED, marked so that debug information refers to ORIGINAL, the text of PATH. */
+struct text with_line_markers(struct arena *arena, const char *path, const char *original,
+                              const char *optimized);
+
 /* translate.c: makes OUTPUT, an object or assembly as the goal says. */
 bool translate(struct job *job, const struct input *input, const char *output);
-const char *stem_of(struct arena *arena, const char *path);
-const char *scratch_file(struct job *job, const char *suffix);
+bool can_compile_again(const struct unit *unit);
+/* For a run that pim-cc can do without: a failure is not reported. */
+bool try_quietly(struct job *job, const string_list *command);
+/* Makes the compiler's output fit for GNU as. */
+bool mend_assembly(const struct unit *unit, const char *assembly);
 /* The command that compiles the unit, with no dependency or other side files. */
 string_list compile_command(const struct unit *unit, const char *assembly);
 string_list optimize_command(const struct unit *unit, const char *assembly, const char *output,

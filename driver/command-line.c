@@ -71,6 +71,7 @@ static void read_own(struct reader *reader, int id)
 {
     struct job *job = reader->job;
     const char *option = respell_option(&job->cli, id, strlen(OWN_PREFIX), "--");
+    answer_if_help(&job->cli, id, option);
     const bool is_report = skip_prefix(option, "--remarks") || skip_prefix(option, "--dump");
     job->strict |= strcmp(option, "--strict") == 0;
     job->remarks |= strcmp(option, "--remarks") == 0;
@@ -104,14 +105,21 @@ static void note_for_assembler(struct reader *reader, const char *option, const 
         add_for_assembler(reader, arena_strndup(reader->arena, words, strcspn(words, ",")));
     if (value && strcmp(option, "-Xassembler") == 0)
         add_for_assembler(reader, value);
+    if (skip_prefix(option, "-fdebug-prefix-map=") || skip_prefix(option, "-ffile-prefix-map="))
+        add_for_assembler(reader,
+                          arena_printf(reader->arena, "--debug-prefix-map%s", strchr(option, '=')));
+    if (is_word_of("-gz -gz=zlib", option))
+        add_for_assembler(reader, "--compress-debug-sections");
     if (skip_prefix(option, "-I") && strcmp(option, "-I-") != 0)
         add_for_assembler(reader, arena_printf(reader->arena, "%s%s", option, value ? value : ""));
 }
 
 static void note_floating_point(struct reader *reader, const char *option)
 {
-    if (skip_prefix(option, "-O"))
+    if (skip_prefix(option, "-O")) {
         reader->is_ofast = strcmp(option, "-Ofast") == 0;
+        reader->job->optimizes = !is_word_of("-O0 -Og", option);
+    }
     const bool allows = is_word_of(
         "-ffast-math -funsafe-math-optimizations -fassociative-math -ffp-model=fast", option);
     if (allows || is_word_of("-fno-fast-math -fno-unsafe-math-optimizations -fno-associative-math "
@@ -124,12 +132,16 @@ static void note_floating_point(struct reader *reader, const char *option)
 
 static void note_files(struct job *job, const char *option)
 {
-    if (skip_prefix(option, "-g") && !skip_prefix(option, "-gno-") && !skip_prefix(option, "-gcc"))
-        job->has_debug_info = strcmp(option, "-g0") != 0;
+    if (is_word_of("-g -g0 -g1 -g2 -g3 -gline-tables-only -gmlt", option) ||
+        skip_prefix(option, "-ggdb") || skip_prefix(option, "-gdwarf"))
+        job->has_debug_info = !has_suffix(option, "0");
     job->writes_side_files |=
-        is_word_of("--coverage -ftest-coverage -fprofile-arcs -fstack-usage", option) ||
+        is_word_of("--coverage -coverage -ftest-coverage -fbranch-probabilities -fstack-usage "
+                   "-ftime-trace",
+                   option) ||
         skip_prefix(option, "-fprofile-") || skip_prefix(option, "-fdump-") ||
-        skip_prefix(option, "-fcallgraph-info");
+        skip_prefix(option, "-fcallgraph-info") ||
+        skip_prefix(option, "-fsave-optimization-record");
     job->makes_dependencies |= is_word_of("-MD -MMD", option);
     job->names_dependency_file |= skip_prefix(option, "-MF") != NULL;
     job->names_dependency_target |= skip_prefix(option, "-MT") || skip_prefix(option, "-MQ");
@@ -147,7 +159,9 @@ static bool only_links(const char *option)
 
 static enum goal goal_of(const char *option)
 {
-    if (is_word_of("-E -M -MM -fsyntax-only -### -emit-llvm --analyze", option) ||
+    if (is_word_of("-E -M -MM -fsyntax-only -### -emit-llvm --analyze -dumpversion "
+                   "-dumpfullversion -dumpmachine -dumpspecs",
+                   option) ||
         skip_prefix(option, "-print-") || skip_prefix(option, "--print-") ||
         skip_prefix(option, "--help="))
         return GOAL_NO_CODE;
@@ -195,15 +209,14 @@ static void read_foreign(struct reader *reader, const char *option)
     note_floating_point(reader, option);
     note_files(job, option);
     if (skip_prefix(option, "-save-temps") || skip_prefix(option, "--save-temps")) {
-        job->saves_temps = true;
-        job->saves_temps_by_output = !has_suffix(option, "=cwd");
+        job->saves_temps = option;
+        job->saves_temps_here = has_suffix(option, "=cwd");
         return;
     }
-    /* Code that is left for the link to generate would pass pim-opt by. */
-    if (goal_of(option) != GOAL_LINK || skip_prefix(option, "-flto") ||
-        strcmp(option, "-gsplit-dwarf") == 0)
+    if (goal_of(option) != GOAL_LINK || strcmp(option, "-gsplit-dwarf") == 0)
         return;
     const bool for_assembler = skip_prefix(option, "-Wa,") || strcmp(option, "-Xassembler") == 0;
+    job->has_assembler_options |= for_assembler;
     if (!only_links(option) && !for_assembler)
         add_option(reader->arena, &job->for_compiler, option, value);
     if (!skip_prefix(option, "-M") && !for_assembler && strcmp(option, "-mllvm") != 0)
@@ -229,6 +242,7 @@ bool read_command_line(struct job *job)
         } else if (id == OPTION_VERSION) {
             job->tells_version = true;
         } else if (id == OPTION_PROFILE) {
+            job->profiles = true;
             add_argument(reader.arena, &job->for_as, "--profile");
         } else {
             read_own(&reader, id);

@@ -2,6 +2,8 @@
    the same model. The two take turns under one path, so that nothing but their
    code differs, not even argv[0]. */
 
+#include "config.h"
+
 #include "driver/comparison.h"
 #include "driver/tool.h"
 
@@ -33,7 +35,7 @@ static const struct cli_tool compare_tool = {
 struct request {
     struct cli cli;
     string_list for_both, for_offloaded, for_sim, cc_arguments, program_arguments;
-    const char *json, *region, *input;
+    const char *json, *region, *input, *relayed;
     bool verbose;
 };
 
@@ -41,10 +43,40 @@ static void hand_on(struct request *request, int id)
 {
     struct cli *cli = &request->cli;
     const bool shapes_host_code = id & FOR_AS;
+    answer_if_help(cli, id, respell_option(cli, id, 2, "--"));
     add_argument(&cli->arena, shapes_host_code ? &request->for_both : &request->for_offloaded,
                  respell_option(cli, id, 2, "--pim-"));
     if (id & FOR_SIM)
         add_argument(&cli->arena, &request->for_sim, respell_option(cli, id, 2, "--"));
+}
+
+/* pim-cc's spelling of an option means the same as ours: a machine must reach pim-sim too. */
+static void read_cc_argument(struct request *request)
+{
+    struct cli *cli = &request->cli;
+    const char *argument = cli->value, *own = skip_prefix(argument, "--pim-");
+    for (const struct cli_option *option = options; own && option->name; option++) {
+        const char *rest = option->id & HANDED_ON ? skip_prefix(own, option->name + 2) : NULL;
+        if (rest && (option->value ? *rest == '=' : !*rest)) {
+            cli->value = option->value ? rest + 1 : NULL;
+            hand_on(request, option->id);
+            return;
+        }
+    }
+    if (is_word_of("-c -S -E -shared", argument) || skip_prefix(argument, "-o"))
+        diag_error(&cli->diag, "'%s' has no place here: the programs are built, run and removed",
+                   argument);
+    else if (strcmp(argument, "-") == 0)
+        diag_error(&cli->diag, "the source is compiled twice, so it must be a file, not '-'");
+    add_argument(&cli->arena, &request->cc_arguments, argument);
+}
+
+static void spare_input(struct request *request, const char *path)
+{
+    if (request->json && path && file_same(request->json, path)) {
+        diag_error(&request->cli.diag, "the output would overwrite the input '%s'", path);
+        request->json = NULL;
+    }
 }
 
 /* Both runs need the input, and a pipe can be read only once. */
@@ -65,12 +97,8 @@ static bool read_request(struct request *request)
 {
     struct cli *cli = &request->cli;
     for (int id; (id = cli_next(cli)) != CLI_END;) {
-        if (id == CLI_OPERAND && is_word_of("-o -c -S -E", cli->value))
-            diag_error(&cli->diag,
-                       "'%s' has no place here: the programs are built, run and removed",
-                       cli->value);
-        else if (id == CLI_OPERAND)
-            add_argument(&cli->arena, &request->cc_arguments, cli->value);
+        if (id == CLI_OPERAND)
+            read_cc_argument(request);
         else if (id == OPTION_ARGUMENT)
             add_argument(&cli->arena, &request->program_arguments, cli->value);
         else if (id == OPTION_JSON)
@@ -84,6 +112,9 @@ static bool read_request(struct request *request)
         else
             hand_on(request, id);
     }
+    VECTOR_EACH(argument, &request->cc_arguments)
+        spare_input(request, *argument);
+    spare_input(request, request->input);
     if (!request->cc_arguments.count && !cli->diag.errors)
         diag_error(&cli->diag, "nothing to build; try: pim-compare -- -O3 program.c");
     return !cli->diag.errors && keep_input(request);
@@ -105,6 +136,34 @@ static bool build(struct request *request, const char *program, bool offloads)
     return tool_run(&request->cli, &cc, request->verbose) ||
            diag_error(&request->cli.diag, "the %s program could not be built",
                       offloads ? "PIM" : "host");
+}
+
+/* pim-sim shares standard error with the program. Its lines are no part of the result. */
+static const char *take_simulator_lines(struct arena *arena, struct file *errors)
+{
+    static const char prefix[] = "pim-sim: ";
+    struct text own = {.arena = arena}, kept = own;
+    const char *at = errors->bytes, *const end = at + errors->length;
+    for (const char *found; (found = memmem(at, (size_t)(end - at), prefix, strlen(prefix)));) {
+        text_append(&kept, at, (size_t)(found - at));
+        const char *newline = memchr(found, '\n', (size_t)(end - found));
+        at = newline ? newline + 1 : end;
+        text_append(&own, found, (size_t)(at - found));
+    }
+    text_append(&kept, at, (size_t)(end - at));
+    *errors = (struct file){errors->name, text_string(&kept), kept.length};
+    return text_string(&own);
+}
+
+/* Passes MESSAGES on, unless the other run had the same. They name the temporary program. */
+static void relay(struct request *request, const char *program, const char *messages)
+{
+    struct arena *arena = &request->cli.arena;
+    struct text text = {.arena = arena};
+    append_replacing(&text, messages, arena_printf(arena, "'%s'", program), "the program");
+    if (!request->relayed || strcmp(request->relayed, text_string(&text)) != 0)
+        append_replacing(&request->cli.diag.text, text_string(&text), program, "the program");
+    request->relayed = text_string(&text);
 }
 
 static bool simulate(struct request *request, const char *program, struct run *run)
@@ -132,14 +191,15 @@ static bool simulate(struct request *request, const char *program, struct run *r
 
     run->status = sim.status;
     run->report = json_load_file(report, 0, NULL);
-    if (run->report)
-        return true;
-    /* pim-sim's own complaint names the temporary program. */
-    const char *rest = run->errors.bytes;
-    for (const char *found; (found = strstr(rest, program)); rest = found + strlen(program))
-        fprintf(stderr, "%.*sthe program", (int)(found - rest), rest);
-    fputs(rest, stderr);
-    return diag_error(&cli->diag, "the program could not be simulated");
+    if (!run->report) {
+        relay(request, program, run->errors.bytes);
+        return diag_error(&cli->diag, "the program could not be simulated");
+    }
+    relay(request, program, take_simulator_lines(arena, &run->errors));
+    /* A program that failed may not have got that far, and its failure is the news. */
+    return !request->region || run->status || run_figure(run, "region", "calls") > 0 ||
+           diag_error(&cli->diag, "there is nothing to compare: '%s' was never called",
+                      request->region);
 }
 
 static bool write_json(struct request *request, const struct comparison *comparison)
@@ -164,6 +224,8 @@ static bool compare(struct request *request, struct comparison *comparison)
         !simulate(request, program, &comparison->offloaded) || !build(request, program, false) ||
         !simulate(request, program, &comparison->baseline))
         return false;
+    comparison_warn(comparison, &cli->diag);
+    cli_flush(cli);
     struct text table = {.arena = &cli->arena};
     comparison_print(comparison, &table);
     fputs(text_string(&table), request->json && strcmp(request->json, "-") == 0 ? stderr : stdout);

@@ -1,10 +1,16 @@
 /* Comparing the runs' results, and setting their figures side by side. */
 
+#include "config.h"
+
 #include "driver/comparison.h"
 
+#include "driver/tool.h"
+#include "support/quantity.h"
+
+#include <signal.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, SHOWN_BYTES = 100 };
+enum { FORMAT_VERSION = 1, SHOWN_BYTES = 100, SHOWN_ERROR_BYTES = 1000 };
 
 static const char *line_at(struct arena *arena, const struct file *file, size_t start)
 {
@@ -47,7 +53,7 @@ const char *comparison_difference(struct arena *arena, const struct comparison *
                       : stream_difference(arena, "standard error", &a->errors, &b->errors);
 }
 
-static double figure(const struct run *run, const char *part, const char *key)
+double run_figure(const struct run *run, const char *part, const char *key)
 {
     return json_number_value(
         json_object_get(part ? json_object_get(run->report, part) : run->report, key));
@@ -56,17 +62,43 @@ static double figure(const struct run *run, const char *part, const char *key)
 /* Zero if there is nothing to divide by. */
 static double gain(const struct comparison *comparison, const char *key)
 {
-    const double offloaded = figure(&comparison->offloaded, NULL, key);
-    return offloaded > 0 ? figure(&comparison->baseline, NULL, key) / offloaded : 0;
+    const double offloaded = run_figure(&comparison->offloaded, NULL, key);
+    return offloaded > 0 ? run_figure(&comparison->baseline, NULL, key) / offloaded : 0;
 }
 
-static void print_quantity(struct text *text, double nanos, const char *unit)
+static void warn_of_failure(const struct run *run, const char *who, struct diagnostics *diag)
 {
-    static const char *const prefixes[] = {"n", "u", "m", " "};
-    size_t prefix = 0;
-    for (; nanos >= 1000 && prefix + 1 < COUNT_OF(prefixes); prefix++)
-        nanos /= 1000;
-    text_printf(text, " %11.2f %s%s", nanos, prefixes[prefix], unit);
+    const int signal_number = run->status - STATUS_KILLED;
+    if (signal_number > 0 && signal_number < NSIG)
+        diag_report(diag, SEVERITY_WARNING, (struct place){0}, "%s ended with status %d (%s)", who,
+                    run->status, strsignal(signal_number));
+    else
+        diag_report(diag, SEVERITY_WARNING, (struct place){0}, "%s ended with status %d", who,
+                    run->status);
+    const size_t length = run->errors.length;
+    const char *last =
+        run->errors.bytes + (length > SHOWN_ERROR_BYTES ? length - SHOWN_ERROR_BYTES : 0);
+    if (*last)
+        text_printf(&diag->text, "%s%s", last, has_suffix(last, "\n") ? "" : "\n");
+}
+
+void comparison_warn(const struct comparison *comparison, struct diagnostics *diag)
+{
+    const struct run *host = &comparison->baseline, *pim = &comparison->offloaded;
+    if (host->status)
+        warn_of_failure(host, host->status == pim->status ? "the program" : "the host program",
+                        diag);
+    if (pim->status && pim->status != host->status)
+        warn_of_failure(pim, "the PIM program", diag);
+    if (run_figure(host, "pim", "instructions") > 0)
+        diag_report(diag, SEVERITY_WARNING, (struct place){0},
+                    "there is no host-only baseline: PIM code that the program brought with it "
+                    "ran in both versions");
+}
+
+static void print_quantity(struct text *text, struct quantity quantity)
+{
+    text_printf(text, " %11s %-2s", quantity.number, quantity.unit);
 }
 
 void comparison_print(const struct comparison *comparison, struct text *text)
@@ -74,25 +106,27 @@ void comparison_print(const struct comparison *comparison, struct text *text)
     const struct run *runs[] = {&comparison->baseline, &comparison->offloaded};
     text_printf(text, "%s on %s\n%-20s %14s %14s",
                 comparison->region ? comparison->region : "The whole program",
-                json_string_value(json_object_get(runs[0]->report, "machine")), "", "host only",
+                json_string_value(json_object_get(runs[0]->report, "machine")), "",
+                run_figure(runs[0], "pim", "instructions") > 0 ? "as written" : "host only",
                 "with PIM");
     text_printf(text, "\n%-20s", "  time");
     for (size_t i = 0; i < 2; i++)
-        print_quantity(text, figure(runs[i], NULL, "time_ns"), "s");
+        print_quantity(text, time_quantity(run_figure(runs[i], NULL, "time_ns")));
     text_printf(text, "\n%-20s", "  energy (estimate)");
     for (size_t i = 0; i < 2; i++)
-        print_quantity(text, figure(runs[i], NULL, "energy_nj"), "J");
+        print_quantity(text, energy_quantity(run_figure(runs[i], NULL, "energy_nj")));
     text_printf(text, "\n%-20s %14.0f %14.0f\n%-20s %14.0f %14.0f\n", "  host instructions",
-                figure(runs[0], "host", "instructions"), figure(runs[1], "host", "instructions"),
-                "  PIM instructions", figure(runs[0], "pim", "instructions"),
-                figure(runs[1], "pim", "instructions"));
+                run_figure(runs[0], "host", "instructions"),
+                run_figure(runs[1], "host", "instructions"), "  PIM instructions",
+                run_figure(runs[0], "pim", "instructions"),
+                run_figure(runs[1], "pim", "instructions"));
 
     const char *difference = comparison_difference(text->arena, comparison);
     if (difference)
         text_printf(text, "The results are NOT identical: %s\n", difference);
     else
         text_printf(text, "Output and exit status (%d) are identical.\n", runs[0]->status);
-    if (figure(runs[1], "pim", "instructions") == 0)
+    if (run_figure(runs[1], "pim", "instructions") == 0)
         text_puts(text, "Nothing ran on the PIM; --remarks says why.\n");
     text_printf(text, "Speed-up: %.2f; energy gain: %.2f\n", gain(comparison, "time_ns"),
                 gain(comparison, "energy_nj"));

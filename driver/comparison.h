@@ -18,6 +18,12 @@ struct comparison {
     const char *region; /* NULL for the whole program */
 };
 
+/* A number of the run's report, from the object PART if that is not NULL; 0 if it has none. */
+double run_figure(const struct run *run, const char *part, const char *key);
+
+/* Says what would make the figures mislead. */
+void comparison_warn(const struct comparison *comparison, struct diagnostics *diag);
+
 /* Where the two runs first disagree; NULL if they do not. */
 const char *comparison_difference(struct arena *arena, const struct comparison *comparison);
 

@@ -3,6 +3,8 @@ bin_PROGRAMS += bin/pim-cc bin/pim-compare
 bin_pim_cc_SOURCES = \
 	driver/cc.c driver/cc.h \
 	driver/command-line.c \
+	driver/mend.c \
+	driver/names.c \
 	driver/simplify.c \
 	driver/tool.c driver/tool.h \
 	driver/translate.c

@@ -14,7 +14,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* gcc's passes, the mildest loss first. Each level includes those before it. */
 static const char *const gcc_levels[] = {"pre pcom unrolljam split-paths", "vect slp1 cunroll"};
@@ -121,12 +120,6 @@ static void add_level_flags(const struct job *job, struct arena *arena,
 }
 
 /* A trial that fails, as it may with another version of the compiler, is simply not used. */
-static bool run_quietly(struct job *job, const string_list *command)
-{
-    struct process process = {*command, .errors = "/dev/null"};
-    return tool_run(&job->cli, &process, job->verbose);
-}
-
 static const char *compile_at(const struct unit *unit, const function_list *functions, size_t level)
 {
     struct job *job = unit->job;
@@ -135,7 +128,7 @@ static const char *compile_at(const struct unit *unit, const function_list *func
         return NULL;
     string_list command = compile_command(unit, assembly);
     add_level_flags(job, &job->cli.arena, functions, level, &command);
-    return run_quietly(job, &command) ? assembly : NULL;
+    return try_quietly(job, &command) && mend_assembly(unit, assembly) ? assembly : NULL;
 }
 
 static const char *try_level(const struct unit *unit, function_list *functions, size_t level)
@@ -147,7 +140,7 @@ static const char *try_level(const struct unit *unit, function_list *functions, 
         return NULL;
     struct map scores = {.arena = &job->cli.arena};
     const string_list command = optimize_command(unit, assembly, "/dev/null", summary);
-    if (!run_quietly(job, &command) || !read_scores(&job->cli, summary, &scores))
+    if (!try_quietly(job, &command) || !read_scores(&job->cli, summary, &scores))
         return NULL;
     VECTOR_EACH(function, functions)
         if (is_better(job, score_of(&scores, function->name), function->best))
@@ -157,19 +150,24 @@ static const char *try_level(const struct unit *unit, function_list *functions, 
 
 const char *simplified_assembly(const struct unit *unit)
 {
-    const struct job *job = unit->job;
+    struct job *job = unit->job;
     function_list functions = {0};
-    struct stat status;
-    if (unit->input->kind != INPUT_SOURCE || job->strict || !job->offloads ||
-        job->writes_side_files || stat(unit->input->path, &status) != 0 ||
-        !S_ISREG(status.st_mode) || !list_functions(unit, &functions))
+    if (job->strict || !job->offloads || !job->optimizes || !can_compile_again(unit) ||
+        !list_functions(unit, &functions))
         return NULL;
 
     const char *trials[COUNT_OF(gcc_levels) + 1] = {0};
     for (size_t level = 1; level <= (job->is_clang ? 1 : COUNT_OF(gcc_levels)); level++)
         trials[level] = try_level(unit, &functions, level);
+    bool levels_differ = false;
     VECTOR_EACH(function, &functions)
-        if (function->level != functions.items->level)
-            return compile_at(unit, &functions, 0);
-    return trials[functions.items->level];
+        levels_differ |= function->level != functions.items->level;
+    const char *assembly =
+        levels_differ ? compile_at(unit, &functions, 0) : trials[functions.items->level];
+    VECTOR_EACH(function, &functions)
+        if (assembly && job->remarks && function->level)
+            diag_report(&job->cli.diag, SEVERITY_REMARK, (struct place){unit->input->path},
+                        "%s was compiled more plainly, which lets more of it be offloaded",
+                        function->name);
+    return assembly;
 }

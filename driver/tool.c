@@ -3,10 +3,9 @@
 #include "driver/tool.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { KILLED = 128 };
 
 const char *respell_option(struct cli *cli, int id, size_t skipped, const char *prefix)
 {
@@ -15,6 +14,24 @@ const char *respell_option(struct cli *cli, int id, size_t skipped, const char *
         option++;
     return arena_printf(&cli->arena, "%s%s%s%s", prefix, option->name + skipped,
                         option->value ? "=" : "", option->value ? cli->value : "");
+}
+
+void answer_if_help(struct cli *cli, int id, const char *option)
+{
+    if ((id & FOR_ALL) != FOR_ALL || strcmp(cli->value, "help") != 0)
+        return;
+    struct process opt = {tool_command(&cli->arena, "pim-opt")};
+    add_argument(&cli->arena, &opt.arguments, option);
+    const bool answered = tool_run(cli, &opt, false);
+    const int status = cli_finish(cli);
+    exit(answered ? status : EXIT_FAILURE);
+}
+
+void append_replacing(struct text *text, const char *string, const char *old, const char *new)
+{
+    for (const char *found; (found = strstr(string, old)); string = found + strlen(old))
+        text_printf(text, "%.*s%s", (int)(found - string), string, new);
+    text_puts(text, string);
 }
 
 void add_argument(struct arena *arena, string_list *command, const char *argument)
@@ -50,8 +67,8 @@ bool tool_run(struct cli *cli, struct process *process, bool verbose)
         show_command(&process->arguments);
     if (!process_run(&cli->arena, process, &cli->diag))
         return false;
-    if (process->status > KILLED)
+    if (process->status > STATUS_KILLED)
         diag_error(&cli->diag, "%s was ended by signal %d", process->arguments.items[0],
-                   process->status - KILLED);
+                   process->status - STATUS_KILLED);
     return process->status == 0;
 }

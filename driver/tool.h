@@ -6,6 +6,9 @@
 #include "support/cli.h"
 #include "support/process.h"
 
+/* An exit status above this stands for a signal. */
+enum { STATUS_KILLED = 128 };
+
 /* Which tools know an option. */
 enum { FOR_OPT = 1, FOR_AS = 2, FOR_LD = 4, FOR_SIM = 8, FOR_CC = 16 };
 enum { FOR_ALL = FOR_OPT | FOR_AS | FOR_LD | FOR_SIM };
@@ -26,13 +29,19 @@ enum { HANDED_ON = 1 << 12 };
     {HANDED(7, FOR_OPT), prefix "dump", "PASS,...", "show what pim-opt's passes found"},           \
     {HANDED(8, FOR_OPT | FOR_AS), prefix "syntax", "att|intel", "of assembly that does not say"},  \
     {HANDED(9, FOR_CC), prefix "strict", NULL, "add no flag that changes the compiler's code"},    \
-    {HANDED(10, FOR_ALL), prefix "isa", "NAME|FILE", "an instruction set"},                        \
-    {HANDED(11, FOR_ALL), prefix "machine", "NAME|FILE", "the machine"},                           \
-    {HANDED(12, FOR_ALL), prefix "set", "KEY=VALUE", "change one parameter of the machine"}
+    {HANDED(10, FOR_ALL), prefix "isa", "NAME|FILE", "an instruction set; 'help' lists them"},     \
+    {HANDED(11, FOR_ALL), prefix "machine", "NAME|FILE", "the machine; 'help' lists them"},        \
+    {HANDED(12, FOR_ALL), prefix "set", "KEY=VALUE", "change a parameter; 'help' lists them"}
 // clang-format on
 
 /* The option that cli_next just returned, with PREFIX in place of the first SKIPPED characters. */
 const char *respell_option(struct cli *cli, int id, size_t skipped, const char *prefix);
+
+/* If OPTION, as the tools spell it, asks for a list, as --isa=help does: prints it and exits. */
+void answer_if_help(struct cli *cli, int id, const char *option);
+
+/* Appends STRING with NEW in place of each OLD, so as to hide a temporary file's name. */
+void append_replacing(struct text *text, const char *string, const char *old, const char *new);
 
 /* A command line that starts with the tool NAME. */
 string_list tool_command(struct arena *arena, const char *name);

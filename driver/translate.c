@@ -6,39 +6,8 @@
 
 #include <stdio.h>
 #include <string.h>
-
-const char *stem_of(struct arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path,
-               *dot = strrchr(name, '.');
-    return arena_strndup(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
-}
-
-/* PATH with its suffix, if any, replaced. */
-static const char *with_suffix(struct arena *arena, const char *path, const char *suffix)
-{
-    const char *slash = strrchr(path, '/');
-    return arena_printf(arena, "%.*s%s%s", slash ? (int)(slash + 1 - path) : 0, path,
-                        stem_of(arena, path), suffix);
-}
-
-const char *scratch_file(struct job *job, const char *suffix)
-{
-    static unsigned count;
-    return temporary_path(&job->cli.arena, arena_printf(&job->cli.arena, "%u%s", count++, suffix),
-                          &job->cli.diag);
-}
-
-static const char *intermediate(const struct unit *unit, const char *suffix)
-{
-    struct job *job = unit->job;
-    struct arena *arena = &job->cli.arena;
-    const bool by_output = job->saves_temps_by_output && job->goal != GOAL_LINK && job->output;
-    const char *saved = with_suffix(arena, by_output ? job->output : unit->stem_and_suffix, suffix);
-    const bool is_taken = file_same(saved, unit->input->path) ||
-                          (job->goal == GOAL_ASSEMBLY && strcmp(suffix, ".s") == 0);
-    return job->saves_temps && !is_taken ? saved : scratch_file(job, suffix);
-}
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void add_pair(struct arena *arena, string_list *command, const char *option,
                      const char *value)
@@ -47,7 +16,22 @@ static void add_pair(struct arena *arena, string_list *command, const char *opti
     add_argument(arena, command, value);
 }
 
-static string_list compiler_command(const struct unit *unit, const char *output, bool is_first)
+static bool write_text(struct job *job, const char *path, struct text text)
+{
+    return path && file_write(path, text_string(&text), text.length, &job->cli.diag);
+}
+
+static bool copy_file(struct cli *cli, const char *from, const char *to)
+{
+    struct file file;
+    return file_read(&cli->arena, from, &file, &cli->diag) &&
+           file_write(to, file.bytes, file.length, &cli->diag);
+}
+
+/* The compiler with the user's options and input. Only the first run for a file
+   writes dependencies and gives warnings. */
+static string_list compiler_command(const struct unit *unit, const char *stage, const char *output,
+                                    bool is_first)
 {
     struct job *job = unit->job;
     struct arena *arena = &job->cli.arena;
@@ -61,44 +45,110 @@ static string_list compiler_command(const struct unit *unit, const char *output,
                           &(string_list){&job->for_compiler.items[i], 1U + has_value});
         i += has_value;
     }
-    if (unit->input->kind == INPUT_SOURCE) {
+    if (!is_first)
+        add_argument(arena, &command, "-w");
+    /* Code that is left for the link to generate would pass pim-opt by. */
+    bool defers_code = false;
+    VECTOR_EACH(word, &command)
+        defers_code |= skip_prefix(*word, "-flto") != NULL;
+    if (defers_code)
         add_argument(arena, &command, "-fno-lto");
-        if (job->is_clang)
-            add_argument(arena, &command, "-fno-integrated-as");
-        if (job->remarks && !job->has_debug_info)
-            add_argument(arena, &command, "-g1"); /* for the line numbers */
-    }
+    /* In one run, clang would have found a use for each option at some stage. */
+    if (job->is_clang)
+        add_argument(arena, &command, "-Qunused-arguments");
     if (unit->input->language)
         add_pair(arena, &command, "-x", unit->input->language);
-    add_pair(arena, &command, unit->input->kind == INPUT_SOURCE ? "-S" : "-E", unit->input->path);
+    add_pair(arena, &command, stage, unit->input->path);
     add_pair(arena, &command, "-o", output);
+    return command;
+}
+
+static string_list assembly_command(const struct unit *unit, const char *assembly, bool is_first)
+{
+    struct job *job = unit->job;
+    if (unit->input->kind != INPUT_SOURCE)
+        return compiler_command(unit, "-E", assembly, is_first);
+    string_list command = compiler_command(unit, "-S", assembly, is_first);
+    if (job->is_clang)
+        add_argument(&job->cli.arena, &command, "-fno-integrated-as");
+    if (job->remarks && !job->has_debug_info)
+        add_argument(&job->cli.arena, &command, "-g1"); /* for the line numbers */
     return command;
 }
 
 string_list compile_command(const struct unit *unit, const char *assembly)
 {
-    return compiler_command(unit, assembly, false);
+    return assembly_command(unit, assembly, false);
 }
 
-/* The compiler names its side files after its output, which is now a temporary one. */
-static void name_side_files(const struct unit *unit, string_list *command)
+bool mend_assembly(const struct unit *unit, const char *assembly)
+{
+    struct job *job = unit->job;
+    struct file file;
+    if (!job->is_clang || unit->input->kind != INPUT_SOURCE)
+        return true;
+    if (!file_read(&job->cli.arena, assembly, &file, &job->cli.diag))
+        return false;
+    return !strstr(file.bytes, ".intel_syntax") ||
+           write_text(job, assembly, without_gather_sizes(&job->cli.arena, file.bytes));
+}
+
+bool can_compile_again(const struct unit *unit)
+{
+    struct stat status;
+    const char *path = unit->input->path;
+    return unit->input->kind == INPUT_SOURCE && !unit->job->writes_side_files &&
+           strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool try_quietly(struct job *job, const string_list *command)
+{
+    struct diagnostics unheard = {.tool = cc_tool.name, .text.arena = &job->cli.arena};
+    struct process process = {*command, .errors = "/dev/null"};
+    if (job->verbose)
+        show_command(command);
+    return process_run(&job->cli.arena, &process, &unheard) && process.status == 0;
+}
+
+static void name_dependencies(const struct unit *unit, string_list *command)
 {
     struct job *job = unit->job;
     struct arena *arena = &job->cli.arena;
-    const char *target =
-        job->output ? job->output : with_suffix(arena, unit->stem_and_suffix, ".o");
-    if (job->makes_dependencies && !job->names_dependency_file)
-        add_pair(arena, command, "-MF", with_suffix(arena, target, ".d"));
-    if (job->makes_dependencies && !job->names_dependency_target)
-        add_pair(arena, command, "-MQ", target);
-    if (job->saves_temps && !job->is_clang && unit->input->kind == INPUT_SOURCE)
-        add_argument(arena, command, "-save-temps");
-    if (job->writes_side_files && !job->is_clang) {
-        const char *base = job->goal == GOAL_LINK ? unit->stem_and_suffix : target;
-        add_pair(arena, command, "-dumpbase", with_suffix(arena, base, ".c"));
-        add_pair(arena, command, "-dumpbase-ext", ".c");
-        add_pair(arena, command, "-dumpdir", "");
+    const char *stem = stem_of(arena, unit->input->path);
+    const char *base =
+        job->output ? without_suffix(arena, job->output) : side_file_base(job, unit->input);
+    if (!job->names_dependency_file)
+        add_pair(arena, command, "-MF", arena_printf(arena, "%s.d", base));
+    if (!job->names_dependency_target)
+        add_pair(arena, command, "-MQ",
+                 job->output ? job->output : arena_printf(arena, "%s.o", stem));
+}
+
+static bool compile(struct unit *unit)
+{
+    struct job *job = unit->job;
+    struct arena *arena = &job->cli.arena;
+    if (unit->input->kind == INPUT_ASSEMBLY)
+        return true;
+    if (!(unit->assembly = intermediate_file(job, unit->input, ".s")))
+        return false;
+    /* Side files take their place and name from the output, less its suffix. */
+    const bool is_source = unit->input->kind == INPUT_SOURCE;
+    const char *output =
+        is_source && (job->writes_side_files || job->saves_temps)
+            ? arena_printf(arena, "%s.pim-cc%ld", side_file_base(job, unit->input), (long)getpid())
+            : unit->assembly;
+    struct process compiler = {assembly_command(unit, output, true)};
+    if (job->makes_dependencies)
+        name_dependencies(unit, &compiler.arguments);
+    if (is_source && job->saves_temps)
+        add_argument(arena, &compiler.arguments, job->saves_temps);
+    bool succeeded = tool_run(&job->cli, &compiler, job->verbose);
+    if (output != unit->assembly) {
+        succeeded = succeeded && copy_file(&job->cli, output, unit->assembly);
+        file_discard(output);
     }
+    return succeeded && mend_assembly(unit, unit->assembly);
 }
 
 string_list optimize_command(const struct unit *unit, const char *assembly, const char *output,
@@ -120,18 +170,16 @@ static bool run_on(const struct unit *unit, const string_list *command, const ch
     struct job *job = unit->job;
     struct process process = {*command, .errors = scratch_file(job, ".errors")};
     struct file errors;
+    *said = (struct text){.arena = &job->cli.arena};
     if (!process.errors)
         return false;
     const bool succeeded = tool_run(&job->cli, &process, job->verbose);
-    *said = (struct text){.arena = &job->cli.arena};
     if (job->cli.diag.errors || !file_read(said->arena, process.errors, &errors, &job->cli.diag))
         return false;
-    const char *rest = errors.bytes;
-    for (const char *found;
-         input != unit->input->path && !job->saves_temps && (found = strstr(rest, input));
-         rest = found + strlen(input))
-        text_printf(said, "%.*s%s (assembly)", (int)(found - rest), rest, unit->input->path);
-    text_puts(said, rest);
+    const bool user_has_it = input == unit->input->path || job->saves_temps;
+    append_replacing(said, errors.bytes, input,
+                     user_has_it ? input
+                                 : arena_printf(said->arena, "%s (assembly)", unit->input->path));
     return succeeded;
 }
 
@@ -142,56 +190,61 @@ static bool optimize(const struct unit *unit, struct text *said)
     return run_on(unit, &command, unit->assembly, said);
 }
 
-static bool is_unchanged(const struct unit *unit)
+/* The file for pim-as: one whose line numbers are the user's, where that matters. */
+static const char *final_assembly(const struct unit *unit)
 {
-    struct cli *cli = &unit->job->cli;
+    struct job *job = unit->job;
+    struct cli *cli = &job->cli;
     struct file before, after;
-    return strcmp(unit->assembly, "-") != 0 &&
-           file_read(&cli->arena, unit->assembly, &before, &cli->diag) &&
-           file_read(&cli->arena, unit->optimized, &after, &cli->diag) &&
-           before.length == after.length && memcmp(before.bytes, after.bytes, before.length) == 0;
+    if (unit->input->kind == INPUT_SOURCE || strcmp(unit->assembly, "-") == 0)
+        return unit->optimized;
+    if (!file_read_text(&cli->arena, unit->assembly, &before, &cli->diag) ||
+        !file_read_text(&cli->arena, unit->optimized, &after, &cli->diag))
+        return NULL;
+    if (!before.length) /* a pipe, which pim-opt has emptied */
+        return unit->optimized;
+    if (strcmp(before.bytes, after.bytes) == 0)
+        return unit->assembly;
+    if (!job->has_debug_info)
+        return unit->optimized;
+    const char *marked = scratch_file(job, ".s");
+    return write_text(job, marked,
+                      with_line_markers(&cli->arena, unit->input->path, before.bytes, after.bytes))
+               ? marked
+               : NULL;
 }
 
 static bool assemble(const struct unit *unit, const char *output, struct text *said)
 {
     struct job *job = unit->job;
+    const char *input = final_assembly(unit);
     string_list command = tool_command(said->arena, "pim-as");
     add_arguments(said->arena, &command, &job->for_as);
     if (job->has_debug_info && unit->input->kind != INPUT_SOURCE)
         add_argument(said->arena, &command, "-g");
-    /* Line numbers then refer to the user's own file, where there is one. */
-    const char *input = is_unchanged(unit) ? unit->assembly : unit->optimized;
     add_pair(said->arena, &command, "-o", output);
     add_argument(said->arena, &command, input);
-    return run_on(unit, &command, input, said);
+    return input && run_on(unit, &command, input, said);
 }
 
-static bool copy_file(struct cli *cli, const char *from, const char *to)
+/* clang's own assembler lays code out a little differently from GNU as, so only it can
+   make the stock object. It refuses a PIM instruction in an asm statement. */
+static bool make_stock_object(const struct unit *unit, const char *output)
 {
-    struct file file;
-    return file_read(&cli->arena, from, &file, &cli->diag) &&
-           file_write(to, file.bytes, file.length, &cli->diag);
-}
-
-static bool compile(struct unit *unit)
-{
-    if (unit->input->kind == INPUT_ASSEMBLY)
-        return true;
-    if (!(unit->assembly = intermediate(unit, ".s")))
+    struct job *job = unit->job;
+    if (!job->is_clang || job->offloads || job->profiles || job->has_assembler_options ||
+        !can_compile_again(unit))
         return false;
-    struct process compiler = {compiler_command(unit, unit->assembly, true)};
-    name_side_files(unit, &compiler.arguments);
-    return tool_run(&unit->job->cli, &compiler, unit->job->verbose);
+    const string_list command = compiler_command(unit, "-c", output, false);
+    return try_quietly(job, &command);
 }
 
 bool translate(struct job *job, const struct input *input, const char *output)
 {
-    struct arena *arena = &job->cli.arena;
-    struct unit unit = {job, input, arena_printf(arena, "%s.x", stem_of(arena, input->path)),
-                        input->path};
-    struct text said = {.arena = arena};
-    unit.optimized = intermediate(&unit, ".pim.s");
-    unit.summary = scratch_file(job, ".summary");
+    struct unit unit = {job, input, .assembly = input->path,
+                        .optimized = intermediate_file(job, input, ".pim.s"),
+                        .summary = scratch_file(job, ".summary")};
+    struct text said = {.arena = &job->cli.arena}, assembler_said = said;
     if (!unit.optimized || !unit.summary || !compile(&unit))
         return false;
 
@@ -200,11 +253,14 @@ bool translate(struct job *job, const struct input *input, const char *output)
     if (simplified)
         succeeded = copy_file(&job->cli, simplified, unit.assembly) && optimize(&unit, &said);
     fputs(text_string(&said), stderr);
+    cli_flush(&job->cli);
     if (!succeeded)
         return false;
     if (job->goal == GOAL_ASSEMBLY)
         return copy_file(&job->cli, unit.optimized, output);
-    succeeded = assemble(&unit, output, &said);
-    fputs(text_string(&said), stderr);
+    succeeded = make_stock_object(&unit, output) || assemble(&unit, output, &assembler_said);
+    /* Both tools assemble the text, and once is enough for its warnings. */
+    if (!strstr(text_string(&said), text_string(&assembler_said)))
+        fputs(text_string(&assembler_said), stderr);
     return succeeded;
 }
