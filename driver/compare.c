@@ -138,12 +138,30 @@ static bool build(struct request *request, const char *program, bool offloads)
                       offloads ? "PIM" : "host");
 }
 
-/* pim-sim shares standard error with the program. Its lines are no part of the result. */
-static const char *take_simulator_lines(struct arena *arena, struct file *errors)
+/* Where pim-sim's account of a PIM instruction's fault starts, or else the end:
+   "PLACE: error: CAUSE", and on the next line "    in FUNCTION: INSTRUCTION". */
+static const char *find_fault(const struct run *run)
 {
+    static const char error[] = ": error: ";
+    const char *const start = run->errors.bytes, *const end = start + run->errors.length;
+    const char *fault = end;
+    for (const char *at = start;
+         run->status > STATUS_KILLED && (at = memmem(at, (size_t)(end - at), error, strlen(error)));
+         at++)
+        if (skip_prefix(at + strcspn(at, "\n"), "\n    in ")) {
+            const char *newline = memrchr(start, '\n', (size_t)(at - start));
+            fault = newline ? newline + 1 : start;
+        }
+    return fault;
+}
+
+/* pim-sim shares standard error with the program. Its lines are no part of the result. */
+static const char *take_simulator_lines(struct arena *arena, struct run *run)
+{
+    struct file *errors = &run->errors;
     static const char prefix[] = "pim-sim: ";
     struct text own = {.arena = arena}, kept = own;
-    const char *at = errors->bytes, *const end = at + errors->length;
+    const char *at = errors->bytes, *const end = find_fault(run);
     for (const char *found; (found = memmem(at, (size_t)(end - at), prefix, strlen(prefix)));) {
         text_append(&kept, at, (size_t)(found - at));
         const char *newline = memchr(found, '\n', (size_t)(end - found));
@@ -151,6 +169,7 @@ static const char *take_simulator_lines(struct arena *arena, struct file *errors
         text_append(&own, found, (size_t)(at - found));
     }
     text_append(&kept, at, (size_t)(end - at));
+    text_puts(&own, end);
     *errors = (struct file){errors->name, text_string(&kept), kept.length};
     return text_string(&own);
 }
@@ -195,7 +214,7 @@ static bool simulate(struct request *request, const char *program, struct run *r
         relay(request, program, run->errors.bytes);
         return diag_error(&cli->diag, "the program could not be simulated");
     }
-    relay(request, program, take_simulator_lines(arena, &run->errors));
+    relay(request, program, take_simulator_lines(arena, run));
     /* A program that failed may not have got that far, and its failure is the news. */
     return !request->region || run->status || run_figure(run, "region", "calls") > 0 ||
            diag_error(&cli->diag, "there is nothing to compare: '%s' was never called",

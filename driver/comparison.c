@@ -126,7 +126,7 @@ void comparison_print(const struct comparison *comparison, struct text *text)
         text_printf(text, "The results are NOT identical: %s\n", difference);
     else
         text_printf(text, "Output and exit status (%d) are identical.\n", runs[0]->status);
-    if (run_figure(runs[1], "pim", "instructions") == 0)
+    if (run_figure(runs[1], "pim", "instructions") == 0 && runs[1]->status <= STATUS_KILLED)
         text_puts(text, "Nothing ran on the PIM; --remarks says why.\n");
     text_printf(text, "Speed-up: %.2f; energy gain: %.2f\n", gain(comparison, "time_ns"),
                 gain(comparison, "energy_nj"));

@@ -252,7 +252,10 @@ bool translate(struct job *job, const struct input *input, const char *output)
     const char *simplified = succeeded ? simplified_assembly(&unit) : NULL;
     if (simplified)
         succeeded = copy_file(&job->cli, simplified, unit.assembly) && optimize(&unit, &said);
-    fputs(text_string(&said), stderr);
+    /* A mistake in an option would be the same for every file. */
+    if (succeeded || !job->last_said || strcmp(job->last_said, text_string(&said)) != 0)
+        fputs(text_string(&said), stderr);
+    job->last_said = text_string(&said);
     cli_flush(&job->cli);
     if (!succeeded)
         return false;

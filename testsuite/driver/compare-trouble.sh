@@ -8,7 +8,7 @@ trouble() {
     touch report.json
     exits 2 pim-compare --json=report.json "${@:2}"
     contains err "$1"
-    lacks err /program
+    lacks err -program
     absent report.json
 }
 echo 'int main(void) { return missing; }' >bad.c
@@ -38,6 +38,15 @@ contains err "the program ended with status 3"
 contains err "no good"
 exits 0 pim-compare --arg=abort -- fails.c
 contains err Aborted
+
+# A fault in a PIM instruction is the host's own crash, with more said about it.
+sed 's/add(a,/add(0,/' main.c >faults.c
+for debug in -g0 -g; do
+    exits 0 pim-compare --offload=always -- -O2 $debug faults.c add.c
+    contains err "Segmentation fault"
+    contains err "in add: PIM_"
+    lacks err -program
+done
 
 pim-cc "${lifting[@]}" -c add.c
 exits 0 pim-compare -- main.c add.o

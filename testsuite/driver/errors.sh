@@ -31,7 +31,8 @@ check() {
 under_each_compiler check
 
 rejects "did you mean '--pim-offload'" pim-cc --pim-ofload=off -c add.c
-rejects "takes auto|always|off" pim-cc --pim-offload=never -c add.c
+rejects "takes auto|always|off" pim-cc --pim-offload=never -c add.c main.c
+equal "$(wc -l <err)" 1
 rejects "several files" pim-cc -c add.c main.c -o both.o
 rejects "overwrite the input" pim-cc add.c -o add.c
 contains add.c "void add"
