@@ -10,7 +10,8 @@
 
 enum {
     LINE_BYTES = 64,
-    LEAST_VAULTS = 8 /* fewer than this, each fetching single elements, lose to the host */
+    BYTES_PER_WAIT = 8192, /* the host streams about this much while one result is fetched */
+    LEAST_VAULTS = 8       /* fewer than this, each fetching single elements, lose to the host */
 };
 
 static int64_t smaller(int64_t a, int64_t b)
@@ -63,6 +64,15 @@ static void demand_spread(struct plan *plan, const struct pim_machine *machine, 
            "its stride keeps to a few vaults");
 }
 
+/* How often the host must stop for a result after the vector loop. */
+static int64_t waits_of(const struct plan *plan)
+{
+    int64_t waits = 0;
+    VECTOR_EACH(carry, &plan->carries)
+        waits += carry_needs_vpu(carry);
+    return waits;
+}
+
 /* Not knowing the loop around it, we take a row to be one of as many rows as it has
    elements, and all its loads to be from one array, as a stencil's are. */
 static void weigh_row(struct plan *plan, const stream_list *streams, int64_t enough)
@@ -84,6 +94,8 @@ static void weigh_row(struct plan *plan, const stream_list *streams, int64_t eno
         side += 1 + side / 64;
     if (row)
         least = smaller(least, side);
+    const int64_t to_pay_for_waits = waits_of(plan) * BYTES_PER_WAIT / own;
+    least = least > to_pay_for_waits ? least : to_pay_for_waits;
     if (least > plan->least_iterations)
         plan->least_iterations = least;
     if (plan->iterations->op == OP_CONSTANT)
@@ -98,9 +110,12 @@ static void weigh_nest(struct plan *plan, const stream_list *streams,
     int64_t lane_bytes = LINE_BYTES;
     VECTOR_EACH(stream, streams) {
         const struct affine *affine = &stream->affine;
-        if (expr_is(affine->stride, 0) || expr_is(affine->pitch, 0) ||
-            repeats_earlier(streams, stream))
+        if (expr_is(affine->stride, 0) || repeats_earlier(streams, stream))
             continue;
+        if (expr_is(affine->pitch, 0)) {
+            bytes = expr_offset(bytes, bytes_taken(stream, affine->stride));
+            continue;
+        }
         const int64_t across = bytes_taken(stream, affine->stride),
                       down = bytes_taken(stream, affine->pitch);
         /* Walking down a column, the host fetches a whole line for each element. */

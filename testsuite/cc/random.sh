@@ -34,7 +34,7 @@ for ((batch = first; batch < first + batches; batch++)); do
     # GNU as cannot read clang's gathers in Intel syntax.
     [[ $PIM_CC != clang || ${flags[*]} != *intel*v4* ]] || flags+=(-masm=att)
     read -ra own <<<"--pim-offload=always $option"
-    "$top_builddir/testsuite/cc/random-loops" $((batch * size)) $size >programs.c
+    "${top_builddir:?}/testsuite/cc/random-loops" $((batch * size)) $size >programs.c
     "$PIM_CC" "${flags[@]}" -w -I"$here" programs.c harness.o -lm -o native
     pim-cc "${flags[@]}" "${own[@]}" -w -I"$here" programs.c harness.o -lm -o offloaded
     ./native >want
