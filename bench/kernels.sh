@@ -105,6 +105,7 @@ done
 wait
 
 for name in "${names[@]}"; do
+    [ -f "$name.auto.json" ] && [ -f "$name.primo.json" ] || exit 1 # compare has said why
     figures "$name"
 done >rows
 print_table rows
