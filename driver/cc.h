@@ -35,6 +35,7 @@ struct job {
     const char *saves_temps; /* that option, or NULL */
     bool tells_version, verbose, strict, remarks, profiles, offloads, offloads_all, is_clang;
     bool optimizes, has_debug_info, has_assembler_options, writes_side_files, saves_temps_here;
+    bool reassociates, never_fuses, hides_warnings;
     bool makes_dependencies, names_dependency_file, names_dependency_target;
 };
 

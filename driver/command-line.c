@@ -74,6 +74,7 @@ static void read_own(struct reader *reader, int id)
     answer_if_help(&job->cli, id, option);
     const bool is_report = skip_prefix(option, "--remarks") || skip_prefix(option, "--dump");
     job->strict |= strcmp(option, "--strict") == 0;
+    job->reassociates |= strcmp(option, "--reassociate") == 0;
     job->remarks |= strcmp(option, "--remarks") == 0;
     if (skip_prefix(option, "--offload=")) {
         job->offloads = strcmp(option, "--offload=off") != 0;
@@ -120,6 +121,8 @@ static void note_floating_point(struct reader *reader, const char *option)
         reader->is_ofast = strcmp(option, "-Ofast") == 0;
         reader->job->optimizes = !is_word_of("-O0 -Og", option);
     }
+    if (skip_prefix(option, "-ffp-contract="))
+        reader->job->never_fuses = has_suffix(option, "=off");
     const bool allows = is_word_of(
         "-ffast-math -funsafe-math-optimizations -fassociative-math -ffp-model=fast", option);
     if (allows || is_word_of("-fno-fast-math -fno-unsafe-math-optimizations -fno-associative-math "
@@ -204,6 +207,7 @@ static void read_foreign(struct reader *reader, const char *option)
     add_option(reader->arena, &job->verbatim, option, value);
 
     job->goal = goal_of(option) > job->goal ? goal_of(option) : job->goal;
+    job->hides_warnings |= strcmp(option, "-w") == 0;
     job->verbose |= strcmp(option, "-v") == 0;
     note_for_assembler(reader, option, value);
     note_floating_point(reader, option);
@@ -248,7 +252,9 @@ bool read_command_line(struct job *job)
             read_own(&reader, id);
         }
     }
-    if (reader.says_whether_it_reorders ? reader.reorders : reader.is_ofast)
+    if (reader.says_whether_it_reorders ? reader.reorders : reader.is_ofast) {
+        job->reassociates = true;
         add_argument(reader.arena, &job->for_opt, "--reassociate");
+    }
     return !cli->diag.errors;
 }

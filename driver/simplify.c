@@ -69,22 +69,47 @@ static bool is_better(const struct job *job, struct score new, struct score old)
            (new.tangled < old.tangled || (job->offloads_all && new.innermost > old.innermost));
 }
 
+/* A function's name, and the text from its .type directive to the next one. */
+struct function_text {
+    const char *name, *start;
+    size_t length;
+};
+
+typedef VECTOR(struct function_text) text_list;
+
+static text_list split_functions(struct cli *cli, const char *path)
+{
+    static const char type[] = "\n\t.type\t";
+    text_list texts = {0};
+    struct file assembly;
+    if (!file_read(&cli->arena, path, &assembly, &cli->diag))
+        return texts;
+    for (const char *at = strstr(assembly.bytes, type), *next; at; at = next) {
+        const char *start = at + strlen(type);
+        next = strstr(start, type);
+        VECTOR_PUSH(&cli->arena, &texts,
+                    {arena_strndup(&cli->arena, start, strcspn(start, ",\n")), start,
+                     next ? (size_t)(next - start) : strlen(start)});
+    }
+    return texts;
+}
+
+static bool holds(const struct function_text *text, const char *string)
+{
+    return memmem(text->start, text->length, string, strlen(string)) != NULL;
+}
+
 /* The functions that have loops, or that may have had before they became library calls. */
 static bool list_functions(const struct unit *unit, function_list *functions)
 {
     struct cli *cli = &unit->job->cli;
     struct map scores = {.arena = &cli->arena};
-    struct file assembly;
-    if (!read_scores(cli, unit->summary, &scores) ||
-        !file_read(&cli->arena, unit->assembly, &assembly, &cli->diag))
+    if (!read_scores(cli, unit->summary, &scores))
         return false;
-    static const char type[] = "\n\t.type\t";
-    for (const char *at = strstr(assembly.bytes, type), *next; at; at = next) {
-        const char *start = at + strlen(type);
-        next = strstr(start, type);
-        const char *name = arena_strndup(&cli->arena, start, strcspn(start, ",\n"));
-        const size_t length = next ? (size_t)(next - start) : strlen(start);
-        const bool calls_idiom = unit->job->offloads_all && memmem(start, length, "\tmem", 4);
+    const text_list texts = split_functions(cli, unit->assembly);
+    VECTOR_EACH(text, &texts) {
+        const char *name = text->name;
+        const bool calls_idiom = unit->job->offloads_all && holds(text, "\tmem");
         if ((map_get(&scores, name, strlen(name)) || calls_idiom) && !strstr(name, ".cold") &&
             !strpbrk(name, "\":"))
             VECTOR_PUSH(&cli->arena, functions, {name, score_of(&scores, name)});
@@ -148,9 +173,41 @@ static const char *try_level(const struct unit *unit, function_list *functions, 
     return assembly;
 }
 
-const char *simplified_assembly(const struct unit *unit)
+static void note_fusing_functions(struct cli *cli, const char *assembly, struct map *fusing)
+{
+    const text_list texts = split_functions(cli, assembly);
+    VECTOR_EACH(text, &texts)
+        if (holds(text, "\tvfm") || holds(text, "\tvfnm"))
+            *map_slot(fusing, text->name, strlen(text->name)) = fusing;
+}
+
+/* gcc chooses late which multiplications to fuse, so other passes can move its choice. */
+static void report_changes(const struct unit *unit, const function_list *functions,
+                           const char *simplified)
 {
     struct job *job = unit->job;
+    const struct place place = {unit->input->path};
+    struct map fusing = {.arena = &job->cli.arena};
+    if (!job->is_clang && !job->never_fuses && !job->reassociates && !job->hides_warnings) {
+        note_fusing_functions(&job->cli, unit->assembly, &fusing);
+        note_fusing_functions(&job->cli, simplified, &fusing);
+    }
+    VECTOR_EACH(function, functions) {
+        if (function->level && job->remarks)
+            diag_report(&job->cli.diag, SEVERITY_REMARK, place,
+                        "%s was compiled more plainly, which lets more of it be offloaded",
+                        function->name);
+        if (function->level && map_get(&fusing, function->name, strlen(function->name)))
+            diag_report(&job->cli.diag, SEVERITY_WARNING, place,
+                        "gcc may fuse other multiplications in %s than it would alone, and so "
+                        "round differently; -ffp-contract=off or --pim-strict prevents that",
+                        function->name);
+    }
+}
+
+const char *simplified_assembly(const struct unit *unit)
+{
+    const struct job *job = unit->job;
     function_list functions = {0};
     if (job->strict || !job->offloads || !job->optimizes || !can_compile_again(unit) ||
         !list_functions(unit, &functions))
@@ -164,10 +221,7 @@ const char *simplified_assembly(const struct unit *unit)
         levels_differ |= function->level != functions.items->level;
     const char *assembly =
         levels_differ ? compile_at(unit, &functions, 0) : trials[functions.items->level];
-    VECTOR_EACH(function, &functions)
-        if (assembly && job->remarks && function->level)
-            diag_report(&job->cli.diag, SEVERITY_REMARK, (struct place){unit->input->path},
-                        "%s was compiled more plainly, which lets more of it be offloaded",
-                        function->name);
+    if (assembly)
+        report_changes(unit, &functions, assembly);
     return assembly;
 }

@@ -14,6 +14,7 @@ SCRIPT_TESTS += \
 	testsuite/driver/errors.sh \
 	testsuite/driver/exclude.sh \
 	testsuite/driver/fast-math.sh \
+	testsuite/driver/fusing.sh \
 	testsuite/driver/intel-gather.sh \
 	testsuite/driver/linking.sh \
 	testsuite/driver/make.sh \
@@ -30,3 +31,6 @@ EXTRA_DIST += testsuite/driver/lib.sh testsuite/driver/self-build.sh
 check-self: all
 	top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
 		bash '$(abs_top_srcdir)/testsuite/driver/self-build.sh' self $(PIM_FLAGS)
+
+clean-local:
+	rm -rf self
