@@ -19,6 +19,7 @@ include testsuite/as/local.mk
 include testsuite/ld/local.mk
 include testsuite/objdump/local.mk
 include testsuite/opt/local.mk
+include testsuite/lift/local.mk
 include testsuite/sim/local.mk
 include testsuite/probe/local.mk
 include testsuite/rvu/local.mk

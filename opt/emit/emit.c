@@ -63,15 +63,15 @@ static void require_all(struct emitter *emitter, const expr_list *conditions)
         host_jump_unless(&emitter->host, *condition, emitter->skip);
 }
 
-/* Nothing is loaded here that the input would not load: so the count comes first
-   if the loop may leave before its body, and otherwise the assumptions that lead
-   into an inner loop do. */
+/* Nothing is loaded here that the input would not load. So the tests that lead into the body
+   come before the count, and so do the assumptions that lead into an inner loop. */
 static void emit_guard(struct emitter *emitter)
 {
     const struct plan *plan = emitter->plan;
     const struct lift *lift = plan->lift;
     struct host *host = &emitter->host;
-    const bool assumes_first = lift->inners.count && plan->beyond_trips >= 0;
+    const bool assumes_first = lift->inners.count > 0;
+    require_all(emitter, &lift->openings);
     if (assumes_first)
         require_all(emitter, &lift->assumptions);
     if (plan->iterations->op != OP_CONSTANT) {

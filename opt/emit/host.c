@@ -159,8 +159,12 @@ struct operand host_reserve(struct host *host, int64_t bytes)
 void host_move_vector(struct host *host, unsigned vector, unsigned slots, struct operand memory,
                       bool to_memory)
 {
-    /* Only the SSE form leaves the rest of the register as it is. */
-    const bool is_sse = slots <= 2 && vector < 16;
+    /* The SSE form leaves the rest of the register as it is, and the AVX form clears it. We do
+       as the loop does. */
+    struct x86_registers written;
+    loop_writes(host->lift->outer.loop, &written);
+    const bool clears = slot_halves(&written, SLOT_VECTOR + vector * SLOTS_PER_VECTOR + 2);
+    const bool is_sse = slots <= 2 && vector < 16 && !clears;
     const unsigned width = is_sse ? 2 : host->lift->vector_slots;
     const char *name = arena_printf(host->lift->arena, "%cmm%u", "xyz"[width / 4], vector);
     const struct operand named = {OPERAND_NAMED, .name = name};

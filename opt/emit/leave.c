@@ -115,7 +115,8 @@ void emit_carries(struct host *host, const struct plan *plan, expr iterations,
         const struct variable *variable = carry->variable;
         const bool is_unchanged =
             variable->closed == variable->initial && variable->slot >= SLOT_VECTOR;
-        if (!is_pim_slot(variable->slot) && !is_unchanged && is_live_at(going_to, variable))
+        const bool is_done = is_pim_slot(variable->slot) || is_seldom_stored(lift, variable);
+        if (!is_done && !is_unchanged && is_live_at(going_to, variable))
             add_update(lift, &updates, variable, value_of(host, plan, carry, iterations, results));
     }
 

@@ -102,15 +102,16 @@ static unsigned copy_in(const struct plan *plan, unsigned position)
     return plan->descends ? plan->copies - 1 - position : position;
 }
 
+/* All the carry's terms combined, without its initial value. */
 static expr reduced(struct vectors *vectors, const struct reductions *reductions,
                     const struct carry *carry)
 {
     const struct plan *plan = vectors->plan;
-    expr result = carry->variable->initial;
-    expr lane = expr_resize(expr_lane(result->pool), result->bits);
+    expr result = NULL, phi = carry->variable->phi;
+    expr lane = expr_resize(expr_lane(phi->pool), phi->bits);
     expr position = expr_integer(OP_UREM, lane, expr_like(lane, plan->copies));
     for (size_t i = 0; i < plan->accumulators.count; i++) {
-        expr mine = expr_truth(result->pool, false);
+        expr mine = expr_truth(phi->pool, false);
         unsigned owned = 0;
         for (unsigned at = 0; at < plan->copies; at++)
             if (plan->accumulators.items[i].owners[copy_in(plan, at)] == carry) {
@@ -119,18 +120,66 @@ static expr reduced(struct vectors *vectors, const struct reductions *reductions
             }
         if (owned == 0)
             continue;
-        expr lanes = vector_name(vectors, result->bits, reductions->accumulators[i]);
+        expr lanes = vector_name(vectors, phi->bits, reductions->accumulators[i]);
         if (owned < plan->copies)
             lanes = expr_select(mine, lanes, reduction_identity(carry->op, lanes));
-        result = expr_binary(carry->op, folded(vectors, carry->op, lanes), result);
+        expr part = folded(vectors, carry->op, lanes);
+        result = result ? expr_binary(carry->op, part, result) : part;
     }
     return result;
+}
+
+/* Lane 0 of VALUE, as an expression for the host. */
+static expr fetched(struct vectors *vectors, expr value)
+{
+    expr variable = expr_variable(value->pool, value->bits, VARIES_CHUNK);
+    const struct operand place = host_reserve(vectors->host, 8);
+    deliver(vectors, value->bits, vector_of(vectors, value), expr_like(vectors->done, 0), place);
+    host_bind(vectors->host, variable, place);
+    return variable;
+}
+
+static expr differs(expr a, expr b)
+{
+    return expr_not(expr_compare(OP_EQ, a, b));
+}
+
+/* The input may never touch the cell, which need not even exist then. So it is loaded only if
+   some lane has CONTRIBUTED to it, and stored only if that changes it. */
+static void update_cell(struct vectors *vectors, const struct variable *variable, expr contributed,
+                        expr result)
+{
+    struct host *host = vectors->host;
+    const char *untouched = host_new_label(host);
+    const size_t bindings = host->bindings.count, held = vectors->held.count;
+    host_jump_unless(host, contributed, untouched);
+    expr value = fetched(vectors, result);
+    host_jump_unless(host, differs(value, variable->initial), untouched);
+    const struct operand cell = host_address(host, variable->initial->args[0]);
+    const struct operand rdx = gpr_operand(X86_RDX, value->bits / 8);
+    host_assign(host, rdx, value);
+    host_emit(host, "mov", cell, rdx);
+    host_label(host, untouched);
+    host->bindings.count = bindings;
+    vectors->held.count = held;
+}
+
+static void deliver_reduction(struct vectors *vectors, const struct reductions *reductions,
+                              const struct carry *carry, struct operand place)
+{
+    expr total = reduced(vectors, reductions, carry);
+    expr result = expr_binary(carry->op, total, carry->variable->initial);
+    if (is_seldom_stored(vectors->plan->lift, carry->variable))
+        update_cell(vectors, carry->variable,
+                    differs(fetched(vectors, total), reduction_identity(carry->op, total)), result);
+    else
+        deliver(vectors, result->bits, vector_of(vectors, result), expr_like(vectors->done, 0),
+                place);
 }
 
 static void deliver_last(struct vectors *vectors, const struct carry *carry,
                          const struct last_value *last, struct operand place)
 {
-    struct host *host = vectors->host;
     const unsigned bits = carry->value->bits;
     expr first_lane = expr_like(vectors->done, 0);
     if (!needs_tracking(vectors->plan, carry)) {
@@ -139,16 +188,16 @@ static void deliver_last(struct vectors *vectors, const struct carry *carry,
         return;
     }
     expr when = vector_name(vectors, bits, last->when), zero = expr_like(when, 0);
-    expr latest = expr_variable(when->pool, bits, VARIES_CHUNK);
-    const struct operand latest_place = host_reserve(host, 8);
-    deliver(vectors, bits, vector_of(vectors, folded(vectors, OP_UMAX, when)), first_lane,
-            latest_place);
-    host_bind(host, latest, latest_place);
+    expr latest = fetched(vectors, folded(vectors, OP_UMAX, when));
     expr only = expr_select(expr_compare(OP_EQ, when, latest),
                             vector_name(vectors, bits, last->value), zero);
-    expr result = expr_select(expr_compare(OP_EQ, latest, zero), carry->variable->initial,
-                              folded(vectors, OP_OR, only));
-    deliver(vectors, bits, vector_of(vectors, result), first_lane, place);
+    expr found = folded(vectors, OP_OR, only), is_set = differs(latest, zero);
+    if (is_seldom_stored(vectors->plan->lift, carry->variable))
+        update_cell(vectors, carry->variable, is_set, found);
+    else
+        deliver(vectors, bits,
+                vector_of(vectors, expr_select(is_set, found, carry->variable->initial)),
+                first_lane, place);
 }
 
 /* A PIM register's lanes each keep their own total, so the wide one is halved down to them. */
@@ -195,8 +244,6 @@ void reductions_finish(struct vectors *vectors, const struct reductions *reducti
         if (carry->kind == CARRY_LAST)
             deliver_last(vectors, carry, &reductions->lasts[i], results[i]);
         else if (carry->kind == CARRY_REDUCTION)
-            deliver(vectors, carry->variable->phi->bits,
-                    vector_of(vectors, reduced(vectors, reductions, carry)),
-                    expr_like(vectors->done, 0), results[i]);
+            deliver_reduction(vectors, reductions, carry, results[i]);
     }
 }

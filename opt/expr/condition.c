@@ -139,6 +139,19 @@ static bool is_negative(expr p)
     return expr_is(p, -1);
 }
 
+/* An extremum is a selection too, which P may be the very test for. */
+static expr extremum_assuming(expr p, expr a)
+{
+    const bool is_least = a->op == OP_MIN || a->op == OP_UMIN;
+    const enum op less = a->op == OP_MIN || a->op == OP_MAX ? OP_LT : OP_ULT;
+    bool negated;
+    expr test = expr_comparison(p, &negated);
+    for (int side = 0; test && test->op == less && side < 2; side++)
+        if (test->args[0] == a->args[side] && test->args[1] == a->args[!side])
+            return test->args[is_least == negated];
+    return a;
+}
+
 static expr assuming(expr p, expr a)
 {
     while (a->op == OP_SELECT) {
@@ -149,7 +162,7 @@ static expr assuming(expr p, expr a)
         else
             break;
     }
-    return a;
+    return a->op >= OP_MIN && a->op <= OP_UMAX ? extremum_assuming(p, a) : a;
 }
 
 static expr as_extremum(expr p, expr a, expr b)

@@ -200,6 +200,20 @@ static void allow_for_iterations(struct lift *lift, const struct loop *loop, uin
                 found->slots[SLOT_GPR + i] = expr_offset(found->slots[SLOT_GPR + j], distance);
 }
 
+/* Vector code earlier on the way may have used a dead register, or not troubled to set it. */
+static void forget_dead(struct lift *lift, const struct x86_registers *live, struct state *found)
+{
+    for (unsigned slot = 0; slot < SLOT_PIM; slot++) {
+        const unsigned halves = slot_halves(live, slot);
+        expr *value = &found->slots[slot];
+        if (halves == 3 || (*value)->bits != 64)
+            continue;
+        expr unknown = expr_opaque(&lift->pool, 64);
+        *value = expr_pair(expr_half(halves & 1 ? *value : unknown, 0),
+                           expr_half(halves & 2 ? *value : unknown, 1));
+    }
+}
+
 void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, struct state *state)
 {
     *state = (struct state){0};
@@ -231,6 +245,7 @@ void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, s
     find_moving_gprs(lift, &found);
     if (lift->retries)
         allow_for_iterations(lift, loop, in_step, &found);
+    forget_dead(lift, &loop->header->live_in, &found);
     relate_gprs(&found, state);
     for (unsigned slot = SLOT_MASK; slot < SLOT_FLAG; slot++)
         relate(&found.slots[slot], &state->slots[slot], 1);

@@ -131,13 +131,22 @@ static expr iteration_like(const struct solver *solver, expr model)
     return expr_resize(expr_iteration(model->pool, solver->body->segment), model->bits);
 }
 
+/* It may be given its first value again and again, as a conditional move does an upper half. */
+static expr step_of(const struct variable *variable)
+{
+    const bool stays =
+        variable->initial->op == OP_CONSTANT &&
+        expr_substitute(variable->next, variable->phi, variable->initial) == variable->initial;
+    return stays ? expr_like(variable->phi, 0) : expr_sub(variable->next, variable->phi);
+}
+
 static bool find_steps(struct solver *solver)
 {
     bool found = false;
     VECTOR_EACH(variable, &solver->body->variables) {
         if (variable->closed || !variable->next)
             continue;
-        expr step = expr_sub(variable->next, variable->phi);
+        expr step = step_of(variable);
         if (!variable->is_byte && variable->slot < SLOT_MASK && !expr_is(step, 0) &&
             masked(variable->next, ~0xff) == masked(variable->phi, ~0xff))
             found = variable->is_byte = true;
@@ -282,6 +291,29 @@ static bool find_cells(struct solver *solver)
     return stores.count > 0;
 }
 
+bool is_seldom_stored(const struct lift *lift, const struct variable *variable)
+{
+    return variable->slot >= SLOT_CELL &&
+           !expr_is(lift->cells[variable->slot - SLOT_CELL].stored, -1);
+}
+
+static expr phi_as_initial(expr node, void *data)
+{
+    const struct variable *variable = node->op == OP_PHI ? variable_of(data, node) : NULL;
+    return variable ? variable->initial : NULL;
+}
+
+/* The trip count may load or divide as the body does, which the input never gets to if it leaves
+   at once. The first run has guessed nothing yet, so its tests are just the input's own. */
+static void note_openings(const struct solver *solver)
+{
+    VECTOR_EACH(exit, &solver->body->exits) {
+        expr leaves = expr_rewrite(exit->condition, phi_as_initial, solver->body);
+        if (exit->state && !exit->is_last)
+            expr_list_add(&solver->lift->openings, expr_not(leaves));
+    }
+}
+
 static bool conclude(struct solver *solver)
 {
     struct lift *lift = solver->lift;
@@ -292,10 +324,13 @@ static bool conclude(struct solver *solver)
             return lift_refuse(lift, "%s does not step evenly", slot_name(lift, variable->slot));
     VECTOR_EACH(check, &solver->entry_checks)
         expr_list_add(&lift->assumptions, *check);
+    /* A closed form or an inner loop would load the cell, and the input may never touch it. */
+    VECTOR_EACH(variable, &solver->body->variables)
+        if (variable->slot >= SLOT_CELL + solver->first_cell && is_seldom_stored(lift, variable) &&
+            (variable->closed || solver->body->segment))
+            return lift_refuse(lift, "only some iterations store to one fixed address");
     for (unsigned i = solver->first_cell; i < lift->cell_count; i++) {
         const struct cell *cell = &lift->cells[i];
-        if (!expr_is(cell->stored, -1))
-            return lift_refuse(lift, "only some iterations store to one fixed address");
         VECTOR_PUSH(lift->arena, &lift->accesses,
                     {cell->address, cell->stored, solver->body->latch.slots[SLOT_CELL + i],
                      cell->bits / 8, solver->body->segment, .is_cell = true});
@@ -322,6 +357,8 @@ bool solve_loop(struct lift *lift, struct body *body, const struct state *entry)
 
     const bool is_alone = body->segment == 0 && !body->loop->children.count;
     for (int runs = 0; runs < MAX_RUNS && !lift->refusal && run(&solver); runs++) {
+        if (runs == 0 && body->segment == 0)
+            note_openings(&solver);
         const bool split = split_variables(&solver, false);
         if (find_steps(&solver) || split || find_certain_loads(lift, solver.accesses))
             continue;

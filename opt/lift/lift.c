@@ -147,6 +147,15 @@ static uint16_t out_of_step(struct lift *lift, const struct state *entry)
     return strays;
 }
 
+/* A bypass is not followed, so an iteration that took it may have moved the registers apart. */
+static void check_in_step(struct lift *lift, const struct state *entry)
+{
+    VECTOR_EACH(variable, &lift->outer.variables)
+        if (variable->slot < SLOT_MASK)
+            expr_list_add(&lift->openings, expr_compare(OP_EQ, entry_value(lift, variable->slot),
+                                                        entry->slots[variable->slot]));
+}
+
 bool lift_loop(struct lift *lift)
 {
     struct lift fresh = *lift;
@@ -159,9 +168,14 @@ bool lift_loop(struct lift *lift)
         solve_loop(lift, &lift->outer, &entry);
         strays = out_of_step(lift, &entry) & in_step;
     }
-    const unsigned rsp = SLOT_GPR + X86_RSP;
-    return !lift->refusal && (lift->outer.start.slots[rsp] == entry.slots[rsp] ||
-                              lift_refuse(lift, "it moves the stack pointer"));
+    /* Even if it moves it back, what it keeps down there would share our frame. */
+    struct x86_registers written;
+    loop_writes(lift->outer.loop, &written);
+    if (written.gprs >> X86_RSP & 1)
+        return lift_refuse(lift, "it moves the stack pointer");
+    if (lift->has_bypass)
+        check_in_step(lift, &entry);
+    return !lift->refusal;
 }
 
 static void dump_line(struct text *text, const char *name, expr value)

@@ -51,7 +51,7 @@ struct state {
     expr slots[SLOT_COUNT];
 };
 
-/* A place that a loop stores to in every iteration, treated as a register. */
+/* A place that a loop stores to again and again, treated as a register. */
 struct cell {
     expr address;
     unsigned bits;
@@ -119,6 +119,7 @@ struct lift {
     VECTOR(struct body *) inners;
     VECTOR(struct access) accesses;
     VECTOR(struct range) ranges;
+    expr_list openings;      /* checked first: the input gets to the end of its first iteration */
     expr_list assumptions;   /* for the guard to check */
     expr_list bails;         /* conditions on which an iteration must be left to the host */
     expr_list certain_loads; /* what is loaded on every path, by one instruction or another */
@@ -132,6 +133,7 @@ struct lift {
     unsigned pim_lanes;            /* that each of them has; 1 if there are none */
     unsigned vector_slots;         /* in the widest x86 vector that the loop names */
     bool is_packed;                /* it loads or stores whole x86 vectors */
+    bool has_bypass;               /* round an inner loop */
     bool retries;                  /* the guard runs before every iteration, not just the first */
     unsigned
         reload_depth; /* for how many iterations the input keeps an element that we load again */
@@ -174,6 +176,8 @@ bool solve_loop(struct lift *lift, struct body *body, const struct state *entry)
 /* What the loop's effects and decisions are made from. */
 void observed_values(const struct lift *lift, const struct body *body, expr_list *roots);
 expr variable_part(const struct state *state, const struct variable *variable);
+/* Is it part of a cell that only some iterations store to? */
+bool is_seldom_stored(const struct lift *lift, const struct variable *variable);
 const struct variable *variable_of(const struct body *body, expr phi);
 
 /* inner.c: executes an inner loop whole, and returns the block that it leaves to. */

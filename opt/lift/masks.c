@@ -82,7 +82,9 @@ static void test_masks(const struct simd *simd, unsigned bits)
 static void move_mask(const struct simd *simd, unsigned bits)
 {
     expr value = mask_operand(simd, 1);
-    if (bits < 64 && (value->op != OP_BITS || value->count > bits))
+    if (value->op == OP_BITS)
+        value = mask_from(value->args, value->count < bits ? (unsigned)value->count : bits);
+    else if (bits < 64)
         value = expr_integer(OP_AND, value, expr_like(value, (INT64_C(1) << bits) - 1));
     if (is_mask_register(simd_operand(simd, 0)))
         *mask_slot_of(simd, simd_operand(simd, 0)->reg.value) = value;

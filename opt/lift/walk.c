@@ -101,6 +101,7 @@ static bool set_aside(struct walk *walk, const struct step *step, const struct b
     }
     if (loops_ahead_of(walk, other) & ~loops_ahead_of(walk, to)) {
         expr_list_add(&lift->assumptions, expr_not(condition));
+        lift->has_bypass = true;
         return true;
     }
     return false;

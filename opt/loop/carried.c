@@ -238,7 +238,8 @@ static bool classify(struct plan *plan, struct carry *carry)
         return true;
     VECTOR_EACH(other, &lift->outer.variables)
         if (other != variable && !other->closed && other->next == variable->next &&
-            expr_mentions(other->next, other->phi) && !is_pim_slot(variable->slot)) {
+            expr_mentions(other->next, other->phi) && !is_pim_slot(variable->slot) &&
+            !is_seldom_stored(lift, other)) {
             carry->kind = CARRY_COPY;
             carry->original = other;
             return !expr_mentions(variable->next, variable->phi) ||
@@ -325,6 +326,9 @@ bool plan_carries(struct plan *plan)
             continue;
         if (!variable->closed && !classify(plan, &carry))
             return false;
+        if (is_seldom_stored(lift, variable) && carry.kind != CARRY_REDUCTION &&
+            (carry.kind != CARRY_LAST || expr_is(carry.condition, -1)))
+            return refuse_recurrence(lift, variable);
         VECTOR_PUSH(lift->arena, &plan->carries, carry);
     }
     return true;

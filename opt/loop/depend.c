@@ -222,6 +222,19 @@ static bool meets_next_row(struct lift *lift, const struct stream *a, const stru
     return false;
 }
 
+/* Variables in one frame lie among each other, so they are compared one by one. */
+static bool lies_between(const struct stream *cell, const struct stream *other)
+{
+    if (!cell->is_cell || cell->affine.base != other->affine.base ||
+        !expr_is(cell->affine.stride, 0) || !expr_is(other->affine.stride, 0) ||
+        !expr_is(other->affine.pitch, 0))
+        return false;
+    VECTOR_EACH(member, &other->members)
+        if (member->offset < cell->high && cell->low < member->offset + member->bytes)
+            return false;
+    return true;
+}
+
 static void test_pair(struct tester *tester, const struct stream *store, const struct stream *other)
 {
     const struct affine *a = &store->affine, *b = &other->affine;
@@ -234,7 +247,7 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
     expr is_aligned = is_flat ? follow_fixed_load(tester->plan, store, other) : NULL;
     if (is_aligned)
         require(tester, is_aligned, "two of its accesses partly overlap");
-    if (is_aligned || (other->is_store && other < store))
+    if (is_aligned || lies_between(store, other) || (other->is_store && other < store))
         return;
 
     expr separate = store == other ? expr_truth(&tester->lift->pool, false)
@@ -303,11 +316,6 @@ static bool check_nest(struct tester *tester)
         require(tester, expr_compare(OP_ULT, (*inner)->trips, number(tester, INT32_MAX)),
                 "its inner loop is too long");
     }
-    /* The guard would make these loads even if an earlier exit is taken at once. */
-    for (size_t i = 1; i < lift->outer.exits.count; i++)
-        if (lift->outer.exits.items[i].condition->traits & HAS_LOAD &&
-            lift->outer.exits.items[i].condition != lift->outer.exits.items[0].condition)
-            return lift_refuse(lift, "a second exit test loads from memory");
     return true;
 }
 
@@ -347,7 +355,7 @@ bool plan_guard(struct plan *plan)
                 test_pair(&tester, store, other);
     conclude_distances(&tester);
 
-    const expr_list *guard[] = {&lift->assumptions, &plan->checks};
+    const expr_list *guard[] = {&lift->openings, &lift->assumptions, &plan->checks};
     for (size_t i = 0; i < COUNT_OF(guard); i++)
         VECTOR_EACH(condition, guard[i]) {
             if ((*condition)->traits & (VARIES_ANYHOW | NEEDS_VPU))

@@ -16,16 +16,22 @@ static bool is_one_place(const struct stream *stream)
     return true;
 }
 
-/* The host uses these loads, so they must not change at all. */
-static bool steers(const struct plan *plan, const struct stream *load)
+/* The host uses these loads, so they must not change at all. Where we BET, lanes run on with the
+   old value, so it must not decide what may fault either. */
+static bool steers(const struct plan *plan, const struct stream *load, bool bets)
 {
     struct lift *lift = plan->lift;
     expr_list loads = {0};
     expr_collect(lift->outer.trips, OP_LOAD, &loads);
     VECTOR_EACH(assumption, &lift->assumptions)
         expr_collect(*assumption, OP_LOAD, &loads);
-    VECTOR_EACH(access, &lift->accesses)
+    VECTOR_EACH(access, &lift->accesses) {
         expr_collect(access->address, OP_LOAD, &loads);
+        if (bets && !access->value)
+            expr_collect(access->condition, OP_LOAD, &loads);
+    }
+    for (size_t i = 0; bets && i < lift->divisions.count; i++)
+        expr_collect(lift->divisions.items[i], OP_LOAD, &loads);
     VECTOR_EACH(variable, &lift->outer.variables)
         if (variable->closed)
             expr_collect(variable->closed, OP_LOAD, &loads);
@@ -63,8 +69,9 @@ expr follow_fixed_load(struct plan *plan, const struct stream *store, const stru
     const int64_t bytes = load->high - load->low;
     const bool cuts =
         plan->unroll == 1 && plan->counted && last_load < store->members.items->access;
-    if (load->is_store || !expr_is(load->affine.stride, 0) || !is_one_place(load) ||
-        plan->lift->pim_isa || !(cuts || expr_is(last_load->condition, -1)) || steers(plan, load))
+    if (store->is_cell || load->is_store || !expr_is(load->affine.stride, 0) ||
+        !is_one_place(load) || plan->lift->pim_isa ||
+        !(cuts || expr_is(last_load->condition, -1)) || steers(plan, load, !cuts))
         return NULL;
     struct affine affine;
     expr rolled = rolled_store(plan, store, bytes, &affine);

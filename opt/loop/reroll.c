@@ -244,7 +244,8 @@ static void choose_direction(struct plan *plan)
         const size_t ranges = plan->lift->ranges.count;
         address = widen_indices(plan->lift, address, VARIES_ANYHOW, false);
         plan->lift->ranges.count = ranges;
-        if (!expr_linear(address, iteration, &base, &stride)) {
+        if (!expr_linear(address, iteration, &base, &stride) ||
+            (base->traits | stride->traits) & VARIES_OUTER) {
             scatters |= (*access)->op == OP_STORE;
             continue;
         }

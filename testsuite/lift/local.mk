@@ -1,0 +1,11 @@
+SCRIPT_TESTS += \
+	testsuite/lift/conditions.sh \
+	testsuite/lift/indexed.sh \
+	testsuite/lift/instructions.sh \
+	testsuite/lift/outer-loops.sh \
+	testsuite/lift/packed.sh \
+	testsuite/lift/reductions.sh \
+	testsuite/lift/remarks.sh \
+	testsuite/lift/traps.sh \
+	testsuite/lift/unit-stride.sh
+EXTRA_DIST += testsuite/lift/driver.c testsuite/lift/lib.sh
