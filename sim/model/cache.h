@@ -44,8 +44,16 @@ static inline uint64_t cache_newer_than(uint64_t order, size_t way)
 /* Makes WAY the most recently used. */
 static inline void cache_touch(const struct cache *cache, size_t set, size_t way)
 {
-    const uint64_t order = cache->orders[set], newer = cache_newer_than(order, way);
+    const uint64_t order = cache->orders[set];
+    if ((order & 15) == way)
+        return;
+    const uint64_t newer = cache_newer_than(order, way);
     cache->orders[set] = (order & ~newer << 4) | (order & newer) << 4 | way;
+}
+
+static inline size_t cache_oldest_way(const struct cache *cache, size_t set)
+{
+    return cache->orders[set] >> cache->last_nibble & 15;
 }
 
 /* Gives OCCUPANT an empty way, or else the least recently used, whose occupant is VICTIM. */
@@ -53,12 +61,25 @@ static inline size_t cache_insert(const struct cache *cache, size_t set, uint32_
                                   uint32_t *victim)
 {
     const uint64_t order = cache->orders[set];
-    const size_t way = order >> cache->last_nibble & 15;
+    const size_t way = cache_oldest_way(cache, set);
     uint32_t *slot = &cache->occupants[cache_slot(cache, set, way)];
     cache->orders[set] = order << 4 | way;
     *victim = *slot;
     *slot = occupant;
     return way;
+}
+
+/* The occupant that SET would evict, if the COUNT sets from there on would evict
+   consecutive ones. Otherwise NO_OCCUPANT. */
+static inline uint32_t cache_oldest_run(const struct cache *cache, size_t set, uint32_t count)
+{
+    const uint32_t first = cache->occupants[cache_slot(cache, set, cache_oldest_way(cache, set))];
+#pragma GCC unroll 4
+    for (uint32_t i = 1; i < count; i++)
+        if (cache->occupants[cache_slot(cache, set + i, cache_oldest_way(cache, set + i))] !=
+            first + i)
+            return NO_OCCUPANT;
+    return first;
 }
 
 /* Empties WAY, which is then the next to be filled. */

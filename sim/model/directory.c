@@ -11,7 +11,7 @@
 /* It is full only when each page has one line cached, so half as many buckets are plenty. */
 static uint32_t bucket_bits(size_t capacity)
 {
-    return (uint32_t)(63 - __builtin_clzll(capacity | 2));
+    return (uint32_t)(63 - __builtin_clzll(capacity | NEIGHBOURS));
 }
 
 size_t pimsim_directory_size(size_t capacity)

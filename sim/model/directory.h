@@ -13,6 +13,8 @@
 
 enum { L1, L2, L3 };
 enum { PAGE_LINES = 64 };
+/* So many consecutive pages have their buckets together, in one line of the real cache. */
+enum { NEIGHBOURS = 16 };
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
@@ -46,7 +48,8 @@ void pimsim_directory_remove(struct directory *directory, struct page *page);
 
 static inline uint32_t *directory_bucket(const struct directory *directory, uint64_t number)
 {
-    return &directory->buckets[number * GOLDEN_RATIO >> directory->bucket_shift];
+    const uint64_t hash = number / NEIGHBOURS * GOLDEN_RATIO >> directory->bucket_shift;
+    return &directory->buckets[hash ^ number % NEIGHBOURS];
 }
 
 static inline struct page *directory_find(const struct directory *directory, uint64_t number)

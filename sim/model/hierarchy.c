@@ -194,17 +194,16 @@ HOT struct victim insert(struct hierarchy *hierarchy, size_t level, struct page 
     return victim;
 }
 
-/* If that was the line's last copy, memory must have it. Dirty neighbours that are
-   in the last cache share the request, and stay there clean. */
-HOT void let_go(struct hierarchy *hierarchy, struct victim victim, uint64_t time)
+/* LINES have left a cache. Where that was the last copy, memory must have it. Dirty
+   neighbours that are in the last cache share the request, and stay there clean. */
+HOT void let_go(struct hierarchy *hierarchy, struct page *page, uint64_t lines, uint64_t time)
 {
-    struct page *page = victim.page;
     const uint64_t held = held_anywhere(page);
-    if (page->dirty & ~held & bit_of(victim.offset)) {
-        const uint64_t lines =
-            page->dirty & ~(page->held[L1] | page->held[L2]) & group_of(hierarchy, victim.offset);
-        page->dirty &= ~lines;
-        pimsim_hierarchy_write(hierarchy, page->number, lines,
+    for (uint64_t lost; (lost = page->dirty & ~held & lines);) {
+        const uint64_t written = page->dirty & ~(page->held[L1] | page->held[L2]) &
+                                 group_of(hierarchy, lowest_bit(lost));
+        page->dirty &= ~written;
+        pimsim_hierarchy_write(hierarchy, page->number, written,
                                time + hierarchy->levels[L3].latency_ps);
     }
     if (!held)
@@ -221,7 +220,95 @@ HOT void fill_second(struct hierarchy *hierarchy, struct page *page, size_t offs
     if (victim.page)
         victim = insert(hierarchy, L3, victim.page, victim.offset, 0);
     if (victim.page)
-        let_go(hierarchy, victim, time);
+        let_go(hierarchy, victim.page, bit_of(victim.offset), time);
+}
+
+/* A stream mostly evicts an older stream. Then a few adjacent lines, a train, can move
+   through the caches as one, with the same result as one by one. */
+enum { TRAIN_LINES = 4 };
+
+struct train {
+    struct page *page; /* NULL if there is none */
+    size_t offset;     /* of its first line */
+};
+
+HOT uint64_t train_bits(struct train train)
+{
+    return (bit_of(TRAIN_LINES) - 1) << train.offset;
+}
+
+/* What TRAIN would evict from LEVEL, if that is a train too. */
+HOT struct train train_evicted_by(const struct hierarchy *hierarchy, size_t level,
+                                  struct train train)
+{
+    const struct cache *cache = &hierarchy->levels[level].cache;
+    const size_t set = train.page->first_set[level] + train.offset;
+    if (set + TRAIN_LINES > cache->set_count)
+        return (struct train){0};
+    const uint32_t first = cache_oldest_run(cache, set, TRAIN_LINES);
+    if (first == NO_OCCUPANT || first % PAGE_LINES + TRAIN_LINES > PAGE_LINES)
+        return (struct train){0};
+    return (struct train){&hierarchy->directory.pages[first / PAGE_LINES], first % PAGE_LINES};
+}
+
+/* The tables outgrow the real caches. So ask early for what the next trains will need in
+   the sets after SET: first the orders, then the occupants that those name, then their page. */
+HOT void warm_tables(const struct hierarchy *hierarchy, size_t level, size_t set)
+{
+    enum { STAGE = 16 }; /* sets */
+    const struct cache *cache = &hierarchy->levels[level].cache;
+    const size_t near = set + STAGE, far = near + STAGE;
+    if (far + STAGE >= cache->set_count)
+        return;
+    const size_t far_slot = cache_slot(cache, far, cache_oldest_way(cache, far));
+    __builtin_prefetch(&cache->orders[far + STAGE]);
+    __builtin_prefetch(&cache->occupants[far_slot]);
+    if (level != L3)
+        __builtin_prefetch(&hierarchy->levels[level].arrivals[far_slot]);
+    const uint32_t victim =
+        cache->occupants[cache_slot(cache, near, cache_oldest_way(cache, near))];
+    const char *page = (const char *)&hierarchy->directory.pages[victim / PAGE_LINES];
+    if (victim % PAGE_LINES < TRAIN_LINES)
+        for (size_t i = 0; i < sizeof(struct page); i += _Alignof(struct page))
+            __builtin_prefetch(page + i);
+}
+
+/* Puts TRAIN in LEVEL in place of EVICTED, to arrive at READY. */
+HOT void replace_train(struct hierarchy *hierarchy, size_t level, struct train train,
+                       struct train evicted, uint64_t ready)
+{
+    const struct cache cache = hierarchy->levels[level].cache;
+    uint64_t *arrivals = hierarchy->levels[level].arrivals;
+    const size_t set = train.page->first_set[level] + train.offset;
+    const uint32_t first = train.page->index * PAGE_LINES + (uint32_t)train.offset;
+#pragma GCC unroll TRAIN_LINES
+    for (uint32_t i = 0; i < TRAIN_LINES; i++) {
+        uint32_t victim;
+        const size_t way = cache_insert(&cache, set + i, first + i, &victim);
+        if (level != L3)
+            arrivals[cache_slot(&cache, set + i, way)] = ready;
+        train.page->ways[level][train.offset + i] = (uint8_t)way;
+    }
+    train.page->held[level] |= train_bits(train);
+    evicted.page->held[level] &= ~train_bits(evicted);
+    warm_tables(hierarchy, level, set);
+}
+
+/* Does what fill_second would for lines that come from memory, or else returns false. */
+HOT bool fill_second_with_train(struct hierarchy *hierarchy, struct train train, uint64_t ready,
+                                uint64_t time)
+{
+    const struct train demoted = train_evicted_by(hierarchy, L2, train);
+    if (!demoted.page)
+        return false;
+    const struct train leaving = train_evicted_by(hierarchy, L3, demoted);
+    /* Within a page, the order of the moves decides what is written back together. */
+    if (!leaving.page || leaving.page == train.page || leaving.page == demoted.page)
+        return false;
+    replace_train(hierarchy, L2, train, demoted, ready);
+    replace_train(hierarchy, L3, demoted, leaving, 0);
+    let_go(hierarchy, leaving.page, train_bits(leaving), time);
+    return true;
 }
 
 /* Brings an absent line to the second cache. Returns when it arrives. */
@@ -262,8 +349,12 @@ static void prefetch(struct hierarchy *hierarchy, uint64_t number, uint64_t line
         const uint64_t ready =
             is_cached ? cross(&hierarchy->levels[L3], issued, time)
                       : read_lines(hierarchy, number * PAGE_LINES + first, count, &time);
-        for (size_t i = 0; i < count; i++)
-            fill_second(hierarchy, page, first + i, ready, time);
+        size_t filled = 0;
+        while (filled + TRAIN_LINES <= count &&
+               fill_second_with_train(hierarchy, (struct train){page, first + filled}, ready, time))
+            filled += TRAIN_LINES;
+        for (; filled < count; filled++)
+            fill_second(hierarchy, page, first + filled, ready, time);
         hierarchy->counters->prefetches += count;
         lines &= ~run;
     }
@@ -299,7 +390,7 @@ HOT void leave_first(struct hierarchy *hierarchy, struct victim victim, uint64_t
         if (!is_in_second)
             fill_second(hierarchy, victim.page, victim.offset, time, time);
     } else if (!is_in_second) {
-        let_go(hierarchy, victim, time);
+        let_go(hierarchy, victim.page, bit, time);
     }
 }
 

@@ -152,9 +152,14 @@ static struct record *run_plain_records(struct spell *spell, struct record *reco
         const struct block *block = record->block;
         if (!block->is_plain || record->gprs[HOST_RSP] > top)
             break;
-        for (size_t i = 0, count = block->address_count; i < count; i++)
-            block->located[i] =
-                model_host_address(block_address_sum(&block->addresses[i], record->gprs));
+        for (size_t i = 0, count = block->address_count; i < count; i++) {
+            const uintptr_t address = block_address_sum(&block->addresses[i], record->gprs);
+            const uint64_t located = model_host_address(address);
+            /* A stream would stall on real misses in its next batch. They can overlap this work. */
+            if (located - block->located[i] == CORE_LINE_BYTES)
+                __builtin_prefetch((const void *)(address + BATCH_RECORDS * CORE_LINE_BYTES), 0, 2);
+            block->located[i] = located;
+        }
         pimsim_core_run(core, block->timing, block->located);
 
         const uint64_t before = now;
