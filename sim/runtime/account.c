@@ -125,7 +125,7 @@ static void count_idle_vpus(const struct execution *execution, bool is_shared)
         add(&pimsim_channel->sat_out[site->entry->first_vpu + k], 1, is_shared);
 }
 
-static inline __attribute__((always_inline)) void count(struct execution *execution, bool is_shared)
+static void count(struct execution *execution, bool is_shared)
 {
     struct channel *channel = pimsim_channel;
     const struct site *site = execution->site;
@@ -146,14 +146,35 @@ static inline __attribute__((always_inline)) void count(struct execution *execut
         count_accesses(execution, is_shared);
 }
 
-void pimsim_account(struct execution *execution)
+static __attribute__((noinline)) void account_anything(struct execution *execution)
 {
-    if (__libc_single_threaded && pimsim_channel->processes == 1)
-        count(execution, false);
-    else
-        count(execution, true);
+    count(execution, !__libc_single_threaded || pimsim_channel->processes != 1);
     if (pimsim_timing.cube)
         pimsim_charge(execution);
     if (pimsim_channel->trace_path[0])
         pimsim_trace(execution);
+}
+
+/* The usual instruction is counted here, with no call to return from and no registers to save. */
+void pimsim_account(struct execution *execution)
+{
+    struct channel *channel = pimsim_channel;
+    const struct site *site = execution->site;
+    if (!__libc_single_threaded || channel->processes != 1 || channel->trace_path[0] ||
+        execution->lanes < site->lanes || site->has_remote_source) {
+        account_anything(execution);
+        return;
+    }
+    if (execution->access_count > 0) {
+        struct access *access = execution->accesses;
+        access->model_address = model_address(execution->context, access->host_address);
+        if (!moves_whole_blocks(execution, channel->machine.block_bytes)) {
+            account_anything(execution);
+            return;
+        }
+        count_whole_blocks(channel, site, access, false);
+    }
+    add(&site->entry->executions, 1, false);
+    if (pimsim_timing.cube)
+        pimsim_charge(execution);
 }

@@ -80,8 +80,9 @@ enabled_state:                  /* XCR0; 0 until it is known */
     .cfi_offset %rip, -(RED_ZONE + 8)
 .endm
 
-/* Defines NAME, which calls FUNCTION with a struct host and the place of the return address. */
-.macro full_entry name, function
+/* Defines NAME, which calls FUNCTION with a struct host and the place of the return address.
+   If it CHOOSES_EXIT, FUNCTION returns the exit to leave by. */
+.macro full_entry name, function, chooses_exit=0
     begin_entry \name
     pushfq
     .cfi_adjust_cfa_offset 8
@@ -145,6 +146,10 @@ enabled_state:                  /* XCR0; 0 until it is known */
     lea RETURN_ADDRESS(%rbp), %rsi
     call \function
 
+    mov SAVED_FLAGS(%rbp), %ecx
+    .if \chooses_exit
+    mov %rax, SAVED_FLAGS(%rbp)
+    .endif
     mov enabled_state(%rip), %eax
     test $STATE_ZMM, %al
     jz 1f
@@ -170,7 +175,6 @@ enabled_state:                  /* XCR0; 0 until it is known */
     mov %rax, SAVED_RBP(%rbp)
 
     /* POPFQ is slow. An addition rebuilds the overflow flag, and SAHF the others. */
-    mov SAVED_FLAGS(%rbp), %ecx
     test $FLAG_DIRECTION, %ecx
     jz 1f
     std
@@ -184,6 +188,12 @@ enabled_state:                  /* XCR0; 0 until it is known */
     leave
     .cfi_def_cfa %rsp, RED_ZONE + 16
     .cfi_restore %rbp
+    .if \chooses_exit
+    jmp *(%rsp)
+    .globl pimsim_plain_exit
+    .hidden pimsim_plain_exit
+pimsim_plain_exit:
+    .endif
     lea 8(%rsp), %rsp
     .cfi_adjust_cfa_offset -8
     ret $RED_ZONE
@@ -214,8 +224,29 @@ enabled_state:                  /* XCR0; 0 until it is known */
 
     .text
     .globl __pim_issue
-    full_entry __pim_issue, pimsim_issue
+    full_entry __pim_issue, pimsim_issue, chooses_exit=1
     full_entry slow_probe, pimsim_probe
+
+/* The exits of host.h. The return address is beyond the red zone by the time of the jump,
+   so the unwinder is sent where the jump itself looks: %rip + 6 + the 4 bytes at %rip + 2. */
+    .globl pimsim_exits
+    .hidden pimsim_exits
+    begin_entry pimsim_exits
+    .cfi_adjust_cfa_offset 8
+    .set number, 0
+    .rept EXIT_COUNT
+    .cfi_remember_state
+    lea RED_ZONE + 16(%rsp), %rsp
+    .cfi_def_cfa_offset 0
+    /* expression, %rip, 7 bytes: breg16 2; deref_size 4; breg16 6; plus */
+    .cfi_escape 0x10, 16, 7, 0x80, 2, 0x94, 4, 0x80, 6, 0x22
+    jmp *pimsim_exit_targets + 8 * number(%rip)
+    .cfi_restore_state
+    .balign EXIT_BYTES
+    .set number, number + 1
+    .endr
+    .cfi_endproc
+    .size pimsim_exits, . - pimsim_exits
 
 /* Appends a record to the thread's batch (batch.h). It changes no flag: JRCXZ makes every
    decision. A signal handler has a batch of its own, so it may run anywhere in this. */

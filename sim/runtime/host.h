@@ -10,6 +10,9 @@
 #define HOST_GPRS 2112
 #define HOST_BYTES 2240
 
+#define EXIT_COUNT 512
+#define EXIT_BYTES 16
+
 #ifndef __ASSEMBLER__
 
 #include <stddef.h>
@@ -29,8 +32,15 @@ _Static_assert(offsetof(struct host, vectors) == HOST_VECTORS &&
                    offsetof(struct host, gprs) == HOST_GPRS && sizeof(struct host) == HOST_BYTES,
                "entry.S relies on this layout");
 
-/* Runs the site that *RETURN_ADDRESS lies in, and those that follow it directly. */
-void pimsim_issue(struct host *host, const uint8_t *volatile *return_address);
+/* The ways out of __pim_issue. The plain one returns, which the processor mispredicts
+   whenever a later site has run than the one that called. Each of the others jumps to its
+   own target. That is set once, so no signal or thread can change it on the way. */
+extern const uint8_t pimsim_plain_exit[], pimsim_exits[EXIT_COUNT][EXIT_BYTES];
+extern const uint8_t *pimsim_exit_targets[EXIT_COUNT];
+
+/* Runs the site that *RETURN_ADDRESS lies in, and those that follow it directly.
+   Returns the exit to take. */
+const uint8_t *pimsim_issue(struct host *host, const uint8_t *volatile *return_address);
 
 #endif
 #endif

@@ -129,9 +129,28 @@ static inline void account(struct execution *execution, uintptr_t stack_pointer)
     timing_unlock();
 }
 
-void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
+const uint8_t *pimsim_exit_targets[EXIT_COUNT];
+
+static const uint8_t *exit_after(struct site *site)
 {
-    struct site *site = pimsim_find_site(*return_address - FAT_SITE_RETURN);
+    static atomic_size_t taken;
+    const uint8_t *way_out = atomic_load_explicit(&site->exit, memory_order_acquire);
+    if (way_out)
+        return way_out;
+    const size_t number = taken++;
+    way_out = pimsim_plain_exit;
+    if (number < EXIT_COUNT) {
+        pimsim_exit_targets[number] = site->code + FAT_SITE_RETURN;
+        way_out = pimsim_exits[number];
+    }
+    atomic_store_explicit(&site->exit, way_out, memory_order_release);
+    return way_out;
+}
+
+const uint8_t *pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
+{
+    struct site *const first = pimsim_find_site(*return_address - FAT_SITE_RETURN);
+    struct site *site = first, *last;
     struct context *context = pimsim_context;
     if (!context)
         context = pimsim_claim_context();
@@ -148,7 +167,7 @@ void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
     do {
         /* Kept up to date so that a backtrace from a fault shows the right line. */
         *return_address = site->code + FAT_SITE_RETURN;
-        execution.site = site;
+        execution.site = last = site;
         execution.access_count = 0;
         locate_operands(&execution, homes, host);
         /* Keeping the host's exception flags is slow, so only floating point pays for it. */
@@ -165,4 +184,5 @@ void pimsim_issue(struct host *host, const uint8_t *volatile *return_address)
     } while ((site = following_site(site)));
     if (mxcsr != NOT_SAVED)
         _mm_setcsr(mxcsr);
+    return last == first ? pimsim_plain_exit : exit_after(last);
 }

@@ -26,8 +26,9 @@ struct address_recipe {
 
 struct site {
     const uint8_t *code;
-    uint64_t head;             /* the first bytes of the code, or 0 if they held a breakpoint */
-    struct site *_Atomic next; /* the site that last followed this one directly */
+    uint64_t head;               /* the first bytes of the code, or 0 if they held a breakpoint */
+    struct site *_Atomic next;   /* the site that last followed this one directly */
+    const uint8_t *_Atomic exit; /* the way out to its end (host.h), or NULL until one is needed */
     meaning *run;
 
     uint32_t lanes;

@@ -12,6 +12,7 @@ SCRIPT_TESTS += \
 	testsuite/sim/region.sh \
 	testsuite/sim/repeatable.sh \
 	testsuite/sim/report.sh \
+	testsuite/sim/resuming.sh \
 	testsuite/sim/signals.sh \
 	testsuite/sim/threads.sh \
 	testsuite/sim/trace.sh
