@@ -73,6 +73,32 @@ struct elements simd_read(const struct simd *simd, size_t operand, unsigned bits
     return elements;
 }
 
+static bool is_left_over(expr value)
+{
+    return (value->op == OP_LOW || value->op == OP_HIGH ? value->args[0] : value)->op == OP_PHI;
+}
+
+static expr drop_left_overs(expr node, void *data)
+{
+    expr enabled = data;
+    if (!(node->traits & HAS_DATA) || node->op == OP_LOAD)
+        return node;
+    for (int arm = 1; node->op == OP_SELECT && arm <= 2; arm++)
+        if (is_left_over(node->args[3 - arm]) &&
+            expr_implies(enabled, arm == 1 ? node->args[0] : expr_not(node->args[0])))
+            return node->args[arm];
+    return NULL;
+}
+
+/* A masked load merges into whatever an earlier iteration left in its register. A result
+   under the same mask does not depend on that. */
+static expr where_enabled(const struct simd *simd, const struct elements *result, unsigned element)
+{
+    expr value = result->at[element];
+    return simd->mask ? expr_rewrite(value, drop_left_overs, (void *)simd_enabled(simd, element))
+                      : value;
+}
+
 static void write_register(const struct simd *simd, const struct elements *result, const expr *rest)
 {
     expr *slots = vector_slots_of(simd, simd_operand(simd, 0)->reg.value);
@@ -81,7 +107,7 @@ static void write_register(const struct simd *simd, const struct elements *resul
         fresh[i] = rest && i < 2 ? rest[i] : zero;
     const bool zeroes = simd->step->decoded.avx.mask.mode == ZYDIS_MASK_MODE_ZEROING;
     for (unsigned i = 0; i < result->count; i++) {
-        expr value = result->at[i];
+        expr value = where_enabled(simd, result, i);
         if (simd->mask)
             value = expr_select(simd_enabled(simd, i), value,
                                 zeroes ? expr_like(value, 0) : element_of(slots, result->bits, i));
@@ -108,7 +134,8 @@ void simd_write(const struct simd *simd, const struct elements *result)
         expr address = address_of(simd, 0, result->bits * result->count);
         for (unsigned i = 0; i < result->count; i++)
             memory_store(step->lift, step->state, expr_offset(address, i * result->bits / 8),
-                         result->at[i], expr_and(step->path, simd_enabled(simd, i)));
+                         where_enabled(simd, result, i),
+                         expr_and(step->path, simd_enabled(simd, i)));
     }
 }
 

@@ -5,14 +5,15 @@
 
 exec 3>cases.s
 
-# r8 equals rax after the first loop, but is dead, so its vector code does not set it.
+# r9 equals rax after the first loop, but is dead, so its vector code does not set it.
 define dead_twin_i32 >&3 <<'END'
+    mov r9d, 50
     xor eax, eax
     test rcx, rcx
     jz 3f
 1:  add DWORD PTR [rdi+rax*4], 1
-    lea r8, [rax+1]
-    mov rax, r8
+    lea r9, [rax+1]
+    mov rax, r9
     cmp rax, rcx
     jne 1b
 2:  add DWORD PTR [rsi+rax*4], 2
@@ -89,25 +90,25 @@ define one_place_down_i32 >&3 <<'END'
     mov [rdi+16000], rax
     lea rdx, [rdi+16000]
 1:  mov eax, [rsi+rcx*4]
-    test eax, eax
-    jle 2f
-    mov r8, [rdx]
-    mov [r8], ecx
+    test r8d, r8d
+    jz 2f
+    mov r9, [rdx]
+    mov [r9], eax
 2:  sub rcx, 1
     jne 1b
-    mov QWORD PTR [rdx], 0
+    xor eax, eax
+    mov [rdx], rax
 3:  ret
 END
 
 # Two indices start equal, and only the path that skips the inner loop moves them apart.
-define bypass_i32 >&3 <<'END'
+define host_bypass_i32 >&3 <<'END'
     xor eax, eax
     test rcx, rcx
     jz 5f
     xor r9d, r9d
-    xor r8d, r8d
 1:  test r8, r8
-    jz 4f
+    jnz 4f
     xor r10d, r10d
     xor r11d, r11d
 2:  lea rdx, [rsi+r9*4]
@@ -122,7 +123,7 @@ define bypass_i32 >&3 <<'END'
     cmp rax, rcx
     jl 1b
 5:  ret
-4:  mov r8d, 1
+4:  xor r8d, r8d
     jmp 3b
 END
 
@@ -197,8 +198,8 @@ if has_cpu avx2; then
     test rcx, rcx
     jz 2f
     vmovdqu ymm0, [rdx]
-1:  vmovd xmm1, [rsi+rax*4]
-    vpaddd xmm0, xmm0, xmm1
+1:  vmovd xmm2, [rsi+rax*4]
+    vpaddd xmm0, xmm0, xmm2
     add rax, 1
     cmp rax, rcx
     jne 1b
