@@ -7,5 +7,6 @@ SCRIPT_TESTS += \
 	testsuite/lift/reductions.sh \
 	testsuite/lift/remarks.sh \
 	testsuite/lift/traps.sh \
-	testsuite/lift/unit-stride.sh
+	testsuite/lift/unit-stride.sh \
+	testsuite/lift/unwinding.sh
 EXTRA_DIST += testsuite/lift/driver.c testsuite/lift/lib.sh

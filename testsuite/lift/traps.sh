@@ -8,6 +8,8 @@ exec 3>cases.s
 # r9 equals rax after the first loop, but is dead, so its vector code does not set it.
 define dead_twin_i32 >&3 <<'END'
     mov r9d, 50
+    mov r10, r9
+    mov r11, r9
     xor eax, eax
     test rcx, rcx
     jz 3f
