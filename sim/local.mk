@@ -40,6 +40,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/charge.c sim/runtime/charge.h \
 	sim/runtime/context.c sim/runtime/context.h \
 	sim/runtime/decode.c \
+	sim/runtime/device.c sim/runtime/device.h \
 	sim/runtime/entry.S sim/runtime/host.h \
 	sim/runtime/failure.c sim/runtime/failure.h \
 	sim/runtime/fma.c sim/runtime/fma.h \

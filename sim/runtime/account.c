@@ -73,7 +73,7 @@ static inline uint64_t count_pieces(const struct site *site, const struct access
         bytes = smaller(access->bytes - done, smaller(block_bytes - (address & (block_bytes - 1)),
                                                       vpu_bytes - (offset & (vpu_bytes - 1))));
         add(&channel->vault_bytes[vault], bytes, is_shared);
-        if (vault != vpu_of(site, (size_t)site->anchor, offset))
+        if (site->anchor != NO_OPERAND && vault != vpu_of(site, (size_t)site->anchor, offset))
             remote += bytes;
     }
     return remote;
@@ -82,13 +82,13 @@ static inline uint64_t count_pieces(const struct site *site, const struct access
 static __attribute__((noinline)) void count_accesses(struct execution *execution, bool is_shared)
 {
     struct channel *channel = pimsim_channel;
-    uint64_t bytes = 0, remote = 0;
+    uint64_t bytes[2] = {0}, remote = 0;
     for (size_t i = 0; i < execution->access_count; i++) {
         remote += count_pieces(execution->site, &execution->accesses[i], is_shared);
-        bytes += execution->accesses[i].bytes;
+        bytes[execution->accesses[i].writes] += execution->accesses[i].bytes;
     }
-    add(execution->accesses->writes ? &channel->bytes_written : &channel->bytes_read, bytes,
-        is_shared);
+    add(&channel->bytes_read, bytes[false], is_shared);
+    add(&channel->bytes_written, bytes[true], is_shared);
     add(&channel->remote_bytes, remote, is_shared);
 }
 
@@ -110,7 +110,7 @@ static inline void count_whole_blocks(struct channel *channel, const struct site
     for (uint32_t done = 0, vault = first; done < bytes; done += block_bytes, vault++)
         add(&channel->vault_bytes[vault & last_vault], block_bytes, is_shared);
     add(access->writes ? &channel->bytes_written : &channel->bytes_read, bytes, is_shared);
-    if (first != site->entry->first_vpu)
+    if (first != site->entry->first_vpu && site->anchor != NO_OPERAND)
         add(&channel->remote_bytes, bytes, is_shared);
 }
 

@@ -11,6 +11,7 @@
 #include "sim/runtime/charge.h"
 
 #include "sim/runtime/account.h"
+#include "sim/runtime/device.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/log.h"
 #include "sim/runtime/session.h"
@@ -49,7 +50,7 @@ static void find_unit(struct site *site)
             site->timed.cycles = machine->units[i].latency;
             return;
         }
-    if (site->timed.kind == VPU_COMPUTE || site->timed.kind == VPU_FOLD)
+    if (!site->device && (site->timed.kind == VPU_COMPUTE || site->timed.kind == VPU_FOLD))
         pimsim_refuse(site, "%s has no latency.%s to time this with", machine->name, name);
 }
 
@@ -69,6 +70,7 @@ void pimsim_prepare_charge(struct site *site)
                                       .word_bytes = site->insn.isa->word_bytes,
                                       .unit = -1,
                                       .has_result = site->result != NO_OPERAND};
+    site->device = pimsim_device_of(site->insn.opcode);
     find_unit(site);
     if (site->anchor != NO_OPERAND)
         timed->anchor = register_of(site, (size_t)site->anchor);
@@ -161,7 +163,16 @@ static void announce_stores(const struct vpu_job *job)
                                  job->accesses[i].bytes, job->done);
 }
 
-void pimsim_charge(const struct execution *execution)
+static inline void settle(uint32_t site, uint64_t started, uint64_t done, uint64_t resumed)
+{
+    publish_activity();
+    renew_deposit(resumed);
+    if (pimsim_channel->logs_sites)
+        pimsim_log((struct channel_event){
+            .start_ps = started, .end_ps = done, .site = site, .kind = EVENT_INSTRUCTION});
+}
+
+static inline void charge_vpus(const struct execution *execution)
 {
     struct cube *cube = pimsim_timing.cube;
     struct core *core = pimsim_timing.core;
@@ -184,13 +195,21 @@ void pimsim_charge(const struct execution *execution)
         pimsim_core_advance(core, resumed);
     else
         pimsim_core_hold(core, resumed);
-    publish_activity();
-    renew_deposit(resumed);
-    if (pimsim_channel->logs_sites)
-        pimsim_log((struct channel_event){.start_ps = job.started,
-                                          .end_ps = job.done,
-                                          .site = instruction->site,
-                                          .kind = EVENT_INSTRUCTION});
+    settle(instruction->site, job.started, job.done, resumed);
+}
+
+static __attribute__((noinline)) void charge_device(const struct execution *execution)
+{
+    const struct device_job job = pimsim_run_device(execution);
+    settle(execution->site->timed.site, job.started, job.done, job.resumed);
+}
+
+void pimsim_charge(const struct execution *execution)
+{
+    if (execution->site->device)
+        charge_device(execution);
+    else
+        charge_vpus(execution);
 }
 
 void pimsim_start_account(void)

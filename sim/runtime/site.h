@@ -54,7 +54,8 @@ struct site {
     int8_t anchor;
     bool has_remote_source;
     struct vpu_instruction timed;
-    struct channel_site *entry; /* NULL without pim-sim */
+    const struct device *device; /* times it in place of the VPUs, or NULL */
+    struct channel_site *entry;  /* NULL without pim-sim */
 
     meaning *folded;    /* what a fold applies */
     struct site *older; /* in the same bucket of the cache */
