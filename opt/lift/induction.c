@@ -198,16 +198,24 @@ static expr shifted(const struct solver *solver, expr value, int64_t iterations)
 static bool can_reload(struct solver *solver, expr next, expr first)
 {
     struct lift *lift = solver->lift;
-    return !solver->body->loop->children.count && solver->body->segment == 0 &&
-           next->op == OP_LOAD && has_closed_form(next->args[0], 0) && first->op == OP_LOAD &&
+    return !lift->has_bypass && solver->body->segment == 0 && next->op == OP_LOAD &&
+           has_closed_form(next->args[0], 0) && first->op == OP_LOAD &&
            was_loaded_before_loop(lift, first);
+}
+
+/* A kept element is loaded again at the top of the loop, whichever segment first loaded it. */
+static expr as_reloaded(const struct solver *solver, expr next)
+{
+    return next->op == OP_LOAD && solver->body->segment == 0
+               ? expr_load(next->bits, next->args[0], next->args[1], 0)
+               : next;
 }
 
 static bool try_trailer(struct solver *solver, struct variable *variable)
 {
     const unsigned segment = solver->body->segment;
     expr iteration = expr_iteration(variable->phi->pool, segment);
-    expr closed = shifted(solver, variable->next, -1);
+    expr closed = shifted(solver, as_reloaded(solver, variable->next), -1);
     expr first = expr_substitute(closed, iteration, expr_like(iteration, 0));
     expr check = expr_compare(OP_EQ, variable->initial, first);
     /* An inner loop can carry floating point as it is, and so needs no guess. */
@@ -318,9 +326,9 @@ static bool conclude(struct solver *solver)
 {
     struct lift *lift = solver->lift;
     VECTOR_EACH(variable, &solver->body->variables)
-        if (variable->closed &&
-            variable->next != (variable->step ? expr_add(variable->closed, variable->step)
-                                              : shifted(solver, variable->closed, 1)))
+        if (variable->closed && as_reloaded(solver, variable->next) !=
+                                    (variable->step ? expr_add(variable->closed, variable->step)
+                                                    : shifted(solver, variable->closed, 1)))
             return lift_refuse(lift, "%s does not step evenly", slot_name(lift, variable->slot));
     VECTOR_EACH(check, &solver->entry_checks)
         expr_list_add(&lift->assumptions, *check);

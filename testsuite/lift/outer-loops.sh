@@ -9,7 +9,11 @@ long columns_f32(float *a, float *b, float *c, long n, long k) {
     return 0;
 }
 long recurrence_f64(double *a, double *b, double *c, long n, long k) {
-    for (long j = 0; j < n; j++) { double y = k; for (long i = 0; i < k; i++) a[i * n + j] = y = y / 3 + b[i * n + j]; }
+    for (long j = 0; j < n; j++) { double y = c[j]; for (long i = 0; i < k; i++) a[i * n + j] = y = y / 3 + b[i * n + j]; }
+    return 0;
+}
+long feeds_next_f64(double *a, double *b, double *c, long n, long k) {
+    for (long j = 0; j < n; j++) { double y = c[j]; for (long i = 0; i < k; i++) y = y / 3 + b[i * n + j]; a[j + 1] = y; }
     return 0;
 }
 long two_passes_f32(float *a, float *b, float *c, long n, long k) {
