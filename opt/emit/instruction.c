@@ -63,6 +63,8 @@ vreg vector_emit(struct vectors *vectors, struct operation operation)
     bool writes_host = false;
     if (operation.bits > vectors->widest)
         vectors->widest = operation.bits;
+    if (!insn.opcode && vector_substitute(vectors, &operation, result))
+        return result;
     if (!insn.opcode || !fill_operands(vectors, &operation, result, &insn, &writes_host)) {
         lift_refuse(host->lift, "%s has no instruction that does '%s' as needed on %u-bit lanes",
                     isa->name, operation.does, operation.bits);

@@ -48,6 +48,14 @@ vreg vector_copy(struct vectors *vectors, unsigned bits, vreg source, const vreg
 /* Into rax. LANE is an expression for the host. */
 void vector_extract(struct vectors *vectors, unsigned bits, vreg source, expr lane);
 
+/* substitute.c */
+bool vector_has(const struct vectors *vectors, const char *does, unsigned bits);
+/* Does the operation with other instructions; false if it cannot. */
+bool vector_substitute(struct vectors *vectors, const struct operation *operation, vreg result);
+
+/* idiom.c: an operation of the ISA's that computes VALUE from one or two SOURCES, or NULL. */
+const char *find_idiom(const struct vectors *vectors, expr value, expr sources[2]);
+
 /* widen.c: the register that holds VALUE in every lane, computing it if need be. */
 vreg vector_of(struct vectors *vectors, expr value);
 vreg mask_of(struct vectors *vectors, expr condition, unsigned bits);

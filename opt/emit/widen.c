@@ -73,10 +73,11 @@ static vreg broadcast(struct vectors *vectors, expr value)
     if (value->op == OP_CONSTANT) {
         operation.does = "broadcast_immediate";
         operation.integer = value->number;
-    } else if (value->op == OP_LOAD) {
+    } else if (value->op == OP_LOAD && vector_has(vectors, "broadcast_memory", value->bits)) {
         operation.does = "broadcast_memory";
         operation.memory = host_address(host, value->args[0]);
-    } else if (place >= 0 && place % SLOTS_PER_VECTOR == 0) {
+    } else if (place >= 0 && place % SLOTS_PER_VECTOR == 0 &&
+               vector_has(vectors, "broadcast_xmm", value->bits)) {
         operation.does = "broadcast_xmm";
         operation.host_register = (int)(place / SLOTS_PER_VECTOR);
     } else {
@@ -89,7 +90,7 @@ static vreg scaled(struct vectors *vectors, expr term, uint64_t factor)
 {
     if (factor == 1)
         return vector_of(vectors, term);
-    const bool shifts = (factor & (factor - 1)) == 0;
+    const bool shifts = (factor & (factor - 1)) == 0 && vector_has(vectors, "shl", term->bits);
     const vreg a = vector_of(vectors, term);
     const vreg b =
         vector_of(vectors, expr_like(term, shifts ? __builtin_ctzll(factor) : (int64_t)factor));
@@ -163,20 +164,6 @@ static vreg compute_plain(struct vectors *vectors, expr value, const vreg *resul
     return vector_emit(vectors, operation);
 }
 
-/* Three spellings that have an instruction of their own, and so need no constant. */
-static const char *unary_form(expr value, expr *source)
-{
-    if (value->count != 2 || value->op < OP_MIN || value->op > OP_XOR)
-        return NULL;
-    const int64_t sign = wrap_to_bits(UINT64_C(1) << (value->bits - 1), value->bits);
-    *source = value->args[0];
-    if (value->op == OP_XOR && expr_is(value->args[1], -1))
-        return "not";
-    if (value->op == OP_XOR && expr_is(value->args[1], sign))
-        return "fneg";
-    return value->op == OP_AND && expr_is(value->args[1], ~sign) ? "fabs" : NULL;
-}
-
 static vreg compute_select(struct vectors *vectors, expr select)
 {
     const vreg mask = mask_of(vectors, select->args[0], select->bits);
@@ -193,13 +180,14 @@ static vreg compute(struct vectors *vectors, expr value)
 {
     if (is_uniform(value))
         return broadcast(vectors, value);
-    expr restated = in_lanes(vectors, value), source;
+    expr restated = in_lanes(vectors, value), sources[2];
     if (restated != value)
         return vector_of(vectors, restated);
-    const char *unary = unary_form(value, &source);
-    if (unary && pim_find_operation(vectors->plan->isa, unary, value->bits / 8))
-        return vector_emit(vectors,
-                           (struct operation){unary, value->bits, {vector_of(vectors, source)}});
+    struct operation idiom = {find_idiom(vectors, value, sources), value->bits};
+    for (size_t i = 0; idiom.does && i < COUNT_OF(sources) && sources[i]; i++)
+        idiom.sources[i] = vector_of(vectors, sources[i]);
+    if (idiom.does)
+        return vector_emit(vectors, idiom);
     if (is_one_instruction(value))
         return compute_plain(vectors, value, NULL);
 

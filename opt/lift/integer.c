@@ -62,6 +62,9 @@ static void set_add_flags(struct step *step, expr a, expr b)
     set_result_flags(step, sum);
     if (width_of(step) < 32)
         return;
+    expr falls = expr_compare(OP_LT, b, expr_like(b, 0));
+    flags_of(step)[FLAG_OVERFLOW] =
+        expr_select(expr_compare(OP_LT, sum, a), expr_not(falls), falls);
     /* Adding a constant compares with its negation, if it has one. */
     if (b->op == OP_CONSTANT && negated != b) {
         set_signed_flags(step, a, negated);

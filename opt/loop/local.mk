@@ -8,9 +8,11 @@ opt_libloop_a_SOURCES = \
 	opt/emit/emit.h \
 	opt/emit/host.c \
 	opt/emit/host.h \
+	opt/emit/idiom.c \
 	opt/emit/instruction.c \
 	opt/emit/leave.c \
 	opt/emit/reduce.c \
+	opt/emit/substitute.c \
 	opt/emit/vector.h \
 	opt/emit/widen.c \
 	opt/expr/bits.c \

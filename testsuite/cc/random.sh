@@ -31,8 +31,6 @@ for ((batch = first; batch < first + batches; batch++)); do
     option=${options[batch % ${#options[@]}]} contract=off
     [[ $option != *strict* ]] || contract=fast
     read -ra flags <<<"${levels[batch % ${#levels[@]}]} -march=${machines[batch % ${#machines[@]}]} -ffp-contract=$contract"
-    # GNU as cannot read clang's gathers in Intel syntax.
-    [[ $PIM_CC != clang || ${flags[*]} != *intel*v4* ]] || flags+=(-masm=att)
     read -ra own <<<"--pim-offload=always $option"
     "${top_builddir:?}/testsuite/cc/random-loops" $((batch * size)) $size >programs.c
     "$PIM_CC" "${flags[@]}" -w -I"$here" programs.c harness.o -lm -o native

@@ -6,6 +6,7 @@ SCRIPT_TESTS += \
 	testsuite/lift/packed.sh \
 	testsuite/lift/reductions.sh \
 	testsuite/lift/remarks.sh \
+	testsuite/lift/retargeting.sh \
 	testsuite/lift/traps.sh \
 	testsuite/lift/unit-stride.sh \
 	testsuite/lift/unwinding.sh
