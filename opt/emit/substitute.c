@@ -1,5 +1,5 @@
-/* Doing without an instruction that the ISA lacks. Each recipe gives exactly the
-   same bits, so there is none for a fused multiply-add, which rounds only once.
+/* Doing without an instruction that the ISA lacks. Each recipe gives the same bits,
+   a NaN's sign aside; so none splits a fused multiply-add, which rounds only once.
 
    A recipe is in prefix notation: an operation, then its arguments. a, b and c are
    the sources; 0, 1, "ones" and "sign" are constants. Masks are all ones or zero. */

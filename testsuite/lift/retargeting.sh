@@ -14,7 +14,8 @@ LOOP(logic_bits, unsigned, ((x ^ y) + (~x & 77) - (y | 5)) * 8)
 LOOP(signed_bits, int, MIN(x, y) ^ MAX(x, 3) ^ (x == y ? 5 : x <= 2 ? y : 7) ^ x % ((y & 63) + 1))
 LOOP(unsigned_bits, unsigned long, MIN(x, y) ^ MAX(x, k) ^ (x < 9 ? y : 1) ^ (y >= x ? 3 : x) ^ x % (y | 1))
 LOOP(compare_ps, float, x != y ? (x < y ? 1 : x >= 2 ? 3 : 4) : __builtin_isunordered(x, a[i]) ? 5 : 6)
-LOOP(fused_pd, double, __builtin_fma(-x, y, __builtin_fma(x, x, -y)) - __builtin_fma(-y, y, -x) + __builtin_fma(x, 3, y))
+#define NO_NAN(x) ((x) == (x) ? (x) : 0)
+LOOP(fused_pd, double, NO_NAN(__builtin_fma(-x, y, __builtin_fma(x, x, -y)) - __builtin_fma(-y, y, -x) + __builtin_fma(x, 3, y)))
 END
 gcc -O2 -mfma -fno-tree-vectorize -ffp-contract=off -S loops.c
 
