@@ -10,6 +10,10 @@
 
 #include <pim/isa.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct pim_bundle {
     const struct pim_isa *isa;
     struct pim_insn atoms[PIM_MAX_SLOTS]; /* in the order of the ISA's slots */
@@ -24,5 +28,9 @@ bool pim_bundle_decode(const struct pim_isa *isa, const uint8_t *word, size_t si
                        struct pim_bundle *bundle);
 bool pim_bundle_relocate(const struct pim_bundle *bundle, size_t slot, size_t operand,
                          int64_t value, uint8_t *word, struct pim_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -13,6 +13,10 @@
 #include <pim/machine.h>
 #include <pim/table.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Host registers go by x86's own numbers: rax, rcx, rdx, rbx, rsp, ... r15. */
 enum { PIM_NO_REGISTER = -1 };
 
@@ -117,5 +121,9 @@ const struct pim_opcode *pim_find_operation(const struct pim_isa *isa, const cha
 
 /* Is BYTES one of the sizes that a mnemonic can state? */
 bool pim_has_size(const struct pim_isa *isa, uint32_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

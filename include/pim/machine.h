@@ -10,6 +10,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { PIM_MAX_UNITS = 32, PIM_NAME_SIZE = 64 };
 
 struct pim_cache {
@@ -78,5 +82,9 @@ void pim_machine_each_key(const struct pim_machine *machine, void (*visit)(const
 
 /* Writes MACHINE as a machine file, as snprintf would, and returns the full length. */
 size_t pim_machine_print(const struct pim_machine *machine, char *text, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

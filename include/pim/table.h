@@ -13,12 +13,14 @@
 
 enum { PIM_MAX_OPERANDS = 8, PIM_MAX_WORD_BYTES = 64, PIM_MAX_RANGES = 6, PIM_MAX_LANE_TYPES = 4 };
 
+struct pim_bit_range {
+    uint16_t low, width;
+};
+
 /* Bit 0 is the low bit of a word's first byte. The most significant range is first. */
 struct pim_field {
     uint8_t range_count;
-    struct pim_bit_range {
-        uint16_t low, width;
-    } ranges[PIM_MAX_RANGES];
+    struct pim_bit_range ranges[PIM_MAX_RANGES];
 };
 
 enum pim_operand_kind {
@@ -117,14 +119,16 @@ struct pim_opcode {
     uint32_t line;
 };
 
+struct pim_selection {
+    const char *name;
+    uint32_t bytes;
+};
+
 /* A field that the mnemonic spells: the size, or the lane. */
 struct pim_selector {
     struct pim_field field;
     uint8_t count;
-    const struct pim_selection {
-        const char *name;
-        uint32_t bytes;
-    } * selections; /* in the order of their codes */
+    const struct pim_selection *selections; /* in the order of their codes */
 };
 
 /* One spelling of one entry, in a hash table with linear probing. */
