@@ -36,4 +36,5 @@ include sim/tool.mk
 include testsuite/local.mk
 include bench/local.mk
 include examples/local.mk
+include lib/local.mk
 include doc/local.mk

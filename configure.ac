@@ -41,5 +41,5 @@ AC_CHECK_HEADER([Zydis/Zydis.h], [], [AC_MSG_ERROR([Zydis 4 is missing (libzydis
 AC_CHECK_LIB([Zydis], [ZydisDecoderDecodeFull], [AC_SUBST([ZYDIS_LIBS], [-lZydis])],
   [AC_MSG_ERROR([Zydis 4 is missing (libzydis-dev)])])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile lib/libisa.pc lib/libpimsim.pc])
 AC_OUTPUT

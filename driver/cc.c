@@ -140,6 +140,8 @@ static bool run(struct job *job)
     bool has_own_input = job->goal == GOAL_LINK && (job->inputs.count || names_library(job));
     VECTOR_EACH(input, &job->inputs)
         has_own_input |= input->kind != INPUT_OTHER;
+    if (job->goal == GOAL_NO_CODE && job->inputs.count)
+        add_own_headers(job, &job->verbatim);
     if (job->goal == GOAL_NO_CODE || !has_own_input)
         return run_compiler(job, &job->verbatim, NULL);
     if (translate_all(job))

@@ -70,6 +70,8 @@ struct text with_line_markers(struct arena *arena, const char *path, const char 
 
 /* translate.c: makes OUTPUT, an object or assembly as the goal says. */
 bool translate(struct job *job, const struct input *input, const char *output);
+/* Lets the compiler find <pim/...>, after every other place that it searches. */
+void add_own_headers(struct job *job, string_list *command);
 bool can_compile_again(const struct unit *unit);
 /* For a run that pim-cc can do without: a failure is not reported. */
 bool try_quietly(struct job *job, const string_list *command);

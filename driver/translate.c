@@ -28,6 +28,19 @@ static bool copy_file(struct cli *cli, const char *from, const char *to)
            file_write(to, file.bytes, file.length, &cli->diag);
 }
 
+void add_own_headers(struct job *job, string_list *command)
+{
+    struct arena *arena = &job->cli.arena;
+    const char *own = process_own_directory(arena);
+    /* The directory may be the system's, which these options are there to keep out. */
+    VECTOR_EACH(option, &job->verbatim)
+        if (strcmp(*option, "-nostdinc") == 0 || skip_prefix(*option, "--sysroot") ||
+            skip_prefix(*option, "-isysroot"))
+            return;
+    if (own && access(arena_printf(arena, "%s/../include/pim", own), X_OK) == 0)
+        add_pair(arena, command, "-idirafter", arena_printf(arena, "%s/../include", own));
+}
+
 /* The compiler with the user's options and input. Only the first run for a file
    writes dependencies and gives warnings. */
 static string_list compiler_command(const struct unit *unit, const char *stage, const char *output,
@@ -45,6 +58,7 @@ static string_list compiler_command(const struct unit *unit, const char *stage, 
                           &(string_list){&job->for_compiler.items[i], 1U + has_value});
         i += has_value;
     }
+    add_own_headers(job, &command);
     if (!is_first)
         add_argument(arena, &command, "-w");
     /* Code that is left for the link to generate would pass pim-opt by. */

@@ -12,6 +12,7 @@ emitter emit_tables; /* C: the struct pim_isa itself */
 emitter emit_manual; /* Markdown: a page of reference */
 emitter emit_tests;  /* lines of "accept TEXT" and "reject TEXT", at every limit */
 emitter emit_lanes;  /* C: the simulator's loops over lanes */
+emitter emit_header; /* C: a macro for each entry, for programs to call */
 
 /* The tables end with lists of everything that is built in. */
 typedef VECTOR(const struct pim_isa *) isa_list;

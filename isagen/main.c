@@ -11,17 +11,15 @@ static const struct kind {
     const char *name;
     emitter *emit;
 } kinds[] = {
-    {"tables", emit_tables},
-    {"lanes", emit_lanes},
-    {"manual", emit_manual},
-    {"tests", emit_tests},
+    {"tables", emit_tables}, {"lanes", emit_lanes},   {"manual", emit_manual},
+    {"tests", emit_tests},   {"header", emit_header},
 };
 
 enum { OPTION_CHECK, OPTION_EMIT, OPTION_OUTPUT };
 
 static const struct cli_option options[] = {
     {OPTION_CHECK, "--check", NULL, "only report the mistakes in each FILE"},
-    {OPTION_EMIT, "--emit", "KIND", "make tables, lanes, manual or tests"},
+    {OPTION_EMIT, "--emit", "KIND", "make tables, lanes, manual, tests or header"},
     {OPTION_OUTPUT, "-o", "FILE", "write to FILE, not to standard output"},
     {0},
 };

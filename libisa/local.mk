@@ -4,9 +4,7 @@
 AR_FLAGS = cr
 ARFLAGS = cr
 
-noinst_HEADERS += \
-	include/pim/bundle.h include/pim/error.h include/pim/isa.h include/pim/machine.h \
-	include/pim/table.h libisa/fat.h libisa/probe.h
+noinst_HEADERS += libisa/fat.h libisa/probe.h
 
 # The first of each kind is the default.
 BUILTIN_ISAS = $(srcdir)/isa-spec/rvu.isa

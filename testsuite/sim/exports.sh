@@ -4,8 +4,9 @@
 . "$(dirname "$0")/lib.sh"
 
 library=${top_builddir:?}/lib/.libs/libpimsim
-equal "$(nm -D --defined-only --format=just-symbols "$library.so" | xargs)" \
-    "__libc_start_main __pim_issue __pim_probe __sysv_signal sigaction signal sysv_signal"
+# Its own names have versions, and testsuite/libraries/exports.sh checks them.
+equal "$(nm -D --defined-only "$library.so" | awk '$2 != "A" && !/@/ { print $3 }' | xargs)" \
+    "__libc_start_main __sysv_signal sigaction signal sysv_signal"
 nm -D --undefined-only "$library.so" >imports
 contains imports dl_iterate_phdr
 lacks imports alloc
