@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include "isagen/compile.h"
 #include "libasm/assemble.h"
 #include "libasm/profile.h"
 
@@ -73,6 +74,16 @@ static bool spares_inputs(struct cli *cli, const string_list *inputs, const char
     return true;
 }
 
+/* pim-ld needs the code, and will find it in the cache. The user needs the errors now. */
+static bool check_meanings(struct cli *cli, const struct target *target)
+{
+    VECTOR_EACH(description, &target->descriptions)
+        if (description_has_code(*description) &&
+            !description_compile(&cli->arena, *description, &cli->diag))
+            return false;
+    return true;
+}
+
 static bool assemble(struct cli *cli, const struct assemble_options *options,
                      const string_list *inputs, bool profiles)
 {
@@ -113,7 +124,7 @@ int main(int argc, char **argv)
 
     if (spares_inputs(&cli, &inputs, options.output) &&
         (cli.diag.errors || !target_resolve(&target, &cli.arena, &cli.diag) ||
-         !assemble(&cli, &options, &inputs, profiles)))
+         !check_meanings(&cli, &target) || !assemble(&cli, &options, &inputs, profiles)))
         file_discard(options.output);
     return cli_finish(&cli);
 }

@@ -11,11 +11,10 @@
 static void report(struct reader *reader, const struct pim_opcode *earlier,
                    const struct pim_opcode *later, const char *message)
 {
-    const struct statement *statement = &reader->statement;
-    diag_error_at(statement->diag, file_place_in_line(statement->file, later->line, 0), "%s",
-                  message);
-    diag_report(statement->diag, SEVERITY_NOTE,
-                file_place_in_line(statement->file, earlier->line, 0), "%s is here", earlier->name);
+    struct diagnostics *diag = reader->statement.diag;
+    diag_error_at(diag, entry_place(reader, later), "%s", message);
+    diag_report(diag, SEVERITY_NOTE, entry_place(reader, earlier), "%s is here%s", earlier->name,
+                earlier->file == later->file ? "" : "; to replace it, remove it first");
 }
 
 static bool share_lane(const struct pim_opcode *a, const struct pim_opcode *b)
@@ -28,15 +27,21 @@ static bool share_lane(const struct pim_opcode *a, const struct pim_opcode *b)
 }
 
 /* Two entries overlap when they agree on every bit that both of them fix. */
+bool encodings_overlap(const struct pim_isa *isa, const struct pim_opcode *a,
+                       const struct pim_opcode *b)
+{
+    for (size_t i = 0; i < isa->word_bytes; i++)
+        if ((a->match[i] ^ b->match[i]) & a->mask[i] & b->mask[i])
+            return false;
+    return a->format->slot_kind == b->format->slot_kind;
+}
+
 static bool check_words(struct reader *reader, const struct pim_opcode *a,
                         const struct pim_opcode *b)
 {
     const size_t size = reader->isa->word_bytes;
-    if (a->format->slot_kind != b->format->slot_kind)
+    if (!encodings_overlap(reader->isa, a, b))
         return true;
-    for (size_t i = 0; i < size; i++)
-        if ((a->match[i] ^ b->match[i]) & a->mask[i] & b->mask[i])
-            return true;
     struct text message = {.arena = reader->arena};
     text_printf(&message, "the encodings of %s and %s overlap: the word 0x", a->name, b->name);
     for (size_t i = size; i-- > 0;)

@@ -48,14 +48,28 @@ static bool add_operand(struct loop *loop, const struct pim_operand *operand, si
     return true;
 }
 
-static const char *loop_name(struct arena *arena, const struct pim_isa *isa,
+/* One compilation of an ISA's loops. */
+struct build {
+    const struct pim_isa *isa;
+    const char *name, *attributes;
+    bool is_carried; /* by a program, and not part of the simulator */
+};
+
+static const char *loop_name(struct arena *arena, const struct build *build,
                              const struct pim_opcode *opcode, const struct pim_lane_type *lane)
 {
-    return arena_printf(arena, "lanes_%08" PRIx32 "_%td_%u", isa->tag, opcode - isa->opcodes,
+    return arena_printf(arena, "%s_%td_%u", build->name, opcode - build->isa->opcodes,
                         8U * lane->bytes);
 }
 
-static bool emit_loop(const struct pim_isa *isa, const struct pim_opcode *opcode,
+static void put_mark(const struct build *build, const char *mark, const struct pim_opcode *opcode,
+                     struct text *out)
+{
+    if (build->is_carried)
+        text_printf(out, "#line 1 \"%s%td\"\n", mark, opcode - build->isa->opcodes);
+}
+
+static bool emit_loop(const struct build *build, const struct pim_opcode *opcode,
                       const struct pim_lane_type *lane, struct text *out, struct diagnostics *diag)
 {
     struct loop loop = {{.arena = out->arena}, {.arena = out->arena}, {.arena = out->arena}};
@@ -68,32 +82,54 @@ static bool emit_loop(const struct pim_isa *isa, const struct pim_opcode *opcode
                 opcode->name);
     }
 
+    put_mark(build, ENTRY_MARK, opcode, out);
     text_printf(out,
-                "\nstatic void %s(struct execution *execution_) /* %s */\n{\n"
+                "\n%sstatic void %s(struct execution *execution_) /* %s */\n{\n"
                 "    enum { LANE_BITS = %u };\n%s"
                 "    const int32_t count_ = (int32_t)execution_->lanes;\n"
                 "#pragma omp simd\n"
-                "    for (int32_t LANE_INDEX = 0; LANE_INDEX < count_; LANE_INDEX++) {\n%s"
-                "        %s;\n%s    }\n}\n",
-                loop_name(out->arena, isa, opcode, lane), opcode->name, 8U * lane->bytes,
-                text_string(&loop.setup), text_string(&loop.reads), opcode->expression,
-                text_string(&loop.writes));
+                "    for (int32_t LANE_INDEX = 0; LANE_INDEX < count_; LANE_INDEX++) {\n%s{\n",
+                build->attributes, loop_name(out->arena, build, opcode, lane), opcode->name,
+                8U * lane->bytes, text_string(&loop.setup), text_string(&loop.reads));
+    put_mark(build, EXPRESSION_MARK, opcode, out);
+    text_printf(out, "%s\n;}\n%s    }\n}\n", opcode->expression, text_string(&loop.writes));
     return true;
 }
 
 /* A fold has no code of its own: the simulator calls that of the entry which it folds. */
-static void emit_row(const struct pim_isa *isa, const struct pim_opcode *opcode, struct text *out)
+static void emit_row(const struct build *build, const struct pim_opcode *opcode, struct text *out)
 {
     text_puts(out, "    {");
     for (size_t i = 0; i == 0 || i < opcode->lane_type_count; i++) {
-        if (opcode->function)
+        if (opcode->function && !build->is_carried)
             text_printf(out, "pimsim_%s, ", opcode->function);
         else if (opcode->expression)
-            text_printf(out, "%s, ", loop_name(out->arena, isa, opcode, &opcode->lane_types[i]));
+            text_printf(out, "%s, ", loop_name(out->arena, build, opcode, &opcode->lane_types[i]));
         else
             text_puts(out, "NULL, ");
     }
     text_puts(out, "},\n");
+}
+
+static bool emit_build(const struct build *build, struct text *out, struct diagnostics *diag)
+{
+    const struct pim_opcode *const first = build->isa->opcodes;
+    const struct pim_opcode *const end = first + build->isa->opcode_count;
+    for (const struct pim_opcode *opcode = first; opcode < end; opcode++)
+        for (size_t i = 0; opcode->expression && i < opcode->lane_type_count; i++)
+            if (!emit_loop(build, opcode, &opcode->lane_types[i], out, diag))
+                return false;
+    text_printf(out, "\nstatic meaning *const %s[][PIM_MAX_LANE_TYPES] = {\n", build->name);
+    for (const struct pim_opcode *opcode = first; opcode < end; opcode++)
+        emit_row(build, opcode, out);
+    text_puts(out, "};\n\n");
+    return true;
+}
+
+bool emit_carried_lanes(const struct pim_isa *isa, const char *name, const char *attributes,
+                        struct text *out, struct diagnostics *diag)
+{
+    return emit_build(&(struct build){isa, name, attributes, true}, out, diag);
 }
 
 static bool is_first_to_run(const struct pim_isa *isa, const struct pim_opcode *opcode)
@@ -106,27 +142,19 @@ static bool is_first_to_run(const struct pim_isa *isa, const struct pim_opcode *
 
 bool emit_lanes(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
 {
-    const struct pim_opcode *const end = isa->opcodes + isa->opcode_count;
     text_printf(out, "/* Made by pim-isagen for %s. sim/runtime/lanes.c includes it. */\n",
                 isa->name);
-    for (const struct pim_opcode *opcode = isa->opcodes; opcode < end; opcode++) {
-        if (opcode->function && is_first_to_run(isa, opcode))
-            text_printf(out, "meaning pimsim_%s;\n", opcode->function);
-        if (opcode->expression && opcode->lane_type_count == 0)
-            return diag_error_at(diag, ((struct place){.file = opcode->file, .line = opcode->line}),
-                                 "%s has an expression but no lanes", opcode->name);
-        for (size_t i = 0; opcode->expression && i < opcode->lane_type_count; i++)
-            if (!emit_loop(isa, opcode, &opcode->lane_types[i], out, diag))
-                return false;
-    }
+    for (size_t i = 0; i < isa->opcode_count; i++)
+        if (isa->opcodes[i].function && is_first_to_run(isa, &isa->opcodes[i]))
+            text_printf(out, "meaning pimsim_%s;\n", isa->opcodes[i].function);
 
     const char *id = arena_printf(out->arena, "%08" PRIx32, isa->tag);
-    text_printf(out, "\nstatic meaning *const opcodes_%s[][PIM_MAX_LANE_TYPES] = {\n", id);
-    for (const struct pim_opcode *opcode = isa->opcodes; opcode < end; opcode++)
-        emit_row(isa, opcode, out);
+    const struct build build = {isa, arena_printf(out->arena, "lanes_%s", id), "", false};
+    if (!emit_build(&build, out, diag))
+        return false;
     text_printf(out,
-                "};\n\nstatic const struct isa_meanings isa_%s = {0x%s, opcodes_%s, LAST_ISA};\n"
+                "static const struct isa_meanings isa_%s = {0x%s, %s, LAST_ISA};\n"
                 "#undef LAST_ISA\n#define LAST_ISA (&isa_%s)\n",
-                id, id, id, id);
+                id, id, build.name, id);
     return true;
 }

@@ -249,12 +249,9 @@ static void emit_isa(struct text *out, const struct pim_isa *isa)
     text_puts(out, "};\n\n");
 }
 
-bool emit_tables(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
+void emit_table_data(const struct pim_isa *isa, struct text *out)
 {
-    (void)diag;
     struct tables tables = {isa, out, {.arena = out->arena}};
-    text_printf(out, "/* Made by pim-isagen from %s. */\n\n#include <pim/isa.h>\n\n",
-                base_name(isa->opcodes[0].file));
     for (size_t i = 0; i < isa->type_count; i++)
         emit_type(&tables, isa->types[i]);
     for (size_t i = 0; i < isa->opcode_count; i++)
@@ -266,6 +263,14 @@ bool emit_tables(const struct pim_isa *isa, struct text *out, struct diagnostics
         emit_opcode(&tables, &isa->opcodes[i]);
     text_puts(out, "};\n\n");
     emit_isa(out, isa);
+}
+
+bool emit_tables(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
+{
+    (void)diag;
+    text_printf(out, "/* Made by pim-isagen from %s. */\n\n#include <pim/isa.h>\n\n",
+                base_name(isa->opcodes[0].file));
+    emit_table_data(isa, out);
     return true;
 }
 

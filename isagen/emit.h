@@ -14,6 +14,15 @@ emitter emit_tests;  /* lines of "accept TEXT" and "reject TEXT", at every limit
 emitter emit_lanes;  /* C: the simulator's loops over lanes */
 emitter emit_header; /* C: a macro for each entry, for programs to call */
 
+/* For a user's description: the table without its #include, and the loops as an
+   array NAME of functions that have ATTRIBUTES. The compiler's messages about
+   entry N then name a file that is one of these marks followed by N. */
+#define ENTRY_MARK "pim-entry-"
+#define EXPRESSION_MARK "pim-expression-"
+void emit_table_data(const struct pim_isa *isa, struct text *out);
+bool emit_carried_lanes(const struct pim_isa *isa, const char *name, const char *attributes,
+                        struct text *out, struct diagnostics *diag);
+
 /* The tables end with lists of everything that is built in. */
 typedef VECTOR(const struct pim_isa *) isa_list;
 typedef VECTOR(struct file) file_list;

@@ -1,7 +1,14 @@
 # The reader is a library, since every tool takes --isa=FILE.
 noinst_LIBRARIES += isagen/libisagen.a
 isagen_libisagen_a_SOURCES = \
+	isagen/cache.c isagen/cache.h \
+	isagen/compile.c isagen/compile.h \
 	isagen/conflicts.c \
+	isagen/description.c \
+	isagen/embedded.h \
+	isagen/emit-lanes.c \
+	isagen/emit-tables.c \
+	isagen/extend.c \
 	isagen/index.c \
 	isagen/isagen.h \
 	isagen/read.c isagen/reader.h \
@@ -12,12 +19,22 @@ isagen_libisagen_a_SOURCES = \
 	isagen/read-slot.c \
 	isagen/statement.c isagen/statement.h
 
+EMBED = $(SHELL) $(srcdir)/isagen/embed.sh
+HEADERS_TO_EMBED = \
+	$(srcdir)/include/pim/table.h $(srcdir)/sim/model/access.h $(srcdir)/sim/runtime/meaning.h \
+	$(srcdir)/sim/runtime/carried.h $(srcdir)/sim/runtime/fma.h $(srcdir)/sim/runtime/lane.h
+EXTRA_DIST += isagen/embed.sh
+nodist_isagen_libisagen_a_SOURCES = isagen/embedded.c
+CLEANFILES += isagen/embedded.c
+isagen/embedded.c: $(srcdir)/isagen/embed.sh $(BUILTIN_ISAS) $(HEADERS_TO_EMBED)
+	$(AM_V_GEN)$(MKDIR_P) isagen && { $(EMBED) embedded_descriptions $(BUILTIN_ISAS) && \
+		$(EMBED) embedded_headers $(HEADERS_TO_EMBED); } >$@.new && mv $@.new $@
+
 ISAGEN = bin/pim-isagen$(EXEEXT)
 bin_PROGRAMS += bin/pim-isagen
 bin_pim_isagen_SOURCES = \
 	isagen/emit.h \
 	isagen/emit-manual.c \
-	isagen/emit-tables.c \
 	isagen/emit-tests.c \
 	isagen/example.c isagen/example.h \
 	isagen/main.c

@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "isagen/compile.h"
 #include "isagen/emit.h"
 #include "support/cli.h"
 
@@ -88,11 +89,17 @@ static void read_input(struct job *job, const char *path)
         VECTOR_PUSH(arena, &job->machines, file);
         return;
     }
+    if (job->check) {
+        const struct description *description = description_read(arena, &file, diag);
+        if (description && description_has_code(description))
+            description_check(arena, description, diag);
+        return;
+    }
     const struct pim_isa *isa = isagen_read(arena, &file, diag);
     if (!isa)
         return;
     VECTOR_EACH(other, &job->isas)
-        if (job->kind && (*other)->tag == isa->tag)
+        if ((*other)->tag == isa->tag)
             diag_error(diag, "'%s' and '%s' give their instruction sets the same name or tag",
                        (*other)->opcodes[0].file, path);
     VECTOR_PUSH(arena, &job->isas, isa);

@@ -14,7 +14,7 @@ struct entry {
     struct statement *statement;
     const struct format *format;
     struct pim_opcode opcode;
-    size_t folded;
+    struct draft draft;
 };
 
 static bool read_fixed_bits(struct entry *entry)
@@ -26,12 +26,16 @@ static bool read_fixed_bits(struct entry *entry)
     uint8_t *match = memcpy(ARENA_NEW(arena, uint8_t, size), format->match, size);
     for (size_t i = 0; i < format->open_fields.count; i++) {
         const struct fixed_field *open = &format->open_fields.items[i];
-        const struct token *value = need_attribute(entry->statement, open->name);
-        if (!value || !fix_field(entry->reader, value, &open->field, mask, match))
+        const bool may_choose = entry->reader->base_name && !entry->draft.unchosen;
+        const struct token *value = may_choose ? take_attribute(entry->statement, open->name)
+                                               : need_attribute(entry->statement, open->name);
+        if (!value && may_choose)
+            entry->draft.unchosen = open;
+        else if (!value || !fix_field(entry->reader, value, &open->field, mask, match))
             return false;
     }
-    entry->opcode.mask = mask;
-    entry->opcode.match = match;
+    entry->opcode.mask = entry->draft.mask = mask;
+    entry->opcode.match = entry->draft.match = match;
     return true;
 }
 
@@ -93,7 +97,8 @@ static bool read_fold(struct entry *entry, const struct token *name)
 {
     struct reader *reader = entry->reader;
     string_list names = {0};
-    VECTOR_EACH(opcode, &reader->opcodes) {
+    VECTOR_EACH(draft, &reader->drafts) {
+        const struct pim_opcode *opcode = &draft->opcode;
         VECTOR_PUSH(reader->arena, &names, opcode->name);
         if (strcmp(opcode->name, name->text) != 0)
             continue;
@@ -101,7 +106,7 @@ static bool read_fold(struct entry *entry, const struct token *name)
             return token_error(entry->statement, name,
                                "%s cannot be folded: it needs an expression over two vectors",
                                name->text);
-        entry->folded = names.count;
+        entry->draft.folded = names.count;
         entry->opcode.unit = opcode->unit;
         entry->opcode.lane_type_count = opcode->lane_type_count;
         memcpy(entry->opcode.lane_types, opcode->lane_types, sizeof opcode->lane_types);
@@ -122,6 +127,7 @@ static bool read_attributes(struct entry *entry)
     const struct token *origin = take_attribute(entry->statement, "origin");
     const struct token *summary = take_token(entry->statement, TOKEN_STRING);
     opcode->expression = code && *code->text ? code->text : NULL;
+    entry->draft.expression_offset = code ? code->text_offset : 0;
     opcode->origin = origin ? origin->text : NULL;
     opcode->summary = summary ? summary->text : "";
     return (folds ? read_fold(entry, folds) : read_lanes(entry)) &&
@@ -132,7 +138,7 @@ static bool read_attributes(struct entry *entry)
 static bool check_meaning(struct entry *entry)
 {
     const struct pim_opcode *opcode = &entry->opcode;
-    const int meanings = !!opcode->expression + !!opcode->function + !!entry->folded;
+    const int meanings = !!opcode->expression + !!opcode->function + !!entry->draft.folded;
     if (meanings != 1)
         return statement_error(entry->statement,
                                "%s has %s meaning: give one of { expression }, run= and folds=",
@@ -210,7 +216,7 @@ static bool check_name(struct entry *entry, const struct token *name)
             longest_selection(&isa->sizes) + longest_selection(&isa->lanes) >=
         MNEMONIC_SIZE)
         return token_error(entry->statement, name, "the mnemonic is too long");
-    return entry->reader->opcodes.count < UINT16_MAX ||
+    return entry->reader->drafts.count < UINT16_MAX ||
            token_error(entry->statement, name, "there are too many instructions");
 }
 
@@ -232,7 +238,7 @@ bool read_entry(struct reader *reader)
     if (!check_name(&entry, name) || !read_fixed_bits(&entry) || !read_attributes(&entry) ||
         !statement_finish(statement) || !check_meaning(&entry) || !check_lanes(&entry))
         return false;
-    VECTOR_PUSH(reader->arena, &reader->opcodes, entry.opcode);
-    VECTOR_PUSH(reader->arena, &reader->folded, entry.folded);
+    entry.draft.opcode = entry.opcode;
+    VECTOR_PUSH(reader->arena, &reader->drafts, entry.draft);
     return true;
 }

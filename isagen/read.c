@@ -32,13 +32,14 @@ struct definition *define(struct reader *reader, enum definition_kind kind)
     const struct definition *earlier = find(reader, kind, name->text);
     if (earlier) {
         token_error(statement, name, "'%s' is defined twice", name->text);
-        diag_report(statement->diag, SEVERITY_NOTE, file_place(statement->file, earlier->offset),
+        diag_report(statement->diag, SEVERITY_NOTE, file_place(earlier->file, earlier->offset),
                     "the first definition is here");
         return NULL;
     }
     struct definition *definition = ARENA_NEW(reader->arena, struct definition, 1);
     definition->kind = kind;
     definition->name = name->text;
+    definition->file = statement->file;
     definition->offset = name->start;
     VECTOR_PUSH(reader->arena, &reader->definitions, definition);
     return definition;
@@ -150,17 +151,19 @@ static const struct keyword {
     const char *word;
     bool (*read)(struct reader *);
 } keywords[] = {
-    {"isa", read_isa},     {"mnemonic", read_mnemonic}, {"field", read_field},
-    {"type", read_type},   {"operand", read_operand},   {"format", read_format},
-    {"group", read_group}, {"slot", read_slot},
+    {"isa", read_isa},       {"mnemonic", read_mnemonic}, {"field", read_field},
+    {"type", read_type},     {"operand", read_operand},   {"format", read_format},
+    {"group", read_group},   {"slot", read_slot},         {"extend", read_extend},
+    {"remove", read_remove},
 };
 
 static void read_statement(struct reader *reader)
 {
     struct token *first = &reader->statement.tokens.items[0];
     const bool is_word = first->kind == TOKEN_WORD;
-    if (!reader->isa->name && !(is_word && strcmp(first->text, "isa") == 0)) {
-        statement_error(&reader->statement, "a description starts with an isa line");
+    if (!reader->isa->name && !(is_word && is_word_of("isa extend", first->text))) {
+        statement_error(&reader->statement,
+                        "a description starts with an isa line or an extend line");
         return;
     }
     if (!is_word) {
@@ -188,40 +191,65 @@ static void read_statement(struct reader *reader)
                     suggestion.best);
 }
 
+void read_statements(struct reader *reader)
+{
+    while (statement_next(&reader->statement)) {
+        read_statement(reader);
+        if (!reader->isa->name)
+            return;
+    }
+}
+
+struct place entry_place(const struct reader *reader, const struct pim_opcode *opcode)
+{
+    const bool is_inherited = opcode->file == reader->base.name;
+    return file_place_in_line(is_inherited ? &reader->base : reader->statement.file, opcode->line,
+                              0);
+}
+
 static void finish(struct reader *reader)
 {
     struct pim_isa *isa = reader->isa;
-    for (size_t i = 0; i < reader->opcodes.count; i++)
-        if (reader->folded.items[i])
-            reader->opcodes.items[i].folds = &reader->opcodes.items[reader->folded.items[i] - 1];
-    isa->opcode_count = reader->opcodes.count;
-    isa->opcodes = reader->opcodes.items;
+    if (!choose_codes(reader))
+        return;
+    struct pim_opcode *opcodes = ARENA_NEW(reader->arena, struct pim_opcode, reader->drafts.count);
+    for (size_t i = 0; i < reader->drafts.count; i++) {
+        const struct draft *draft = &reader->drafts.items[i];
+        opcodes[i] = draft->opcode;
+        opcodes[i].folds = draft->folded ? &opcodes[draft->folded - 1] : NULL;
+    }
+    isa->opcode_count = reader->drafts.count;
+    isa->opcodes = opcodes;
     isa->type_count = reader->types.count;
     isa->types = reader->types.items;
     index_build(reader->arena, isa);
-    check_conflicts(reader);
+    if (!reader->was_checked)
+        check_conflicts(reader);
+}
+
+bool read_description(struct reader *reader, struct arena *arena, const struct file *file,
+                      struct diagnostics *diag)
+{
+    reader->statement = (struct statement){arena, file, diag};
+    reader->arena = arena;
+    reader->isa = ARENA_NEW(arena, struct pim_isa, 1);
+    reader->mnemonic = "{name}";
+    reader->group = "Instructions";
+    const size_t earlier_errors = diag->errors;
+    read_statements(reader);
+    if (reader->drafts.count)
+        finish(reader);
+    else if (diag->errors == earlier_errors)
+        diag_error_at(diag, ((struct place){.file = file->name, .line = 1}),
+                      "the description has no instructions");
+    if (diag->errors == earlier_errors)
+        check_slots(reader);
+    return diag->errors == earlier_errors;
 }
 
 const struct pim_isa *isagen_read(struct arena *arena, const struct file *file,
                                   struct diagnostics *diag)
 {
-    struct reader reader = {.statement = {arena, file, diag},
-                            .arena = arena,
-                            .isa = ARENA_NEW(arena, struct pim_isa, 1),
-                            .mnemonic = "{name}",
-                            .group = "Instructions"};
-    const size_t earlier_errors = diag->errors;
-    while (statement_next(&reader.statement)) {
-        read_statement(&reader);
-        if (!reader.isa->name)
-            return NULL;
-    }
-    if (reader.opcodes.count)
-        finish(&reader);
-    else if (diag->errors == earlier_errors)
-        diag_error_at(diag, ((struct place){.file = file->name, .line = 1}),
-                      "the description has no instructions");
-    if (diag->errors == earlier_errors)
-        check_slots(&reader);
-    return diag->errors == earlier_errors ? reader.isa : NULL;
+    struct reader reader = {0};
+    return read_description(&reader, arena, file, diag) ? reader.isa : NULL;
 }

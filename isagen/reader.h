@@ -25,6 +25,7 @@ struct format {
 struct definition {
     enum definition_kind kind;
     const char *name;
+    const struct file *file;
     size_t offset;
     bool valid; /* if not, that has been reported, and its users fail quietly */
     union {
@@ -36,6 +37,15 @@ struct definition {
     };
 };
 
+/* An entry, until the whole description has been read. */
+struct draft {
+    struct pim_opcode opcode;
+    uint8_t *mask, *match;              /* the opcode's */
+    const struct fixed_field *unchosen; /* the field whose value is left to be chosen, or NULL */
+    size_t folded;                      /* 1 + the index of the entry that it folds, or 0 */
+    size_t expression_offset;
+};
+
 struct reader {
     struct statement statement;
     struct arena *arena;
@@ -43,11 +53,20 @@ struct reader {
 
     VECTOR(struct definition *) definitions;
     VECTOR(const struct pim_operand_type *) types;
-    VECTOR(struct pim_opcode) opcodes;
-    VECTOR(size_t) folded; /* for each opcode, 1 + the index of the one that it folds, or 0 */
+    VECTOR(struct draft) drafts;
     string_list failed_entries;
     const char *mnemonic, *group;
+
+    struct file base;      /* the text that is extended */
+    const char *base_name; /* set once that has been read */
+    bool was_checked;      /* by an assembler, whose base may have had fewer entries */
 };
+
+/* Reads FILE into a reader that is zeroed but for was_checked. */
+bool read_description(struct reader *reader, struct arena *arena, const struct file *file,
+                      struct diagnostics *diag);
+void read_statements(struct reader *reader);
+struct place entry_place(const struct reader *reader, const struct pim_opcode *opcode);
 
 /* The fields that a mnemonic spells. */
 #define SIZE_FIELD "bytes"
@@ -80,6 +99,15 @@ bool read_operand(struct reader *reader);
 bool read_slot(struct reader *reader);
 bool read_format(struct reader *reader);
 bool read_entry(struct reader *reader);
+bool read_extend(struct reader *reader);
+bool read_remove(struct reader *reader);
+
+/* Gives a value to each field that an extension's entry left out. */
+bool choose_codes(struct reader *reader);
+
+/* Could one word be taken for either? */
+bool encodings_overlap(const struct pim_isa *isa, const struct pim_opcode *a,
+                       const struct pim_opcode *b);
 
 /* Could one piece of text be taken for either? */
 bool operands_look_alike(const struct pim_operand *a, const struct pim_operand *b);

@@ -147,6 +147,8 @@ static bool build(struct cli *cli, const struct request *request, struct additio
         add(builder, "-Wl,-z,noexecstack");
     if (additions.fixed_addresses)
         add(builder, "-no-pie");
+    VECTOR_EACH(object, &additions.objects)
+        add_for_linker(builder, *object);
     /* The simulator wraps some of the C library's functions, so it must come before that. */
     const string_list *arguments = &request->arguments;
     size_t next = 0;

@@ -7,6 +7,7 @@
 
 struct additions {
     bool simulator, cxx_library, fixed_addresses;
+    string_list objects;
 };
 
 struct outcome {

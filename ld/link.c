@@ -10,6 +10,7 @@
 
 #include "ld/agreement.h"
 #include "ld/command.h"
+#include "ld/meanings.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ struct link {
     const struct request *request;
     const char *path;
     struct additions additions;
+    struct meanings meanings;
     struct outcome outcome;
     struct trace trace;
 };
@@ -40,6 +42,16 @@ static bool want_libraries(struct link *link, bool simulator, bool cxx_library)
            is_news;
 }
 
+/* A partial link leaves the meanings to the final one. True if there are more to add. */
+static bool want_meanings(struct link *link, const struct image *image)
+{
+    description_list *descriptions = &link->meanings.descriptions;
+    const size_t known = descriptions->count;
+    return !link->request->relocatable &&
+           descriptions_read(&link->cli->arena, image, descriptions, &link->cli->diag) &&
+           descriptions->count > known;
+}
+
 static void guess_from_objects(struct link *link)
 {
     VECTOR_EACH(path, &link->request->files) {
@@ -48,6 +60,8 @@ static void guess_from_objects(struct link *link)
             continue;
         const struct traits traits = traits_read(&link->cli->arena, &image);
         want_libraries(link, traits.issues, traits.is_relocatable && traits.needs_cxx);
+        if (traits.is_relocatable)
+            want_meanings(link, &image);
         if (traits.executes_stack && !link->request->states_stack)
             diag_report(&link->cli->diag, SEVERITY_WARNING, (struct place){0},
                         "'%s' asks for an executable stack, which takes -z execstack", *path);
@@ -113,10 +127,11 @@ static bool learn_from_output(struct link *link)
     if (!link->trace.files.count || !image_open(&image, link->path, 0))
         return false;
     const struct traits traits = traits_read(&link->cli->arena, &image);
+    bool is_news = want_meanings(link, &image);
     image_close(&image);
 
     /* A shared library may leave names undefined without a complaint. */
-    bool is_news =
+    is_news |=
         link->request->shared && want_libraries(link, traits.issues, lacks_cxx_library(&traits));
     if (!link->additions.simulator && !link->request->shared)
         is_news |= want_libraries(link, needs_pim_library(link, &traits), false);
@@ -127,6 +142,10 @@ static bool learn_from_output(struct link *link)
 
 static bool run_cc(struct link *link, bool traced)
 {
+    if (link->cli->diag.errors ||
+        !meanings_compile(&link->cli->arena, &link->meanings, &link->cli->diag))
+        return false;
+    link->additions.objects = link->meanings.objects;
     return command_run(link->cli, link->request, link->additions, link->path, traced,
                        &link->outcome);
 }

@@ -5,6 +5,7 @@ bin_pim_ld_SOURCES = \
 	ld/inputs.c ld/inputs.h \
 	ld/link.c ld/link.h \
 	ld/main.c \
+	ld/meanings.c ld/meanings.h \
 	ld/request.c ld/request.h
 bin_pim_ld_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'
 bin_pim_ld_LDADD = $(OBJ_LIBS) $(TARGET_LIBS)

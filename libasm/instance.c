@@ -139,7 +139,7 @@ static void encode(struct job *job, struct instance *instance, struct pim_insn *
         job_error(job, instance, error.column, "%s", error.message);
         return;
     }
-    instance->isa = insn->isa;
+    instance->isa = target_encoding_isa(job->options->target, insn);
     for (size_t i = 0; i < insn->opcode->format->operand_count; i++) {
         const char **expression = &insn->values[i].expression;
         if (*expression) {

@@ -301,21 +301,39 @@ static void put_note(struct text *text, const struct pim_isa *isa, uint32_t vpu_
                 FAT_NOTE_ISA, FAT_FORMAT_VERSION, isa->revision, vpu_bytes, isa->name);
 }
 
-static bool uses_isa(const struct job *job, const struct pim_isa *isa)
+static void put_description(struct text *text, const struct description *description)
 {
-    VECTOR_EACH(instance, &job->instances)
-        if (instance->isa == isa)
-            return true;
-    return false;
+    text_puts(text, ".pushsection " FAT_DESCRIPTION_SECTION ",\"MS\",@progbits,1\n.asciz \"");
+    for (const char *at = description_record(text->arena, description); *at; at++)
+        text_printf(text, "\\%03o", (unsigned char)*at);
+    text_puts(text, "\"\n.popsection\n");
+}
+
+static void put_isas(const struct job *job, struct text *text)
+{
+    const struct target *target = job->options->target;
+    struct map done = {.arena = job->arena};
+    const struct pim_isa *last = NULL;
+    VECTOR_EACH(instance, &job->instances) {
+        if (!instance->isa || instance->isa == last)
+            continue;
+        last = instance->isa;
+        void **slot = map_slot(&done, &last->tag, sizeof last->tag);
+        if (*slot)
+            continue;
+        *slot = instance;
+        put_note(text, last, target->machine.vpu.bytes);
+        const struct description *description = target_description(target, last);
+        if (description)
+            put_description(text, description);
+    }
 }
 
 static void put_header(struct writer *writer)
 {
     const struct job *job = writer->job;
     struct text *text = &writer->text;
-    VECTOR_EACH(isa, &job->options->target->isas)
-        if (uses_isa(job, *isa))
-            put_note(text, *isa, job->options->target->machine.vpu.bytes);
+    put_isas(job, text);
     if (job->instances.count && !job->declares_stack)
         text_puts(text, ".pushsection .note.GNU-stack,\"\",@progbits\n.popsection\n");
     const struct dialect dialect = job->units.items[0]->source.initial;

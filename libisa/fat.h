@@ -24,6 +24,8 @@
 #define FAT_TEXT_SECTION ".pim.text"
 #define FAT_NOTE_SECTION ".note.pim"
 #define FAT_NOTE_OWNER "PIM"
+#define FAT_DESCRIPTION_SECTION ".pim.isa"
+#define FAT_MEANINGS_SECTION ".note.pim.meanings"
 #define FAT_ENTRY_SYMBOL "__pim_issue"
 #define FAT_PROBE_SECTION ".pim.probe"
 #define FAT_PROBE_SYMBOL "__pim_probe"
@@ -36,7 +38,8 @@ enum {
     FAT_SITE_RETURN = 11, /* of the nop, where the call returns */
     FAT_SITE_LINK = 14,   /* of the distance to the record */
     FAT_SITE_BYTES = 18,
-    FAT_NOTE_ISA = 1 /* a note's type: one for each ISA that a file uses */
+    FAT_NOTE_ISA = 1,     /* a note's type: one for each ISA that a file uses */
+    FAT_NOTE_MEANINGS = 2 /* one for each user's description that it carries */
 };
 
 /* The descriptor of a FAT_NOTE_ISA note. The ISA's name follows, with its NUL. */
@@ -44,6 +47,12 @@ struct fat_note {
     uint32_t format_version;
     uint32_t revision;
     uint32_t vpu_bytes;
+};
+
+/* The descriptor of a FAT_NOTE_MEANINGS note. */
+struct fat_meanings_note {
+    uint32_t tag;
+    int32_t link; /* from this field to a struct carried_isa */
 };
 
 static inline bool fat_has_shape(const uint8_t *code, const char nop[3])

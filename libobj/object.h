@@ -7,6 +7,7 @@
 #ifndef LIBOBJ_OBJECT_H
 #define LIBOBJ_OBJECT_H
 
+#include "libobj/descriptions.h"
 #include "libobj/image.h"
 
 #include <bfd.h>
@@ -15,8 +16,10 @@ struct object {
     const char *name; /* a member's is "archive(member)" */
     bool is_archive;
     bfd *bfd;
-    struct image image; /* its ELF is NULL unless the file is for the host */
-    struct arena arena; /* lasts until the object is closed */
+    struct image image;            /* its ELF is NULL unless the file is for the host */
+    struct arena arena;            /* lasts until the object is closed */
+    description_list descriptions; /* see object_descriptions */
+    bool has_read_descriptions;
     struct diagnostics *diag;
 
     struct symbols *symbols;

@@ -18,9 +18,25 @@ bool section_holds_records(const asection *section)
     return strcmp(section->name, FAT_TEXT_SECTION) == 0;
 }
 
-static const struct pim_isa *isa_at(const struct target *target, const uint8_t *bytes, size_t room)
+const description_list *object_descriptions(struct object *object)
 {
-    return room < FAT_TAG_BYTES ? NULL : target_isa_by_tag(target, (uint32_t)bfd_getl32(bytes));
+    if (!object->has_read_descriptions && object->image.elf)
+        descriptions_read(&object->arena, &object->image, &object->descriptions, object->diag);
+    object->has_read_descriptions = true;
+    return &object->descriptions;
+}
+
+static const struct pim_isa *isa_at(struct object *object, const struct target *target,
+                                    const uint8_t *bytes, size_t room)
+{
+    if (room < FAT_TAG_BYTES)
+        return NULL;
+    const uint32_t tag = (uint32_t)bfd_getl32(bytes);
+    const description_list *descriptions = object_descriptions(object);
+    VECTOR_EACH(description, descriptions)
+        if ((*description)->own->tag == tag)
+            return (*description)->own;
+    return target_isa_by_tag(target, tag);
 }
 
 bool record_read(struct object *object, const struct target *target, asection *section,
@@ -33,11 +49,11 @@ bool record_read(struct object *object, const struct target *target, asection *s
     record->section = section;
     record->offset = offset;
     record->bytes = bytes += offset;
-    const struct pim_isa *isa = record->isa = isa_at(target, bytes, room);
+    const struct pim_isa *isa = record->isa = isa_at(object, target, bytes, room);
     if (!isa) {
         size_t size = 1;
         while (size < room && size < MAX_UNKNOWN_BYTES &&
-               !isa_at(target, bytes + size, room - size))
+               !isa_at(object, target, bytes + size, room - size))
             size++;
         record->size = size;
         record->state = RECORD_UNKNOWN_ISA;

@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include "libobj/notes.h"
+#include "libobj/record.h"
 #include "objdump/annotate.h"
 #include "objdump/disassemble.h"
 #include "objdump/names.h"
@@ -18,9 +19,18 @@ struct run {
     const struct options *options;
 };
 
+static bool is_recorded(struct object *object, const struct isa_note *note)
+{
+    const description_list *descriptions = object_descriptions(object);
+    VECTOR_EACH(description, descriptions)
+        if (strcmp((*description)->isa->name, note->isa) == 0 &&
+            (*description)->isa->revision == note->fields.revision)
+            return true;
+    return false;
+}
+
 /* False if the records cannot be trusted to mean what this release takes them to. */
-static bool check_notes(const struct object *object, const isa_notes *notes,
-                        const struct target *target)
+static bool check_notes(struct object *object, const isa_notes *notes, const struct target *target)
 {
     VECTOR_EACH(note, notes) {
         if (note->fields.format_version != FAT_FORMAT_VERSION)
@@ -29,7 +39,7 @@ static bool check_notes(const struct object *object, const isa_notes *notes,
                               ", but this release reads %d",
                               object->name, note->fields.format_version, FAT_FORMAT_VERSION);
         const struct pim_isa *isa = target_isa_by_name(target, note->isa);
-        if (!isa || isa->revision < note->fields.revision)
+        if ((!isa || isa->revision < note->fields.revision) && !is_recorded(object, note))
             diag_report(object->diag, SEVERITY_WARNING, (struct place){0},
                         "'%s' uses revision %" PRIu32 " of %s; give its description with --isa",
                         object->name, note->fields.revision, note->isa);

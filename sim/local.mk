@@ -6,8 +6,6 @@ noinst_LIBRARIES += sim/libmodel.a
 sim_libmodel_a_SOURCES = $(CORE_SOURCES) $(CUBE_SOURCES)
 MODEL_LIBS = sim/libmodel.a
 
-bin_pim_isagen_SOURCES += isagen/emit-lanes.c
-
 BUILT_SOURCES += sim/lanes.inc
 CLEANFILES += sim/lanes.inc
 sim/lanes.inc: $(ISAGEN) $(BUILTIN_ISAS)
@@ -37,6 +35,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/batch.h \
 	sim/runtime/block.c sim/runtime/block.h \
 	sim/runtime/cache.c \
+	sim/runtime/carried.h \
 	sim/runtime/charge.c sim/runtime/charge.h \
 	sim/runtime/context.c sim/runtime/context.h \
 	sim/runtime/decode.c \

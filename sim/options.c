@@ -4,6 +4,7 @@
 
 #include "sim/options.h"
 
+#include "libobj/descriptions.h"
 #include "sim/model/feed.h"
 
 #include <inttypes.h>
@@ -148,6 +149,8 @@ bool read_options(struct cli *cli, struct options *options, struct run *run)
 {
     for (int id; (id = cli_next(cli)) != CLI_END;)
         read_option(cli, id, options, run);
+    if (run->command.count)
+        descriptions_of_program(run->arena, run->command.items[0], &run->target.recorded);
     if (cli->diag.errors || !target_resolve(&run->target, run->arena, run->diag))
         return false;
     if (run->target.machine.vaults > CHANNEL_MAX_VAULTS)

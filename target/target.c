@@ -5,7 +5,7 @@
 
 #include "target/target.h"
 
-#include "isagen/isagen.h"
+#include "libisa/mnemonic.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -63,10 +63,17 @@ bool target_option(struct target *target, struct cli *cli, int id)
     return true;
 }
 
+/* A file can also describe what is built into a later release, whose tag is its name's hash. */
+static bool has_tag(const struct pim_isa *isa, uint32_t tag)
+{
+    return isa->tag == tag ||
+           pim_hash((struct span){isa->name, isa->name + strlen(isa->name)}) == tag;
+}
+
 const struct pim_isa *target_isa_by_tag(const struct target *target, uint32_t tag)
 {
     for (size_t i = 0; i < target->isas.count; i++)
-        if (target->isas.items[i]->tag == tag)
+        if (has_tag(target->isas.items[i], tag))
             return target->isas.items[i];
     for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
         if ((*isa)->tag == tag)
@@ -88,6 +95,22 @@ const struct pim_isa *target_isa_by_name(const struct target *target, const char
         if (strcmp(target->isas.items[i]->name, name) == 0)
             return target->isas.items[i];
     return builtin_isa(name);
+}
+
+const struct description *target_description(const struct target *target, const struct pim_isa *isa)
+{
+    VECTOR_EACH(description, &target->descriptions)
+        if ((*description)->isa == isa)
+            return *description;
+    return NULL;
+}
+
+const struct pim_isa *target_encoding_isa(const struct target *target, const struct pim_insn *insn)
+{
+    const struct description *description = target_description(target, insn->isa);
+    return description && !description_owns(description, insn->opcode)
+               ? builtin_isa(description->base)
+               : insn->isa;
 }
 
 static const char *advice(struct arena *arena, const struct suggestion *suggestion)
@@ -117,16 +140,34 @@ static bool add_isa(struct target *target, struct arena *arena, const char *name
         struct file file;
         for (const struct pim_isa *const *each = pim_builtin_isas; *each; each++)
             suggestion_offer(&suggestion, (*each)->name);
-        if (!read_named(arena, "--isa", "instruction set", &suggestion, &file, diag) ||
-            !(isa = isagen_read(arena, &file, diag)))
+        if (!read_named(arena, "--isa", "instruction set", &suggestion, &file, diag))
             return false;
+        const struct description *description = description_read(arena, &file, diag);
+        if (!description)
+            return false;
+        VECTOR_PUSH(arena, &target->descriptions, description);
+        isa = description->isa;
     }
     VECTOR_EACH(other, &target->isas)
-        if ((*other)->tag == isa->tag)
+        if (strcmp((*other)->name, isa->name) == 0)
             return diag_error(diag, "--isa=%s: an instruction set named '%s' is already chosen",
                               name, (*other)->name);
     VECTOR_PUSH(arena, &target->isas, isa);
     return true;
+}
+
+/* Else the base would bring back what its extension removes. */
+static void replace_base(struct target *target, const struct description *extension)
+{
+    size_t kept = 0;
+    bool is_placed = false;
+    VECTOR_EACH(isa, &target->isas) {
+        const bool is_either = *isa == extension->isa || *isa == builtin_isa(extension->base);
+        if (!is_either || !is_placed)
+            target->isas.items[kept++] = is_either ? extension->isa : *isa;
+        is_placed |= is_either;
+    }
+    target->isas.count = kept;
 }
 
 static bool is_repeat(const string_list *names, const char **name)
@@ -160,6 +201,9 @@ static bool check_new_unit(const struct target *target, const struct pim_machine
     for (size_t i = 0; i < target->isas.count; i++)
         if (target->isas.items[i] != builtin_isa(target->isas.items[i]->name) &&
             has_unit(target->isas.items[i], unit))
+            return true;
+    VECTOR_EACH(description, &target->recorded)
+        if (has_unit((*description)->own, unit))
             return true;
     snprintf(error->message, sizeof error->message, "unknown machine parameter 'latency.%s'", unit);
     return false;
@@ -231,9 +275,12 @@ static bool load_machine(struct target *target, struct arena *arena, struct diag
 bool target_resolve(struct target *target, struct arena *arena, struct diagnostics *diag)
 {
     bool ok = true;
-    target->isas.count = 0;
+    target->isas.count = target->descriptions.count = 0;
     VECTOR_EACH(name, &target->isa_names)
         ok &= is_repeat(&target->isa_names, name) || add_isa(target, arena, *name, diag);
+    VECTOR_EACH(description, &target->descriptions)
+        if (ok && (*description)->base)
+            replace_base(target, *description);
     if (!target->isas.count)
         VECTOR_PUSH(arena, &target->isas, pim_builtin_isas[0]);
 

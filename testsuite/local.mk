@@ -28,3 +28,4 @@ include testsuite/report/local.mk
 include testsuite/cc/local.mk
 include testsuite/driver/local.mk
 include testsuite/cube/local.mk
+include testsuite/extend/local.mk

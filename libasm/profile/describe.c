@@ -45,7 +45,7 @@ static bool begins_with_any(const char *name, const char *beginnings)
     return false;
 }
 
-static const char *name_of(const struct description *description)
+static const char *name_of(const struct block_description *description)
 {
     const char *name = ZydisMnemonicGetString(description->decoded.mnemonic);
     return name + (*name == 'v');
@@ -77,7 +77,8 @@ static uint64_t set_of(const struct x86_registers *registers)
            (uint64_t)registers->masks << PROBE_MASK | (registers->flags ? bit_of(PROBE_FLAGS) : 0);
 }
 
-static bool is_access(const struct description *description, const ZydisDecodedOperand *operand)
+static bool is_access(const struct block_description *description,
+                      const ZydisDecodedOperand *operand)
 {
     return operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
            (operand->mem.type == ZYDIS_MEMOP_TYPE_MEM ||
@@ -92,14 +93,14 @@ static bool is_implied_stack(const ZydisDecodedOperand *operand)
            operand->mem.base == ZYDIS_REGISTER_RSP;
 }
 
-static bool uses_x87(const struct description *description)
+static bool uses_x87(const struct block_description *description)
 {
     return description->decoded.meta.category == ZYDIS_CATEGORY_X87_ALU ||
            description->decoded.meta.category == ZYDIS_CATEGORY_FCMOV;
 }
 
 /* A processor keeps track of the stack pointer and guesses at jumps, and waits for neither. */
-static void describe_dependences(struct description *description)
+static void describe_dependences(struct block_description *description)
 {
     struct probe_instruction *instruction = &description->instruction;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
@@ -133,7 +134,7 @@ static bool is_scalar(const char *name)
            strstr(name, "sd2") || strcmp(name, "movd") == 0 || strcmp(name, "movq") == 0;
 }
 
-static void describe_unit(struct description *description)
+static void describe_unit(struct block_description *description)
 {
     unsigned widest = 0, kinds = 0; /* a bit for each kind of register that it names */
     bool has_memory = false;
@@ -163,7 +164,7 @@ static void describe_unit(struct description *description)
 }
 
 /* The mask that can keep an access from memory altogether. */
-static uint8_t mask_of(const struct description *description, bool is_scattered)
+static uint8_t mask_of(const struct block_description *description, bool is_scattered)
 {
     const ZydisDecodedInstruction *decoded = &description->decoded;
     const char *name = name_of(description);
@@ -177,7 +178,7 @@ static uint8_t mask_of(const struct description *description, bool is_scattered)
     return PROBE_NO_REGISTER;
 }
 
-static void describe_lanes(const struct description *description,
+static void describe_lanes(const struct block_description *description,
                            const ZydisDecodedOperand *operand, struct probe_address *address)
 {
     const bool is_scattered = operand->mem.type == ZYDIS_MEMOP_TYPE_VSIB;
@@ -198,7 +199,7 @@ static void describe_lanes(const struct description *description,
     }
 }
 
-static struct probe_address address_of(const struct description *description,
+static struct probe_address address_of(const struct block_description *description,
                                        const struct survey_insn *insn,
                                        const ZydisDecodedOperand *operand)
 {
@@ -230,7 +231,7 @@ static struct probe_address address_of(const struct description *description,
 }
 
 /* The linker usually does away with a load from the global offset table. */
-static bool may_be_relaxed(const struct description *description,
+static bool may_be_relaxed(const struct block_description *description,
                            const ZydisDecodedOperand *operand)
 {
     const uint32_t type = description->reference ? description->reference->type : R_X86_64_NONE;
@@ -239,7 +240,7 @@ static bool may_be_relaxed(const struct description *description,
             type == R_X86_64_REX_GOTPCRELX || type == R_X86_64_GOTTPOFF);
 }
 
-static void add_accesses(struct description *description, const struct survey_insn *insn,
+static void add_accesses(struct block_description *description, const struct survey_insn *insn,
                          bool loads)
 {
     struct probe_instruction *instruction = &description->instruction;
@@ -262,7 +263,7 @@ static void add_accesses(struct description *description, const struct survey_in
     }
 }
 
-static enum probe_kind kind_of(struct description *description)
+static enum probe_kind kind_of(struct block_description *description)
 {
     const ZydisDecodedInstruction *decoded = &description->decoded;
     const enum x86_control control = description->effects.control;
@@ -288,9 +289,10 @@ static enum probe_kind kind_of(struct description *description)
 }
 
 void describe(const struct survey_section *section, const struct survey_insn *insn, bool is_tls,
-              struct description *description)
+              struct block_description *description)
 {
-    *description = (struct description){.reference = reference_in(section, insn), .callee = ""};
+    *description =
+        (struct block_description){.reference = reference_in(section, insn), .callee = ""};
     survey_decode(section, insn, &description->decoded, description->operands);
     x86_effects_of(&description->decoded, description->operands, &description->effects);
     describe_dependences(description);

@@ -43,7 +43,7 @@ const struct survey_reference *reference_in(const struct survey_section *section
 
 enum { MAX_ACCESSES = 2 };
 
-struct description {
+struct block_description {
     ZydisDecodedInstruction decoded;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
     const struct survey_reference *reference;
@@ -62,7 +62,7 @@ struct description {
 };
 
 void describe(const struct survey_section *section, const struct survey_insn *insn, bool is_tls,
-              struct description *description);
+              struct block_description *description);
 
 /* The number of a general, vector or mask register, or PROBE_NO_REGISTER. */
 uint8_t describe_register(ZydisRegister name);

@@ -7,20 +7,32 @@
 #include "sim/runtime/account.h"
 #include "sim/runtime/context.h"
 #include "sim/runtime/failure.h"
+#include "sim/runtime/fma.h"
 #include "sim/runtime/fold.h"
 #include "sim/runtime/host.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/site.h"
 
-static const struct pim_isa *isa_of(const struct site *site)
+/* Sets *CARRIED if the ISA is a user's. */
+static const struct pim_isa *isa_of(const struct site *site, const struct image *image,
+                                    const struct carried_isa **carried)
 {
     uint32_t tag;
     memcpy(&tag, site->record, sizeof tag);
     for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
         if ((*isa)->tag == tag)
             return *isa;
-    pimsim_refuse(site, "this code is for an instruction set that libpimsim was not built with");
+
+    static const uint32_t layout[] = CARRIED_LAYOUT;
+    *carried = pimsim_image_carried(image, tag);
+    if (!*carried)
+        pimsim_refuse(site, "this code is for an instruction set that libpimsim was not built "
+                            "with; pim-ld would add the meanings from a user's description");
+    if (memcmp((*carried)->layout, layout, sizeof layout) != 0)
+        pimsim_refuse(site, "this code's meanings are from another release; link it again");
+    *(*carried)->imports = (struct carried_imports){pimsim_fmaf, pimsim_fma};
+    return (*carried)->isa;
 }
 
 static void read_record(struct site *site, const struct pim_isa *isa, const struct fat_note *note)
@@ -165,17 +177,39 @@ static void place_operands(struct site *site)
                       site->result_span == pim_operand_bytes(insn, (size_t)site->result));
 }
 
-static meaning *meaning_of(const struct site *site, const struct pim_opcode *opcode)
+static meaning *built_in(const struct site *site, const struct pim_isa *isa, size_t opcode,
+                         size_t type)
 {
-    const struct pim_isa *isa = site->insn.isa;
+    for (const struct isa_meanings *set = pimsim_simd.isas; set; set = set->next)
+        if (set->tag == isa->tag)
+            return set->opcodes[opcode][type];
+    pimsim_refuse(site, "libpimsim cannot run code for %s", isa->name);
+}
+
+/* A user's entry may borrow the run= function of a built-in one. */
+static meaning *borrowed(const struct site *site, const char *function)
+{
+    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
+        for (size_t i = 0; i < (*isa)->opcode_count; i++)
+            if ((*isa)->opcodes[i].function && strcmp((*isa)->opcodes[i].function, function) == 0)
+                return built_in(site, *isa, i, 0);
+    pimsim_refuse(site, "libpimsim has no function '%s'", function);
+}
+
+static meaning *meaning_of(const struct site *site, const struct carried_isa *carried,
+                           const struct pim_opcode *opcode)
+{
+    const size_t index = (size_t)(opcode - site->insn.isa->opcodes);
     size_t type = 0;
     while (type + 1 < opcode->lane_type_count &&
            opcode->lane_types[type].bytes != site->insn.lane_bytes)
         type++;
-    for (const struct isa_meanings *set = pimsim_simd.isas; set; set = set->next)
-        if (set->tag == isa->tag)
-            return set->opcodes[opcode - isa->opcodes][type];
-    pimsim_refuse(site, "libpimsim cannot run code for %s", isa->name);
+    if (!carried)
+        return built_in(site, site->insn.isa, index, type);
+    if (opcode->function)
+        return borrowed(site, opcode->function);
+    const bool has_avx2 = pimsim_simd.isas != pimsim_simd_sse2.isas;
+    return (has_avx2 ? carried->avx2 : carried->sse2)[index][type];
 }
 
 struct site *pimsim_decode_site(const uint8_t *code)
@@ -192,7 +226,8 @@ struct site *pimsim_decode_site(const uint8_t *code)
     pimsim_find_image(code, &image);
     site->is_permanent = !*image.name;
     site->entry = pimsim_register_site(&image, code);
-    const struct pim_isa *isa = isa_of(site);
+    const struct carried_isa *carried = NULL;
+    const struct pim_isa *isa = isa_of(site, &image, &carried);
     const struct fat_note note = pimsim_image_note(&image, site, isa->name);
     site->vpu_bytes = note.vpu_bytes;
     read_record(site, isa, &note);
@@ -200,8 +235,8 @@ struct site *pimsim_decode_site(const uint8_t *code)
     place_operands(site);
 
     const struct pim_opcode *opcode = site->insn.opcode;
-    site->run = opcode->folds ? pimsim_fold : meaning_of(site, opcode);
-    site->folded = opcode->folds ? meaning_of(site, opcode->folds) : NULL;
+    site->run = opcode->folds ? pimsim_fold : meaning_of(site, carried, opcode);
+    site->folded = opcode->folds ? meaning_of(site, carried, opcode->folds) : NULL;
     for (size_t i = 0; i < opcode->lane_type_count; i++)
         site->uses_floats |=
             opcode->lane_types[i].source == PIM_FLOAT || opcode->lane_types[i].result == PIM_FLOAT;

@@ -45,49 +45,64 @@ void pimsim_find_image(const void *address, struct image *image)
         pimsim_refuse(NULL, "the PIM code at %p is in no program or library", address);
 }
 
-static const uint8_t *find_note(const uint8_t *at, const ElfW(Phdr) * segment, const char *isa,
-                                const struct site *site)
+/* Steps through an image's notes, from a cursor that is zeroed but for the image. */
+struct note_cursor {
+    const struct image *image;
+    size_t segment, offset;
+    const uint8_t *descriptor;
+    size_t size;
+};
+
+static bool next_note(struct note_cursor *cursor, uint32_t type)
 {
-    const size_t alignment = segment->p_align == 8 ? 8 : 4, isa_size = strlen(isa) + 1;
-    for (size_t left = segment->p_memsz; left >= sizeof(ElfW(Nhdr));) {
-        const ElfW(Nhdr) *note = (const void *)at;
-        const size_t start = round_up(sizeof *note + note->n_namesz, alignment);
-        if (start + note->n_descsz > left)
-            break;
-        if (note->n_type == FAT_NOTE_ISA && note->n_namesz == sizeof FAT_NOTE_OWNER &&
-            memcmp(note + 1, FAT_NOTE_OWNER, sizeof FAT_NOTE_OWNER) == 0 &&
-            note->n_descsz >= sizeof(uint32_t)) {
-            const struct fat_note *fields = (const void *)(at + start);
-            if (fields->format_version != FAT_FORMAT_VERSION)
-                pimsim_refuse(site, "this file is in version %u of the format, not %d",
-                              fields->format_version, FAT_FORMAT_VERSION);
-            if (note->n_descsz >= sizeof *fields + isa_size && !memcmp(fields + 1, isa, isa_size))
-                return at + start;
+    const struct image *image = cursor->image;
+    for (; cursor->segment < image->segment_count; cursor->segment++, cursor->offset = 0) {
+        const ElfW(Phdr) *segment = &image->segments[cursor->segment];
+        const size_t alignment = segment->p_align == 8 ? 8 : 4;
+        while (segment->p_type == PT_NOTE &&
+               cursor->offset + sizeof(ElfW(Nhdr)) <= segment->p_memsz) {
+            const ElfW(Nhdr) *note =
+                (const void *)(image->base + segment->p_vaddr + cursor->offset);
+            const size_t start = round_up(sizeof *note + note->n_namesz, alignment);
+            if (cursor->offset + start + note->n_descsz > segment->p_memsz)
+                break;
+            cursor->offset += round_up(start + note->n_descsz, alignment);
+            cursor->descriptor = (const uint8_t *)note + start;
+            cursor->size = note->n_descsz;
+            if (note->n_type == type && note->n_namesz == sizeof FAT_NOTE_OWNER &&
+                memcmp(note + 1, FAT_NOTE_OWNER, sizeof FAT_NOTE_OWNER) == 0)
+                return true;
         }
-        const size_t bytes = smaller(round_up(start + note->n_descsz, alignment), left);
-        at += bytes;
-        left -= bytes;
     }
-    return NULL;
+    return false;
 }
 
 struct fat_note pimsim_image_note(const struct image *image, const struct site *site,
                                   const char *isa)
 {
-    for (size_t i = 0; i < image->segment_count; i++) {
-        const ElfW(Phdr) *segment = &image->segments[i];
-        const uint8_t *start = (const uint8_t *)(image->base + segment->p_vaddr);
-        const uint8_t *found =
-            segment->p_type == PT_NOTE ? find_note(start, segment, isa, site) : NULL;
-        if (!found)
+    const size_t isa_size = strlen(isa) + 1;
+    for (struct note_cursor cursor = {image}; next_note(&cursor, FAT_NOTE_ISA);) {
+        const struct fat_note *note = (const void *)cursor.descriptor;
+        if (cursor.size >= sizeof(uint32_t) && note->format_version != FAT_FORMAT_VERSION)
+            pimsim_refuse(site, "this file is in version %u of the format, not %d",
+                          note->format_version, FAT_FORMAT_VERSION);
+        if (cursor.size < sizeof *note + isa_size || memcmp(note + 1, isa, isa_size) != 0)
             continue;
-        struct fat_note note;
-        memcpy(&note, found, sizeof note);
-        if (__builtin_popcount(note.vpu_bytes) != 1)
-            pimsim_refuse(site, FAT_NOTE_SECTION " gives a VPU %u bytes", note.vpu_bytes);
-        return note;
+        if (__builtin_popcount(note->vpu_bytes) != 1)
+            pimsim_refuse(site, FAT_NOTE_SECTION " gives a VPU %u bytes", note->vpu_bytes);
+        return *note;
     }
     pimsim_refuse(site, "this file's " FAT_NOTE_SECTION " does not describe its code for %s", isa);
+}
+
+const struct carried_isa *pimsim_image_carried(const struct image *image, uint32_t tag)
+{
+    for (struct note_cursor cursor = {image}; next_note(&cursor, FAT_NOTE_MEANINGS);) {
+        const struct fat_meanings_note *note = (const void *)cursor.descriptor;
+        if (cursor.size >= sizeof *note && note->tag == tag)
+            return (const void *)((uintptr_t)&note->link + (uintptr_t)note->link);
+    }
+    return NULL;
 }
 
 static void write_path(char path[PATH_MAX], const char *name)

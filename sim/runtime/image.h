@@ -4,6 +4,7 @@
 #ifndef SIM_RUNTIME_IMAGE_H
 #define SIM_RUNTIME_IMAGE_H
 
+#include "sim/runtime/carried.h"
 #include "sim/runtime/site.h"
 
 #include <link.h>
@@ -21,6 +22,9 @@ void pimsim_find_image(const void *address, struct image *image);
 /* What IMAGE's code for ISA assumes. Ends the program, blaming SITE, if that is unknown. */
 struct fat_note pimsim_image_note(const struct image *image, const struct site *site,
                                   const char *isa);
+
+/* What IMAGE carries for the user's description with this TAG, or NULL. */
+const struct carried_isa *pimsim_image_carried(const struct image *image, uint32_t tag);
 
 /* A new entry in the channel for the site at CODE; NULL without pim-sim. */
 struct channel_site *pimsim_register_site(const struct image *image, const uint8_t *code);

@@ -101,10 +101,15 @@ DEFINE_FROM_UNSIGNED(double, uint64_t, int64_t, 52)
     LANE_BY_FLOAT(a, _mm_cvtss_si32(_mm_set_ss((float)(a))), _mm_cvtsd_si64(_mm_set_sd(a)))
 
 #ifdef __FMA__
-#define lane_fma(a, b, c)                                                                          \
-    LANE_BY_FLOAT(a, __builtin_fmaf((float)(a), (float)(b), (float)(c)), __builtin_fma(a, b, c))
+#define LANE_HAS_FMA 1
 #else
-#define lane_fma(a, b, c) LANE_BY_FLOAT(a, pimsim_fmaf, pimsim_fma)(a, b, c)
+#define LANE_HAS_FMA 0
 #endif
+
+#define lane_fma(a, b, c)                                                                          \
+    __builtin_choose_expr(LANE_HAS_FMA,                                                            \
+                          LANE_BY_FLOAT(a, __builtin_fmaf((float)(a), (float)(b), (float)(c)),     \
+                                        __builtin_fma(a, b, c)),                                   \
+                          LANE_BY_FLOAT(a, pimsim_fmaf, pimsim_fma)(a, b, c))
 
 #endif

@@ -1,0 +1,68 @@
+/* The section is a list of strings, so linkers merge the repeats themselves. */
+
+#include "config.h"
+
+#include "libobj/descriptions.h"
+
+#include "libisa/fat.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool add(struct arena *arena, const char *record, description_list *list,
+                struct diagnostics *diag)
+{
+    VECTOR_EACH(known, list)
+        if (strcmp(description_record(arena, *known), record) == 0)
+            return true;
+    const struct description *description = description_from_record(arena, record, diag);
+    if (description)
+        VECTOR_PUSH(arena, list, description);
+    return description;
+}
+
+static bool read_section(struct arena *arena, Elf_Scn *section, description_list *list,
+                         struct diagnostics *diag)
+{
+    const Elf_Data *data = elf_getdata(section, NULL);
+    if (!data || !data->d_buf)
+        return false;
+    const char *at = data->d_buf, *end = at + data->d_size;
+    for (; at < end; at += strlen(at) + 1)
+        if (!memchr(at, '\0', (size_t)(end - at)) || (*at && !add(arena, at, list, diag)))
+            return false;
+    return true;
+}
+
+bool descriptions_read(struct arena *arena, const struct image *image, description_list *list,
+                       struct diagnostics *diag)
+{
+    for (struct image_section section = {0}; image_next_section(image, &section);)
+        if (strcmp(section.name, FAT_DESCRIPTION_SECTION) == 0 &&
+            !read_section(arena, section.section, list, diag))
+            return diag_error(diag, "'%s' has a %s section that is damaged, or of a later release",
+                              image->name, FAT_DESCRIPTION_SECTION);
+    return true;
+}
+
+static const char *find_program(struct arena *arena, const char *name)
+{
+    for (const char *at = strchr(name, '/') ? NULL : getenv("PATH"); at && *at; at += *at == ':') {
+        const size_t length = strcspn(at, ":");
+        const char *path = arena_printf(arena, "%.*s/%s", (int)length, at, name);
+        if (access(path, X_OK) == 0)
+            return path;
+        at += length;
+    }
+    return name;
+}
+
+void descriptions_of_program(struct arena *arena, const char *name, description_list *list)
+{
+    struct diagnostics ignored = {.tool = "", .text.arena = arena};
+    struct image image;
+    if (!image_open(&image, find_program(arena, name), 0))
+        return;
+    descriptions_read(arena, &image, list, &ignored);
+    image_close(&image);
+}
