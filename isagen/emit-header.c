@@ -34,8 +34,8 @@ struct form {
 
 /* The pieces of a macro. */
 struct macro {
-    struct text parameters, locals, outputs, inputs;
-    const char *last_parameter, *result, *result_type;
+    struct text parameters, locals, outputs, inputs, afterwards;
+    const char *last_parameter, *result_type;
     bool touches_memory;
 };
 
@@ -94,6 +94,10 @@ static void put_mnemonic(struct text *out, const struct form *form)
     const struct pim_insn *insn = &form->insn;
     const struct pim_selector *lanes = &insn->isa->lanes;
     for (const char *at = insn->opcode->format->mnemonic; *at;) {
+        if (*at == '[') { /* a part that may be left out */
+            at = strchr(at, ']') + 1;
+            continue;
+        }
         if (*at != '{') {
             put_literal(out, *at++);
             continue;
@@ -231,8 +235,32 @@ static bool is_host_register(const struct pim_operand *operand)
     return operand->type->kind == PIM_HOST_GPR || operand->type->kind == PIM_HOST_XMM;
 }
 
-/* The first host register that is only written becomes the macro's value. For any other that
-   is written, the argument is a variable. */
+static size_t host_results(const struct form *form)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < operand_count(form); i++)
+        count += is_host_register(operand_at(form, i)) && operand_at(form, i)->writes;
+    return count;
+}
+
+/* The argument is a variable, which need not be as wide as the register. */
+static void add_variable(struct macro *macro, const char *type, const struct pim_operand *operand,
+                         const char *constraint)
+{
+    const char *name = operand->name;
+    add_parameter(macro, name);
+    text_printf(&macro->locals, "    __typeof__(%s) *const pim_%s_at_ = &(%s); \\\n", name, name,
+                name);
+    text_printf(&macro->locals, "    %s pim_%s_", type, name);
+    if (operand->reads)
+        text_printf(&macro->locals, " = *pim_%s_at_", name);
+    text_puts(&macro->locals, "; \\\n");
+    text_printf(next_item(&macro->outputs), "[%s_] \"%c%s\"(pim_%s_)", name,
+                operand->reads ? '+' : '=', constraint, name);
+    text_printf(&macro->afterwards, "    (void)(*pim_%s_at_ = pim_%s_); \\\n", name, name);
+}
+
+/* A lone result becomes the macro's value. */
 static void add_host_register(struct macro *macro, const struct form *form, size_t index)
 {
     const struct pim_operand *operand = operand_at(form, index);
@@ -246,22 +274,20 @@ static void add_host_register(struct macro *macro, const struct form *form, size
         add_integer(macro, name, constraint);
     } else if (!operand->writes) {
         add_typed(macro, type, name, constraint);
-    } else if (!operand->reads && !operand->optional && !macro->result) {
-        macro->result = name;
+    } else if (!operand->reads && !operand->optional && host_results(form) == 1) {
+        text_printf(&macro->afterwards, "    pim_%s_; \\\n", name);
         macro->result_type = type;
         text_printf(&macro->locals, "    %s pim_%s_; \\\n", type, name);
         text_printf(next_item(&macro->outputs), "[%s_] \"=%s\"(pim_%s_)", name, constraint, name);
     } else {
-        add_parameter(macro, name);
-        text_printf(next_item(&macro->outputs), "[%s_] \"%c%s\"(%s)", name,
-                    operand->reads ? '+' : '=', constraint, name);
+        add_variable(macro, type, operand, constraint);
     }
 }
 
 static struct macro macro_of(const struct form *form)
 {
     const struct text empty = {.arena = form->arena};
-    struct macro macro = {empty, empty, empty, empty};
+    struct macro macro = {empty, empty, empty, empty, empty, .result_type = "void"};
     if (form->insn.opcode->format->has_size)
         add_integer(&macro, "bytes", "n");
     for (size_t i = 0; i < operand_count(form); i++) {
@@ -294,9 +320,7 @@ static void define(struct text *out, const char *name, const struct form *form)
     put_template(out, form);
     text_printf(out, "\" \\\n        : %s: %s%s); \\\n", text_string(&macro.outputs),
                 text_string(&macro.inputs), macro.touches_memory ? " : \"memory\"" : "");
-    if (macro.result)
-        text_printf(out, "    pim_%s_; \\\n", macro.result);
-    text_puts(out, "})\n");
+    text_printf(out, "%s})\n", text_string(&macro.afterwards));
 }
 
 /* Names, and the forms of an entry. */
@@ -359,7 +383,7 @@ static bool put_form(struct header *header, struct form form)
     const char *parameters = text_string(&macro.parameters);
     if (!claim_name(header, name, form.insn.opcode))
         return false;
-    text_printf(out, "\n/* %s %s(%s", macro.result ? macro.result_type : "void", name, parameters);
+    text_printf(out, "\n/* %s %s(%s", macro.result_type, name, parameters);
     if (has_trailing_count(&form))
         text_printf(out, " [, %s]", operand_at(&form, operand_count(&form) - 1)->name);
     text_puts(out, ")\n   ");

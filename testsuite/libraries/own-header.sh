@@ -36,3 +36,23 @@ echo 'turn_step  turn  op=4  unit=int_alu  run=toy_step  "Clash."' >>toy.isa
 rejects 'toy.isa:18: error: the macro for turn_step would be toy_turn_step' \
     pim-isagen --emit=header -o toy.h toy.isa
 absent toy.h
+
+# An extension's macros mix with its base's.
+cat >mine.isa <<'END'
+extend rvu
+VAVG rrr op=0xc0 lanes=u32 unit=int_alu { d = (a & b) + ((a ^ b) >> 1) } "Average."
+END
+pim-isagen --emit=header -o mine.h mine.isa
+cat >main.c <<'END'
+#include <pim/rvu.h>
+#include "mine.h"
+int main(void)
+{
+    rvu_broadcast_immediate32(64, 0, 74);
+    rvu_vindex32(64, 1);
+    rvu_mine_vavg32(64, 0, 0, 1);
+    return (int)rvu_extract_gpr32(64, 0, 10);
+}
+END
+XDG_CACHE_HOME=$PWD/cache pim-cc --pim-isa=mine.isa -O2 main.c
+XDG_CACHE_HOME=$PWD/cache exits 42 ./a.out
