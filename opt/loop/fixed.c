@@ -44,8 +44,17 @@ static bool steers(const struct plan *plan, const struct stream *load, bool bets
     return load->affine.base == entry_value(lift, SLOT_GPR + X86_RSP);
 }
 
-/* The one planned store that makes up the stream, if it writes consecutive elements of this size.
- */
+/* A bet looks only at the last value stored, and a load might see an earlier one. */
+static bool stores_twice(const struct stream *stream)
+{
+    VECTOR_EACH(a, &stream->members)
+        for (const struct member *b = stream->members.items; b < a; b++)
+            if (a->offset < b->offset + b->bytes && b->offset < a->offset + a->bytes)
+                return true;
+    return false;
+}
+
+/* The one planned store that makes up the stream, if its elements are consecutive and this size. */
 static expr rolled_store(const struct plan *plan, const struct stream *stream, int64_t bytes,
                          struct affine *affine)
 {
@@ -71,7 +80,8 @@ expr follow_fixed_load(struct plan *plan, const struct stream *store, const stru
         plan->unroll == 1 && plan->counted && last_load < store->members.items->access;
     if (store->is_cell || load->is_store || !expr_is(load->affine.stride, 0) ||
         !is_one_place(load) || plan->lift->pim_isa ||
-        !(cuts || expr_is(last_load->condition, -1)) || steers(plan, load, !cuts))
+        !(cuts || (expr_is(last_load->condition, -1) && !stores_twice(store))) ||
+        steers(plan, load, !cuts))
         return NULL;
     struct affine affine;
     expr rolled = rolled_store(plan, store, bytes, &affine);

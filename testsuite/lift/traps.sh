@@ -211,6 +211,22 @@ if has_cpu avx2; then
 END
 fi
 
+# A fixed load sees a store that is undone later in the same iteration.
+define undone_i32 >&3 <<'END'
+    xor eax, eax
+    xor r9d, r9d
+    test rcx, rcx
+    jz 2f
+1:  mov r8d, [rdi+r9*4]
+    mov dword ptr [rdi+r9*4], 1000
+    add eax, [rsi+40]
+    mov [rdi+r9*4], r8d
+    inc r9
+    cmp r9, rcx
+    jne 1b
+2:  ret
+END
+
 # Every test that can close a counted loop, rising and falling, in both widths.
 count=0
 counted() {
