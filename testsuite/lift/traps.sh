@@ -219,7 +219,7 @@ define undone_i32 >&3 <<'END'
     jz 2f
 1:  mov r8d, [rdi+r9*4]
     mov dword ptr [rdi+r9*4], 1000
-    add eax, [rsi+40]
+    xor eax, [rsi+40]
     mov [rdi+r9*4], r8d
     inc r9
     cmp r9, rcx
