@@ -18,7 +18,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The floating-point options are those of the built-in loops (sim/local.mk). */
+/* The floating-point options are those of the built-in loops (sim/local.mk). There is no
+   PLT because lazy binding needs more stack than the simulator does. */
 static const char *const options[] = {
     "-xc",
     "-std=gnu11",
@@ -27,6 +28,7 @@ static const char *const options[] = {
     "-fPIC",
     "-fwrapv",
     "-fno-lto",
+    "-fno-plt",
     "-fno-strict-aliasing",
     "-fno-stack-protector",
     "-fopenmp-simd",
@@ -58,6 +60,7 @@ static void put_headers(struct text *out)
 
 static bool write_source(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
 {
+    text_puts(out, "#include <errno.h>\n#include <math.h>\n");
     put_headers(out);
     emit_table_data(isa, out);
     text_puts(out, "static struct carried_imports imports_;\n"

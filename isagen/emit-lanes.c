@@ -33,6 +33,9 @@ static bool add_operand(struct loop *loop, const struct pim_operand *operand, si
         return false;
 
     if (kind != PIM_VECTOR) {
+        /* What is not as wide as a lane is a number of its own, not a lane's bits. */
+        if (kind != PIM_HOST_XMM && !operand->type->lane_sized)
+            type = "int64_t";
         text_printf(&loop->setup, "    const %s %s = *(const %s *)execution_->operands[%zu];\n",
                     type, name, type, position);
         return true;
@@ -82,6 +85,11 @@ static bool emit_loop(const struct build *build, const struct pim_opcode *opcode
                 opcode->name);
     }
 
+    /* A user's expression may call libm, which must not disturb the program. */
+    if (build->is_carried)
+        text_puts(&loop.setup, "    const int errno_ = *(volatile int *)&errno;\n");
+    const char *ending = build->is_carried ? "    *(volatile int *)&errno = errno_;\n" : "";
+
     put_mark(build, ENTRY_MARK, opcode, out);
     text_printf(out,
                 "\n%sstatic void %s(struct execution *execution_) /* %s */\n{\n"
@@ -92,7 +100,8 @@ static bool emit_loop(const struct build *build, const struct pim_opcode *opcode
                 build->attributes, loop_name(out->arena, build, opcode, lane), opcode->name,
                 8U * lane->bytes, text_string(&loop.setup), text_string(&loop.reads));
     put_mark(build, EXPRESSION_MARK, opcode, out);
-    text_printf(out, "%s\n;}\n%s    }\n}\n", opcode->expression, text_string(&loop.writes));
+    text_printf(out, "%s\n;}\n%s    }\n%s}\n", opcode->expression, text_string(&loop.writes),
+                ending);
     return true;
 }
 

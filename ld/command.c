@@ -158,6 +158,8 @@ static bool build(struct cli *cli, const struct request *request, struct additio
         return false;
     while (next < arguments->count)
         add(builder, arguments->items[next++]);
+    if (additions.objects.count)
+        add(builder, "-Wl,--push-state,--as-needed,-lm,--pop-state");
     if (additions.cxx_library)
         add_cxx_library(request, builder);
     return shorten(cli, builder, first);

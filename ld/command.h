@@ -7,7 +7,7 @@
 
 struct additions {
     bool simulator, cxx_library, fixed_addresses;
-    string_list objects;
+    string_list objects; /* the meanings of users' descriptions, which may call libm */
 };
 
 struct outcome {

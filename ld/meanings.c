@@ -1,5 +1,5 @@
-/* An expression is compiled. A run= function is the simulator's own, lent by a
-   built-in entry, so a user's entry must give it the operands that that one does. */
+/* An expression is compiled. Folds and run= functions are the simulator's own, so a
+   user's entry must give them the operands that they expect. */
 
 #include "config.h"
 
@@ -58,6 +58,32 @@ static bool check_function(const struct description *description, const struct p
                                   "the simulator has no function '%s' for run=", opcode->function);
 }
 
+/* Is it a result, then this many sources of its width, and perhaps a count? */
+static bool is_lanewise(const struct pim_format *format, size_t sources)
+{
+    bool fits = format->operand_count > sources;
+    for (size_t i = 0; i < format->operand_count; i++) {
+        const struct pim_operand *operand = format->operands[i];
+        fits &= i > sources
+                    ? operand->role == PIM_ROLE_COUNT
+                    : operand->type->kind == PIM_VECTOR && !operand->half && !operand->optional &&
+                          operand->writes == (i == 0) && operand->reads == (i > 0);
+    }
+    return fits;
+}
+
+static bool check_entry(const struct description *description, const struct pim_opcode *opcode,
+                        struct diagnostics *diag)
+{
+    if (opcode->function)
+        return check_function(description, opcode, diag);
+    return !opcode->folds ||
+           (is_lanewise(opcode->format, 1) && is_lanewise(opcode->folds->format, 2)) ||
+           diag_error_at(diag, file_place_in_line(&description->file, opcode->line, 0),
+                         "to run, %s needs just a result and a source, and %s a result and two",
+                         opcode->name, opcode->folds->name);
+}
+
 bool meanings_compile(struct arena *arena, struct meanings *meanings, struct diagnostics *diag)
 {
     for (size_t next = meanings->objects.count; next < meanings->descriptions.count; next++) {
@@ -69,7 +95,7 @@ bool meanings_compile(struct arena *arena, struct meanings *meanings, struct dia
                 ok = diag_error(diag, "'%s' and '%s' hash to one tag; change a comment in either",
                                 meanings->descriptions.items[i]->file.name, description->file.name);
         for (size_t i = 0; i < own->opcode_count; i++)
-            ok &= !own->opcodes[i].function || check_function(description, &own->opcodes[i], diag);
+            ok &= check_entry(description, &own->opcodes[i], diag);
         const char *object = ok ? description_compile(arena, description, diag) : NULL;
         if (!object)
             return false;

@@ -51,7 +51,10 @@ static void find_unit(struct site *site)
             return;
         }
     if (!site->device && (site->timed.kind == VPU_COMPUTE || site->timed.kind == VPU_FOLD))
-        pimsim_refuse(site, "%s has no latency.%s to time this with", machine->name, name);
+        pimsim_refuse(site,
+                      "%s has no latency.%s to time this with; give it in a machine file, or as "
+                      "--set=latency.%s=CYCLES",
+                      machine->name, name, name);
 }
 
 static struct vpu_register register_of(const struct site *site, size_t operand)

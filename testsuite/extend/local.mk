@@ -3,6 +3,7 @@ SCRIPT_TESTS += \
 	testsuite/extend/cache.sh \
 	testsuite/extend/carried.sh \
 	testsuite/extend/entries.sh \
+	testsuite/extend/libm.sh \
 	testsuite/extend/mistakes.sh \
 	testsuite/extend/new-isa.sh \
 	testsuite/extend/tutorial.sh

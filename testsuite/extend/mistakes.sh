@@ -31,7 +31,9 @@ for compiler in gcc clang; do
     absent a.out
 done
 
-extension my.isa 'X rrr lanes=u32 unit=int_alu run=rvu_load' 'Y rrr lanes=u32 unit=int_alu run=mine'
+extension my.isa 'X rrr lanes=u32 unit=int_alu run=rvu_load' 'Y rrr lanes=u32 unit=int_alu run=mine' \
+    'Z rrr folds=VADD'
 binary main X --isa=my.isa
 rejects 'my.isa:2:1: error: run=rvu_load needs operands and lanes like those of LOAD' pim-ld main.o
 contains err "my.isa:3:1: error: the simulator has no function 'mine'"
+contains err 'my.isa:4:1: error: to run, Z needs just a result and a source'
