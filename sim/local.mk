@@ -71,3 +71,5 @@ lib_libpimsim_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,--defsym=__libc_start_main=pimsim_start_main \
 	-Wl,--version-script=$(srcdir)/sim/runtime/exports.map
 EXTRA_DIST += sim/runtime/exports.map
+
+include sim/hmc/local.mk

@@ -97,6 +97,29 @@ uint64_t pimsim_cube_host_write(struct cube *cube, uint64_t address, uint32_t by
     return accepted;
 }
 
+static uint64_t send_flits(struct cube *cube, uint64_t *wire_free, uint32_t flits, uint64_t now)
+{
+    return flits ? send_packet(cube, wire_free, (flits - 1) * cube->flit_bytes, now) : now;
+}
+
+void pimsim_cube_host_update(struct cube *cube, struct cube_update *update, uint64_t now)
+{
+    struct link *link = next_link(cube);
+    update->arrived =
+        send_flits(cube, &link->down_free, update->request_flits, now) + cube->link_latency;
+    struct request request =
+        vault_request(cube, update->address, update->bytes, update->arrived, CUBE_FROM_HOST);
+    const struct reply read = vault_read(cube, request);
+    const uint64_t sent = send_flits(cube, &link->up_free, update->response_flits, update->arrived);
+    request.arrived = read.done + update->operation;
+
+    update->accepted = read.accepted;
+    update->answered = later(request.arrived, sent) + cube->link_latency;
+    update->done = update->writes ? vault_write(cube, request).done : request.arrived;
+    update->waited = read.waited;
+    update->cause = read.cause;
+}
+
 uint64_t pimsim_cube_drain(struct cube *cube)
 {
     for (uint32_t number = 0; number <= cube->vault_mask; number++)

@@ -11,6 +11,7 @@
 
 #include "sim/model/activity.h"
 #include "sim/model/bus.h"
+#include "sim/model/cause.h"
 #include "sim/model/refresh.h"
 
 enum { CUBE_MAX_BANKS = 1024, CUBE_MAX_LINKS = 16, CUBE_MAX_BATCH = 32 };
@@ -88,6 +89,23 @@ void pimsim_cube_init(struct cube *cube, const struct pim_machine *machine);
    host, and a write when the vault's queue took it. */
 uint64_t pimsim_cube_host_read(struct cube *cube, uint64_t address, uint32_t bytes, uint64_t now);
 uint64_t pimsim_cube_host_write(struct cube *cube, uint64_t address, uint32_t bytes, uint64_t now);
+
+/* A request that a vault's controller carries out itself: it reads, operates, responds and
+   writes back. The caller sets the first group, and the model the second. */
+struct cube_update {
+    uint64_t address;
+    uint32_t bytes;                         /* within one block */
+    uint32_t request_flits, response_flits; /* with the header; 0 if nothing comes back */
+    uint64_t operation;                     /* its time */
+    bool writes;
+
+    uint64_t arrived, accepted; /* at the vault, and in its queue */
+    uint64_t answered, done;    /* at the host's end of the link, and in the DRAM */
+    uint64_t waited;            /* how much of its time to blame on CAUSE */
+    enum stall_cause cause;
+};
+
+void pimsim_cube_host_update(struct cube *cube, struct cube_update *update, uint64_t now);
 
 /* Serves the writes that still wait. Returns when the last request so far is done. */
 uint64_t pimsim_cube_drain(struct cube *cube);

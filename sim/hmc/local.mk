@@ -1,0 +1,1 @@
+lib_libpimsim_la_SOURCES += sim/hmc/commands.c sim/hmc/timing.c
