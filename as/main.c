@@ -6,16 +6,18 @@
 #include "isagen/compile.h"
 #include "libasm/assemble.h"
 #include "libasm/profile.h"
+#include "target/atomics.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { OPTION_OUTPUT, OPTION_DEBUG, OPTION_PROFILE };
+enum { OPTION_OUTPUT, OPTION_DEBUG, OPTION_PROFILE, OPTION_ATOMICS };
 
 static const struct cli_option option_table[] = {
     {OPTION_OUTPUT, "-o", "FILE", "write the object there, not to a.out"},
     {OPTION_DEBUG, "-g", NULL, "record the source's line numbers"},
     {OPTION_PROFILE, "--profile", NULL, "add probes, so that pim-sim times the host's code too"},
+    {OPTION_ATOMICS, "--offload-atomics", NULL, "accept what pim-opt writes with this option"},
     ASSEMBLE_OPTIONS,
     TARGET_OPTIONS,
     {0},
@@ -84,6 +86,14 @@ static bool check_meanings(struct cli *cli, const struct target *target)
     return true;
 }
 
+static bool resolve(struct cli *cli, struct target *target, bool has_atomics)
+{
+    const bool ok = target_resolve(target, &cli->arena, &cli->diag);
+    if (has_atomics)
+        target_add_atomics(target, &cli->arena);
+    return ok;
+}
+
 static bool assemble(struct cli *cli, const struct assemble_options *options,
                      const string_list *inputs, bool profiles)
 {
@@ -104,7 +114,7 @@ int main(int argc, char **argv)
     struct target target = {0};
     struct assemble_options options = {.target = &target, .output = "a.out"};
     string_list inputs = {0};
-    bool profiles = false;
+    bool profiles = false, has_atomics = false;
 
     cli_start(&cli, &tool, argc, argv);
     for (int id = 0; (id = cli_next(&cli)) != CLI_END;) {
@@ -114,6 +124,8 @@ int main(int argc, char **argv)
             options.output = cli.value;
         else if (id == OPTION_PROFILE)
             profiles = true;
+        else if (id == OPTION_ATOMICS)
+            has_atomics = true;
         else if (id == OPTION_DEBUG || id == CLI_UNKNOWN)
             pass_on(&cli, id == OPTION_DEBUG ? "-g" : cli.value, &options.host_options);
         else if (!assemble_option(&options, &cli, id))
@@ -123,7 +135,7 @@ int main(int argc, char **argv)
         VECTOR_PUSH(&cli.arena, &inputs, "-");
 
     if (spares_inputs(&cli, &inputs, options.output) &&
-        (cli.diag.errors || !target_resolve(&target, &cli.arena, &cli.diag) ||
+        (cli.diag.errors || !resolve(&cli, &target, has_atomics) ||
          !check_meanings(&cli, &target) || !assemble(&cli, &options, &inputs, profiles)))
         file_discard(options.output);
     return cli_finish(&cli);

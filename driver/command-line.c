@@ -80,6 +80,7 @@ static void read_own(struct reader *reader, int id)
         job->offloads = strcmp(option, "--offload=off") != 0;
         job->offloads_all = strcmp(option, "--offload=always") == 0;
     }
+    job->has_assembler_options |= id == HANDED_ATOMICS;
     if (id & FOR_OPT)
         add_argument(reader->arena, is_report ? &job->for_opt_reports : &job->for_opt, option);
     if (id & FOR_AS)

@@ -42,7 +42,7 @@ struct request {
 static void hand_on(struct request *request, int id)
 {
     struct cli *cli = &request->cli;
-    const bool shapes_host_code = id & FOR_AS;
+    const bool shapes_host_code = (id & FOR_AS) && id != HANDED_ATOMICS;
     answer_if_help(cli, id, respell_option(cli, id, 2, "--"));
     add_argument(&cli->arena, shapes_host_code ? &request->for_both : &request->for_offloaded,
                  respell_option(cli, id, 2, "--pim-"));

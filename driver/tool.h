@@ -17,9 +17,11 @@ enum { FOR_ALL = FOR_OPT | FOR_AS | FOR_LD | FOR_SIM };
    option's row, shifted past the tools that get it. */
 enum { HANDED_ON = 1 << 12 };
 #define HANDED(row, tools) (HANDED_ON | (row) << 5 | (tools))
+enum { HANDED_ATOMICS = HANDED(20, FOR_OPT | FOR_AS) };
 // clang-format off
 #define HANDED_OPTIONS(prefix)                                                                     \
     {HANDED(0, FOR_OPT), prefix "offload", "auto|always|off", "which loops move to the PIM"},      \
+    {HANDED_ATOMICS, prefix "offload-atomics", NULL, "do updates of memory in the memory"},        \
     {HANDED(1, FOR_OPT), prefix "policy", "auto|primo", "'primo' decides as the PRIMO paper does"},\
     {HANDED(2, FOR_OPT), prefix "vector-size", "auto|primo|BYTES", "how wide rewritten loops are"},\
     {HANDED(3, FOR_OPT), prefix "vpu", "auto|primo|off", "how vaults are chosen"},                 \

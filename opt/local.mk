@@ -11,6 +11,7 @@ opt_libflow_a_SOURCES = \
 FLOW_LIBS = opt/libflow.a $(FACTS_LIBS) $(ASM_LIBS)
 
 include opt/loop/local.mk
+include opt/atomics/local.mk
 
 bin_PROGRAMS += bin/pim-opt
 bin_pim_opt_SOURCES = \

@@ -4,6 +4,8 @@
 
 #include "opt/options.h"
 
+#include "target/atomics.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,6 +18,7 @@ enum {
     OPTION_SIZE,
     OPTION_VPU,
     OPTION_OFFLOAD,
+    OPTION_ATOMICS,
     OPTION_POLICY,
     OPTION_REASSOCIATE,
     OPTION_EXCLUDE,
@@ -35,6 +38,7 @@ static const struct cli_option option_table[] = {
     {OPTION_SIZE, "--vector-size", "auto|primo|BYTES", "how wide rewritten loops are"},
     {OPTION_VPU, "--vpu", VPU_CHOICES, "how vaults are chosen; 'off' uses the lowest only"},
     {OPTION_OFFLOAD, "--offload", OFFLOAD_CHOICES, "which host loops move to the PIM"},
+    {OPTION_ATOMICS, "--offload-atomics", NULL, "do updates of memory in the memory, atomically"},
     {OPTION_POLICY, "--policy", POLICY_CHOICES, "'primo' decides all as the PRIMO paper does"},
     {OPTION_REASSOCIATE, "--reassociate", NULL, "allow floating-point operations to be reordered"},
     {OPTION_EXCLUDE, "--exclude", "FUNCTION,...", "leave the loops of these functions alone"},
@@ -117,6 +121,9 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     case OPTION_OFFLOAD:
         options->offload = (enum offload_choice)cli_choice(cli, "--offload", OFFLOAD_CHOICES);
         break;
+    case OPTION_ATOMICS:
+        options->offloads_atomics = true;
+        break;
     case OPTION_POLICY:
         options->policy = (enum policy_choice)cli_choice(cli, "--policy", POLICY_CHOICES);
         break;
@@ -159,5 +166,7 @@ bool opt_read_options(struct cli *cli, struct opt_options *options)
         options->vpu = VPU_PRIMO;
     if (target_resolve(target, &cli->arena, &cli->diag) && options->size == SIZE_FIXED)
         check_size(cli, options);
+    if (options->offloads_atomics)
+        target_add_atomics(target, &cli->arena);
     return !cli->diag.errors;
 }

@@ -18,7 +18,7 @@ struct opt_options {
     enum vpu_choice vpu;
     enum offload_choice offload;
     enum policy_choice policy;
-    bool reassociate, remarks;
+    bool offloads_atomics, reassociate, remarks;
     const char *excluded; /* functions, between commas */
     const char *summary;  /* a file to write, or NULL */
     const char *dump;     /* the passes to dump, between commas; NULL for none */

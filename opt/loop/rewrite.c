@@ -3,6 +3,7 @@
 #include "opt/rewrite.h"
 
 #include "libasm/cfi.h"
+#include "opt/atomics/atomics.h"
 #include "opt/emit/emit.h"
 #include "opt/loop/outcome.h"
 #include "opt/loop/place.h"
@@ -217,6 +218,28 @@ static void rewrite_nest(struct rewriter *rewriter, const struct loop *loop)
     arena_free(&scratch);
 }
 
+static const char *objection_to_atomics(struct rewriter *rewriter, const struct block *block)
+{
+    for (const struct loop *loop = block->loop; loop; loop = loop->parent)
+        if (outcome_of(rewriter, loop)->rewritten)
+            return "its loop is offloaded";
+    if (is_excluded(rewriter, block->function))
+        return "its function is excluded";
+    return is_near_short_jump(block) ? "a 'loop' or 'jrcxz' is near it" : NULL;
+}
+
+static void rewrite_atomics(struct rewriter *rewriter)
+{
+    const struct flow *flow = rewriter->flow;
+    const char **objections = ARENA_NEW(rewriter->arena, const char *, flow->blocks.count);
+    for (size_t i = 0; i < flow->blocks.count; i++)
+        objections[i] = objection_to_atomics(rewriter, flow->blocks.items[i]);
+    offload_atomics(&(struct atomics){rewriter->arena, rewriter->options, flow, rewriter->edits,
+                                      rewriter->diag, rewriter->cfi_follows_rsp,
+                                      rewriter->next_label},
+                    objections);
+}
+
 const char *rewrite_loops(struct arena *arena, const struct opt_options *options,
                           const struct flow *flow, struct edits *edits, struct diagnostics *diag)
 {
@@ -237,5 +260,7 @@ const char *rewrite_loops(struct arena *arena, const struct opt_options *options
     }
     if (options->remarks)
         report_outcomes(arena, flow, outcomes, diag);
+    if (options->offloads_atomics)
+        rewrite_atomics(&rewriter);
     return summarize_outcomes(arena, flow, outcomes);
 }
