@@ -23,6 +23,7 @@ include testsuite/lift/local.mk
 include testsuite/sim/local.mk
 include testsuite/probe/local.mk
 include testsuite/rvu/local.mk
+include testsuite/hmc/local.mk
 include testsuite/host/local.mk
 include testsuite/report/local.mk
 include testsuite/cc/local.mk
