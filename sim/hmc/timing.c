@@ -50,10 +50,7 @@ DEVICE(hmc)
     } else if (update.accepted > update.arrived) {
         job->resumed = update.accepted - vpus->trip;
     } else {
-        job->resumed = job->now + vpus->issue_interval;
-        if (!job->waited) {
-            job->waited = vpus->issue_interval;
-            job->cause = CAUSE_ISSUE;
-        }
+        job->issue_time = vpus->issue_interval;
+        job->resumed = job->now + job->issue_time;
     }
 }

@@ -9,10 +9,10 @@
 #include "sim/runtime/site.h"
 #include "sim/runtime/timing.h"
 
-#define LIST_END(symbol) __asm__(symbol) __attribute__((weak, visibility("hidden")))
-
-extern const struct device *const first_device[] LIST_END("__start_pimsim_devices");
-extern const struct device *const devices_end[] LIST_END("__stop_pimsim_devices");
+/* The linker defines the ends of the list, and would export them. */
+__asm__(".hidden __start_pimsim_devices, __stop_pimsim_devices");
+extern const struct device *const first_device[] __asm__("__start_pimsim_devices");
+extern const struct device *const devices_end[] __asm__("__stop_pimsim_devices");
 
 const struct device *pimsim_device_of(const struct pim_opcode *opcode)
 {
@@ -31,6 +31,11 @@ static void take_blame(struct vpus *vpus, const struct device_job *job, uint32_t
     struct blame *blame = &vpus->blame;
     const uint64_t end = later(job->done, job->resumed);
     blame_extend(blame, earlier(end, job->coherent), site, CAUSE_COHERENCE);
+    vpus->issue_debt += job->issue_time;
+    if (end > blame->end) {
+        blame_extend(blame, earlier(end, blame->end + vpus->issue_debt), site, CAUSE_ISSUE);
+        vpus->issue_debt = 0;
+    }
     blame_extend(blame, earlier(end, blame->end + job->waited), site, job->cause);
     blame_extend(blame, end, site, CAUSE_LATENCY);
     blame_stall(blame, job->now, job->resumed);

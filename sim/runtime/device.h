@@ -25,11 +25,12 @@ struct device_job {
     struct core *core; /* for pimsim_core_yield and pimsim_core_expect_store */
     uint64_t now;      /* when the host's earlier instructions have retired */
 
-    /* The device's answer. Each time is NOW until it is set. */
+    /* The device's answer. Each moment is NOW until it is set. */
     uint64_t coherent;      /* when the host's caches had given up the lines */
     uint64_t started, done; /* of the device's work */
     uint64_t resumed;       /* when the instruction retires */
     bool answers_host;      /* later instructions cannot even start before that */
+    uint64_t issue_time;    /* how long the mere sending held the host, if nothing else did */
     uint64_t waited;        /* how much of its time to blame on CAUSE and not on latency */
     enum stall_cause cause;
 };
