@@ -41,7 +41,7 @@ static int gpr_of(ZydisRegister name)
 
 static uint16_t gpr_bit(int gpr)
 {
-    return gpr == PIM_NO_REGISTER ? 0 : (uint16_t)(1U << gpr);
+    return (uint16_t)(gpr == PIM_NO_REGISTER ? 0 : 1U << gpr);
 }
 
 /* The set that holds OPERAND, which is empty unless it is a general register. */

@@ -5,11 +5,14 @@
 
 #include "config.h"
 
+#include "sim/runtime/device.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/site.h"
 
 #include <emmintrin.h>
 #include <inttypes.h>
+
+TIMED_BY(hmc);
 
 __extension__ typedef unsigned __int128 value;
 __extension__ typedef __int128 signed_value;

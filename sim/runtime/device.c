@@ -9,8 +9,7 @@
 #include "sim/runtime/site.h"
 #include "sim/runtime/timing.h"
 
-/* The linker defines the ends of the list, and would export them. */
-__asm__(".hidden __start_pimsim_devices, __stop_pimsim_devices");
+/* The linker defines the ends of the list. */
 extern const struct device *const first_device[] __asm__("__start_pimsim_devices");
 extern const struct device *const devices_end[] __asm__("__stop_pimsim_devices");
 

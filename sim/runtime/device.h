@@ -44,10 +44,15 @@ struct device {
 /* Defines the function that times the device NAME. The linker gathers them into a list. */
 #define DEVICE(name)                                                                               \
     static void time_##name(struct device_job *job);                                               \
-    static const struct device device_##name = {#name, time_##name};                               \
+    const struct device pimsim_device_##name = {#name, time_##name};                               \
     static const struct device *const listed_##name                                                \
-        __attribute__((used, section("pimsim_devices"))) = &device_##name;                         \
+        __attribute__((used, section("pimsim_devices"))) = &pimsim_device_##name;                  \
     static void time_##name(struct device_job *job)
+
+/* For a file of meanings, since a static link takes only the files that are referred to. */
+#define TIMED_BY(name)                                                                             \
+    extern const struct device pimsim_device_##name;                                               \
+    static const struct device *const needed_##name __attribute__((used)) = &pimsim_device_##name
 
 /* The device that times OPCODE, or NULL if the VPUs do. */
 const struct device *pimsim_device_of(const struct pim_opcode *opcode);

@@ -53,3 +53,7 @@ holds compared '$flits == 3 and .pim.bytes_read == 8192 and .pim.bytes_written =
 holds hot '$each > 100 and .limited_by == "bank_conflicts" and .pim.bytes_written == 8192'
 holds cached '.host.lines_written_back == 1024 and .host.lines_invalidated == 1024'
 holds waited '(.causes_ns | add) - .time_ns | fabs < 0.01'
+
+pim-ld -static code.o -o static
+exits 0 pim-sim --region=answered --json=static.json ./static
+holds static '$flits == 4'
