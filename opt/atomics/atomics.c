@@ -15,14 +15,17 @@ struct walk {
     bool has_frame_pointer;    /* the function in hand */
 };
 
-/* A jump such as "jne .+6" would miss its target once code lies between. */
+/* A jump such as "jne .+6", or one spelt in bytes, would miss once code lies between. */
 static bool has_counted_jump(struct arena *arena, const struct flow *flow)
 {
     const struct source *source = &flow->survey->source;
     VECTOR_EACH(block, &flow->blocks) {
         const size_t last = (*block)->insns[(*block)->insn_count - 1].statement;
-        if ((*block)->taken && last != SURVEY_NONE &&
-            strpbrk(source_operands(arena, source, &source->statements.items[last]), "+-"))
+        if (!(*block)->taken || last == SURVEY_NONE)
+            continue;
+        const struct statement *jump = &source->statements.items[last];
+        if ((jump->kind == STATEMENT_DIRECTIVE && jump->directive == DIRECTIVE_OTHER) ||
+            strpbrk(source_operands(arena, source, jump), "+-"))
             return true;
     }
     return false;

@@ -43,9 +43,11 @@ while IFS='|' read -r reason _; do
     contains remark "in f$number left alone: $reason"
 done <table
 
-echo '.type f, @function; f: jne .+6; lock incq (%rdi); ret' >counted.s
-exits 0 pim-opt --offload-atomics --remarks counted.s
-contains err "a jump in its file counts bytes"
+for jump in 'jne .+6' '.byte 0x75, 4'; do
+    echo ".type f, @function; f: $jump; lock incq (%rdi); ret" >counted.s
+    exits 0 pim-opt --offload-atomics --remarks counted.s
+    contains err "a jump in its file counts bytes"
+done
 
 # A load and a store of different places are no update, and nothing happens unasked.
 cat >plain.s <<'EOF'
