@@ -105,6 +105,13 @@ static void check_spelling(struct reader *reader, const struct pim_spelling *spe
     pim_from_spelling(isa, spelling, &insn);
     pim_write_mnemonic(&writer, &insn);
     const struct span word = {text, text + write_end(&writer)};
+    const struct span first = {text, text + strcspn(text, " ")};
+    const struct pim_spelling *shorter = *first.end ? pim_next_spelling(isa, first, NULL) : NULL;
+    if (shorter && !reported[spelling->opcode]) {
+        reported[spelling->opcode] = true;
+        report(reader, &isa->opcodes[shorter->opcode], insn.opcode,
+               arena_printf(reader->arena, "the first word of %s is a whole mnemonic", text));
+    }
     for (const struct pim_spelling *other = spelling;
          (other = pim_next_spelling(isa, word, other));) {
         const struct pim_opcode *later = &isa->opcodes[other->opcode];

@@ -46,7 +46,7 @@ static bool read_syntax(struct layout *layout, const struct token *syntax)
 {
     struct statement *statement = &layout->reader->statement;
     struct pim_format *format = &layout->format->table;
-    format->is_list = true;
+    format->is_list = !take_flag(statement, "verbatim");
     for (const char *at = syntax->text;;) {
         const size_t length = strspn(at, " ,[]()+-*:=!<>"), index = format->operand_count;
         const char *hole = at + length, *end = *hole == '{' ? strchr(hole, '}') : NULL;

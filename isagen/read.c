@@ -88,10 +88,26 @@ bool read_spelling(struct reader *reader, const struct token *token, const char 
     return true;
 }
 
+/* A second word follows one blank, and may open with a [prefix]. Where these marks are
+   well placed they become letters, so that read_spelling objects only to the others. */
+static const char *without_word_marks(struct arena *arena, const char *spelling)
+{
+    char *text = arena_strndup(arena, spelling, strlen(spelling)), *blank = strchr(text, ' ');
+    if (!blank || blank == text || !blank[1])
+        return text;
+    *blank = '_';
+    char *close = blank + 1 + strcspn(blank + 1, "]{");
+    if (blank[1] == '[' && *close == ']' && close[1])
+        blank[1] = *close = '_';
+    return text;
+}
+
 bool read_mnemonic_spelling(struct reader *reader, const struct token *token)
 {
     unsigned found = 0;
-    if (!read_spelling(reader, token, (const char *[]){"name", SIZE_FIELD, LANE_FIELD, NULL},
+    struct token plain = *token;
+    plain.text = without_word_marks(reader->arena, token->text);
+    if (!read_spelling(reader, &plain, (const char *[]){"name", SIZE_FIELD, LANE_FIELD, NULL},
                        &found))
         return false;
     return found & 1 || token_error(&reader->statement, token, "a mnemonic needs {name}");

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* An entry has one spelling for each size and lane. The hash table holds them
-   all but none of their text: a hit is confirmed by spelling it out again. */
+   all but none of their text: a hit is confirmed by spelling it out again.
+   Where a mnemonic has two words, only the first is hashed. */
 
 #include "libisa/mnemonic.h"
 
@@ -9,7 +10,7 @@
 uint32_t pim_hash(struct span word)
 {
     uint32_t hash = 2166136261U; /* FNV-1a */
-    for (; word.start < word.end; word.start++)
+    for (; word.start < word.end && !is_blank(*word.start); word.start++)
         hash = (hash ^ (unsigned char)to_lower(*word.start)) * 16777619U;
     return hash ? hash : 1;
 }
@@ -71,9 +72,13 @@ static const char *selection_name(const struct pim_selector *selector, uint32_t 
     return code < 0 ? "?" : selector->selections[code].name;
 }
 
-void pim_write_mnemonic(struct writer *writer, const struct pim_insn *insn)
+static void write_spelling(struct writer *writer, const struct pim_insn *insn, bool in_full)
 {
     for (const char *at = insn->opcode->format->mnemonic; *at;) {
+        if (*at == '[' || *at == ']') {
+            at += *at == '[' && !in_full ? strcspn(at, "]") : 1;
+            continue;
+        }
         if (*at != '{') {
             write_char(writer, *at++);
             continue;
@@ -85,41 +90,68 @@ void pim_write_mnemonic(struct writer *writer, const struct pim_insn *insn)
     }
 }
 
-static struct span spell(const struct pim_isa *isa, const struct pim_spelling *spelling,
-                         char text[MNEMONIC_SIZE])
+void pim_write_mnemonic(struct writer *writer, const struct pim_insn *insn)
+{
+    write_spelling(writer, insn, false);
+}
+
+/* Leaves the first word in TEXT, and returns the second or "". */
+static const char *spell(const struct pim_isa *isa, const struct pim_spelling *spelling,
+                         bool in_full, char text[MNEMONIC_SIZE])
 {
     struct pim_insn insn;
     struct writer writer = writer_into(text, MNEMONIC_SIZE);
     pim_from_spelling(isa, spelling, &insn);
-    pim_write_mnemonic(&writer, &insn);
-    return (struct span){text, text + write_end(&writer)};
+    write_spelling(&writer, &insn, in_full);
+    write_end(&writer);
+    char *blank = strchr(text, ' ');
+    if (!blank)
+        return "";
+    *blank = '\0';
+    return blank + 1;
 }
 
-const struct pim_spelling *pim_next_spelling(const struct pim_isa *isa, struct span word,
-                                             const struct pim_spelling *after)
+/* SECOND is NULL if any second word will do. */
+static const struct pim_spelling *next_with(const struct pim_isa *isa, struct span first,
+                                            const struct span *second,
+                                            const struct pim_spelling *after)
 {
-    const uint32_t hash = after ? after->hash : pim_hash(word);
+    const uint32_t hash = after ? after->hash : pim_hash(first);
     for (size_t at = after ? (size_t)(after - isa->spellings) + 1 : hash;; at++) {
         const struct pim_spelling *spelling = &isa->spellings[at & (isa->spelling_capacity - 1)];
         char text[MNEMONIC_SIZE];
         if (!spelling->hash)
             return NULL;
-        if (spelling->hash == hash && span_is(word, spell(isa, spelling, text).start))
+        if (spelling->hash != hash)
+            continue;
+        const char *own_second = spell(isa, spelling, false, text);
+        if (span_is(first, text) && (!second || span_is(*second, own_second) ||
+                                     span_is(*second, spell(isa, spelling, true, text))))
             return spelling;
     }
 }
 
+const struct pim_spelling *pim_next_spelling(const struct pim_isa *isa, struct span word,
+                                             const struct pim_spelling *after)
+{
+    const struct span first = pim_take_token(&word), second = span_trim(word);
+    return next_with(isa, first, &second, after);
+}
+
 bool pim_is_mnemonic(const struct pim_isa *isa, const char *word, size_t length)
 {
-    return pim_next_spelling(isa, (struct span){word, word + length}, NULL) != NULL;
+    return next_with(isa, (struct span){word, word + length}, NULL, NULL) != NULL;
 }
 
 void pim_each_mnemonic(const struct pim_isa *isa, void (*visit)(const char *, void *), void *data)
 {
     for (size_t i = 0; i < isa->spelling_capacity; i++) {
         const struct pim_spelling *spelling = &isa->spellings[i];
-        char text[MNEMONIC_SIZE];
-        if (spelling->hash && pim_next_spelling(isa, spell(isa, spelling, text), NULL) == spelling)
+        char text[MNEMONIC_SIZE] = "";
+        if (!spelling->hash)
+            continue;
+        spell(isa, spelling, false, text);
+        if (next_with(isa, (struct span){text, text + strlen(text)}, NULL, NULL) == spelling)
             visit(text, data);
     }
 }

@@ -12,7 +12,7 @@
 
 enum { MNEMONIC_SIZE = 96 };
 
-/* Ignores letter case, and is never 0. */
+/* Ignores letter case and any second word, and is never 0. */
 uint32_t pim_hash(struct span word);
 
 /* The code that stands for BYTES, or -1. */

@@ -227,9 +227,13 @@ bool pim_parse(const struct pim_isa *isa, const char *text, size_t length, enum 
     *insn = (struct pim_insn){.isa = isa};
 
     struct span rest = {text, text + length};
-    const struct span word = pim_take_token(&rest);
-    rest = span_trim(rest);
+    struct span word = pim_take_token(&rest);
     const struct pim_spelling *spelling = pim_next_spelling(isa, word, NULL);
+    if (!spelling && pim_is_mnemonic(isa, word.start, span_length(word))) {
+        word = span_trim((struct span){word.start, pim_take_token(&rest).end});
+        spelling = pim_next_spelling(isa, word, NULL);
+    }
+    rest = span_trim(rest);
     if (span_is_empty(word))
         return parser_fail(&parser, word.start, "an instruction is missing");
     if (!spelling)
