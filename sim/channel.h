@@ -18,7 +18,7 @@
 #define CHANNEL_VARIABLE "PIM_SIM_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 2, /* raise it with any change below */
+    CHANNEL_VERSION = 3, /* raise it with any change below */
     CHANNEL_MAX_VAULTS = 256,
     CHANNEL_MAX_IMAGES = 1024,
     CHANNEL_MAX_SITES = 1 << 22,
@@ -115,6 +115,7 @@ struct channel {
     uint64_t bytes_read, bytes_written, remote_bytes;
     uint64_t vault_bytes[CHANNEL_MAX_VAULTS]; /* that PIM instructions asked for */
     uint64_t sat_out[CHANNEL_MAX_VAULTS];     /* executions that a count kept off each VPU */
+    uint64_t device_fj; /* the energy of devices that are apart from the cube */
     struct channel_host host;
     struct activity activity;
     struct channel_log log;

@@ -12,6 +12,7 @@ const struct energy_name energy_names[ENERGY_PARTS] = {
     [ENERGY_CROSSBAR] = {"crossbar_nj", "crossbar"},
     [ENERGY_VPUS] = {"vpus_nj", "VPUs"},
     [ENERGY_HOST] = {"host_nj", "host"},
+    [ENERGY_DEVICE] = {"device_nj", "device"},
 };
 
 static double times(uint64_t count, uint32_t price)
@@ -59,4 +60,10 @@ struct energy estimate_energy(const struct pim_machine *machine, const struct ac
     for (size_t i = 0; i < ENERGY_PARTS; i++)
         energy.total_nj += energy.part_nj[i] = fj[i] / FJ_PER_NJ;
     return energy;
+}
+
+void add_device_energy(struct energy *energy, double fj)
+{
+    energy->part_nj[ENERGY_DEVICE] += fj / FJ_PER_NJ;
+    energy->total_nj += fj / FJ_PER_NJ;
 }

@@ -11,7 +11,8 @@ enum energy_part {
     ENERGY_LINKS,
     ENERGY_CROSSBAR,
     ENERGY_VPUS,
-    ENERGY_HOST, /* 0 unless the host is modelled */
+    ENERGY_HOST,   /* 0 unless the host is modelled */
+    ENERGY_DEVICE, /* one apart from the cube, which prices its own work */
     ENERGY_PARTS
 };
 
@@ -25,5 +26,6 @@ extern const struct energy_name {
 
 struct energy estimate_energy(const struct pim_machine *machine, const struct activity *activity,
                               const struct channel_host *host, uint64_t time_ps);
+void add_device_energy(struct energy *energy, double fj);
 
 #endif

@@ -119,9 +119,12 @@ static bool run_replay(struct job *job, struct report *report)
 {
     const struct options *options = &job->options;
     const char *input = strcmp(options->replay, "-") == 0 ? "/dev/stdin" : options->replay;
-    return check_outputs(job, input, "trace") && open_outputs(job) &&
-           replay(&job->run, options->replay, (uint32_t)options->request_bytes,
-                  (uint32_t)options->outstanding, report);
+    if (!check_outputs(job, input, "trace"))
+        return false;
+    if (replays_instructions(&job->run.target))
+        return replay_instructions(&job->run, options->replay, report);
+    return open_outputs(job) && replay(&job->run, options->replay, (uint32_t)options->request_bytes,
+                                       (uint32_t)options->outstanding, report);
 }
 
 static void deliver(struct job *job, const struct report *report)

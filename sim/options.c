@@ -6,6 +6,7 @@
 
 #include "libobj/descriptions.h"
 #include "sim/model/feed.h"
+#include "sim/replay.h"
 
 #include <inttypes.h>
 
@@ -33,7 +34,7 @@ static const struct cli_option table[] = {
     {OPTION_TIMELINE, "--timeline", "FILE", "write a timeline that Perfetto opens"},
     {OPTION_MEMORY_TRACE, "--memory-trace", "FILE", "write the requests that the vaults received"},
     {OPTION_FORMAT, "--memory-trace-format", "NAME", "dramsim3 (default), ramulator or ramulator2"},
-    {OPTION_REPLAY, "--replay", "TRACE", "drive the vaults from a DRAMsim3 trace"},
+    {OPTION_REPLAY, "--replay", "TRACE", "time a DRAMsim3 trace, or one of --isa's instructions"},
     {OPTION_REQUEST_SIZE, "--request-size", "BYTES", "what one line of either trace stands for"},
     {OPTION_OUTSTANDING, "--outstanding", "N", "replay at most N requests at a time"},
     {OPTION_NO_PROGRESS, "--no-progress", NULL, "show no progress on a terminal"},
@@ -44,7 +45,8 @@ static const struct cli_option table[] = {
 const struct cli_tool sim_tool = {
     .name = "pim-sim",
     .usage = "[OPTION]... PROGRAM [ARG]...\n"
-             "  or:  pim-sim [OPTION]... --replay=TRACE --request-size=BYTES",
+             "  or:  pim-sim [OPTION]... --replay=TRACE --request-size=BYTES\n"
+             "  or:  pim-sim [OPTION]... --replay=TRACE --isa=NAME",
     .purpose = "Run PROGRAM, and report its modelled time and energy on standard error.",
     .options = table,
     .epilogue = "The exit status is PROGRAM's, or 125 if pim-sim itself fails.",
@@ -105,13 +107,19 @@ static void read_option(struct cli *cli, int id, struct options *options, struct
 static void check_combination(const struct options *options, const struct run *run)
 {
     const bool replays = options->replay;
+    const bool skips_vaults = replays && replays_instructions(&run->target);
     const struct {
         bool is_wrong;
         const char *message;
     } rules[] = {
         {!replays && !run->command.count, "no program to run"},
         {replays && run->command.count, "give a program or --replay, not both"},
-        {replays && !options->request_bytes, "--replay needs --request-size: a trace has no sizes"},
+        {skips_vaults && (options->request_bytes || options->outstanding || options->timeline ||
+                          options->memory_trace),
+         "a trace of instructions takes no --request-size, --outstanding, --timeline or "
+         "--memory-trace"},
+        {replays && !skips_vaults && !options->request_bytes,
+         "--replay needs --request-size: a trace has no sizes"},
         {replays && run->region, "--region needs a program, not --replay"},
         {replays && options->traces, "--trace needs a program, not --replay"},
         {replays && run->is_functional, "--replay needs the time that --functional leaves out"},

@@ -61,14 +61,17 @@ static void add_causes(json_t *object, const struct cost *cost)
 static void add_time_and_energy(json_t *root, const struct report *report)
 {
     set_time(root, "time_ns", report->total.time_ps);
-    if (!report->replay)
+    if (!report->replay && !report->replayed_isa)
         add_causes(root, &report->total);
-    set(root, "bandwidth_gb_per_s", json_real(report_bandwidth(report)));
-    set(root, "peak_gb_per_s", json_real(peak_bandwidth(&report->target->machine)));
+    if (!report->replayed_isa) {
+        set(root, "bandwidth_gb_per_s", json_real(report_bandwidth(report)));
+        set(root, "peak_gb_per_s", json_real(peak_bandwidth(&report->target->machine)));
+    }
     set(root, "energy_nj", json_real(report->energy.total_nj));
     json_t *energy = add_object(root, "energy");
     for (size_t i = 0; i < ENERGY_PARTS; i++)
-        if (i != ENERGY_HOST || report->host.is_modelled)
+        if ((i != ENERGY_HOST || report->host.is_modelled) &&
+            (i != ENERGY_DEVICE || report->energy.part_nj[i] > 0))
             set(energy, energy_names[i].key, json_real(report->energy.part_nj[i]));
 }
 
@@ -195,6 +198,8 @@ bool write_json_report(const struct report *report, const char *path, struct dia
         add_time_and_energy(root, report);
     if (report->replay)
         add_replay(add_object(root, "replay"), report->replay);
+    else if (report->replayed_isa)
+        set(add_object(root, "replay"), "isa", json_name(report->replayed_isa, arena));
     else if (report->is_timed)
         set_count(root, "threads", report->threads);
     add_pim(add_object(root, "pim"), report);

@@ -71,6 +71,8 @@ static void put_title(struct text *table, const struct report *report)
         text_printf(table, " %s%s", setting == settings->items ? "with " : "", *setting);
     if (report->replay)
         text_puts(table, ", the vaults alone replayed the trace\n");
+    else if (report->replayed_isa)
+        text_printf(table, ", %s alone replayed the trace\n", report->replayed_isa);
     else if (report->signal)
         text_printf(table, ", the program was ended by signal %d (%s)\n", report->signal,
                     strsignal(report->signal));
@@ -259,6 +261,12 @@ const char *report_table(const struct report *report, struct arena *arena)
 {
     struct text table = {.arena = arena};
     put_title(&table, report);
+    if (report->replayed_isa) {
+        put_time(&table, report);
+        put_energy(&table, report);
+        put_count(&table, "PIM instructions", report->total.pim_instructions, "");
+        return text_string(&table);
+    }
     if (report->is_timed) {
         put_time(&table, report);
         put_bandwidth(&table, report);

@@ -170,6 +170,7 @@ struct report make_report(struct run *run)
     merge_sites(&report);
     report.energy = estimate_energy(&run->target.machine, &channel->activity, &report.host,
                                     report.total.time_ps);
+    add_device_energy(&report.energy, (double)channel->device_fj);
     return report;
 }
 

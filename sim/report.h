@@ -51,6 +51,7 @@ struct replay_figures {
 struct report {
     const struct target *target;
     const struct replay_figures *replay; /* or NULL */
+    const char *replayed_isa;            /* if a trace of its instructions was replayed, or NULL */
     const char *region;                  /* or NULL */
     uint64_t region_calls;
     int exit_status, signal;

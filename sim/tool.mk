@@ -14,7 +14,7 @@ bin_pim_sim_SOURCES = \
 	sim/profile.c sim/profile.h \
 	sim/progress.c sim/progress.h \
 	sim/read-requests.c sim/read-requests.h \
-	sim/replay.c sim/replay.h \
+	sim/replay.c sim/replay.h sim/replay-instructions.c sim/replayer.h \
 	sim/report.c sim/report.h sim/report-json.c sim/report-table.c \
 	sim/run.h \
 	sim/timeline.c sim/timeline.h \
@@ -22,3 +22,6 @@ bin_pim_sim_SOURCES = \
 	sim/write-requests.c sim/write-requests.h
 bin_pim_sim_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) $(JANSSON_CFLAGS)
 bin_pim_sim_LDADD = $(MODEL_LIBS) $(OBJ_LIBS) $(TARGET_LIBS) $(JANSSON_LIBS) $(ZYDIS_LIBS)
+
+# Targets that add to both the simulator and this tool.
+include sim/aim/aim.mk

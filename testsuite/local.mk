@@ -30,3 +30,4 @@ include testsuite/cc/local.mk
 include testsuite/driver/local.mk
 include testsuite/cube/local.mk
 include testsuite/extend/local.mk
+include testsuite/aim/local.mk

@@ -55,6 +55,12 @@ struct pim_machine {
         uint32_t dram_fj_per_bit, link_fj_per_bit, crossbar_fj_per_bit, dram_standby_mw;
         uint32_t vpu_fj_per_byte, host_mw, host_fj_per_instruction;
     } energy;
+    struct pim_aim {
+        uint32_t tck_ps, queue, burst, tccd, tcl, tcwl, tcl_register, tcwl_register, trtw, twtr;
+        uint32_t trcd_read, trcd_write, trcd_mac, trcd_multiply, trcd_activate;
+        uint32_t trcd_copy_out, trcd_copy_in, tras, trp, trc, trrd, trtp, twr, tmod, host_unit;
+        uint32_t open_fj, read_fj, write_fj, mac_fj, pins_fj, standby_mw;
+    } aim;
     uint32_t unit_count;
     struct pim_unit {
         char name[PIM_NAME_SIZE];

@@ -3,7 +3,7 @@
 # shellcheck source=testsuite/isa/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-for description in "$rvu" "$top_srcdir/isa-spec/hmc.isa" "$sketches"/*.isa; do
+for description in "$top_srcdir"/isa-spec/*.isa "$sketches"/*.isa; do
     pim-isagen --emit=tests -o cases "$description"
     sed -n 's/^accept //p' cases >good
     sed -n 's/^reject //p' cases >bad
