@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include "libisa/scan.h"
 #include "libisa/writer.h"
 #include "sim/replay.h"
 #include "sim/replayer.h"
@@ -75,24 +76,31 @@ static bool take_instruction(struct instruction_replay *replay, const char *text
     return true;
 }
 
+static bool take_line(struct instruction_replay *replay, struct span line, struct pim_error *error)
+{
+    const char *comment = memchr(line.start, '#', span_length(line));
+    const struct span text = span_trim((struct span){line.start, comment ? comment : line.end});
+    for (const char *at = text.start; at < text.end; at++)
+        if (!is_blank(*at) && (*at < ' ' || *at > '~'))
+            return pim_fail(error, (uint32_t)(at - line.start), "stray byte 0x%02x",
+                            (unsigned char)*at);
+    if (span_is_empty(text) || take_instruction(replay, text.start, span_length(text), error))
+        return true;
+    error->column += (uint32_t)(text.start - line.start);
+    return false;
+}
+
 static bool take_lines(struct instruction_replay *replay, const struct file *file,
                        struct diagnostics *diag)
 {
     const char *const end = file->bytes + file->length;
     for (const char *line = file->bytes, *next; line < end; line = next) {
         const char *newline = memchr(line, '\n', (size_t)(end - line));
-        const char *text = line + strspn(line, " \t\f\v");
-        next = newline ? newline + 1 : end;
-        size_t length = strcspn(text, "#\n");
         struct pim_error error = {0};
-        if (text + length < end && text[length] == '\0')
-            return diag_error_at(diag, file_place(file, (size_t)(text - file->bytes) + length),
-                                 "a trace is text, and this is a NUL byte");
-        while (length > 0 && strchr(" \t", text[length - 1]))
-            length--;
-        if (length > 0 && !take_instruction(replay, text, length, &error))
+        next = newline ? newline + 1 : end;
+        if (!take_line(replay, (struct span){line, next}, &error))
             return diag_error_at(diag,
-                                 file_place(file, (size_t)(text - file->bytes) + error.column),
+                                 file_place(file, (size_t)(line - file->bytes) + error.column),
                                  "%s", error.message);
     }
     return replay->instructions > 0 || diag_error(diag, "'%s' has no instructions", file->name);

@@ -28,6 +28,8 @@ refused 'AiM MAC_ABK 65 1 0' "13: error: "
 rejects "out of range" pim-as --isa=aim bad.trace
 refused 'AiM MAC_ABK 1 1' "16: error: an operand is missing"
 refused 'AiM AF all' "8: error: expected a number, not 'all'"
+refused $'  AiM \e[1mAF 1' "7: error: stray byte 0x1b"
+refused '  AiM AF 1 1' "12: error: unexpected '1'"
 refused 'AiM AF 0' "1: error: the mask names no channel"
 refused 'AiM WR_ABK 0 3 0' "1: error: the mask of WR_ABK must name one channel"
 refused 'AiM RD_MAC 65535 3' "1: error: there is no GPR 65536"
