@@ -64,7 +64,9 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/trace.c sim/runtime/trace.h \
 	sim/rvu/extract.c \
 	sim/rvu/memory.c
-lib_libpimsim_la_CFLAGS = $(RUNTIME_CFLAGS) $(SANITIZE_RUNTIME)
+lib_libpimsim_la_CFLAGS = $(RUNTIME_CFLAGS)
+# Not in CFLAGS: libtool would link with half of these flags, and so with UBSan's library.
+lib_libpimsim_la_CPPFLAGS = $(AM_CPPFLAGS) $(SANITIZE_RUNTIME)
 lib_libpimsim_la_LIBADD = $(LANES_LIBS) $(RUNTIME_LIBISA)
 # Lazy binding needs more stack than the simulator does, and its handlers outlive dlclose.
 lib_libpimsim_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,now -Wl,-z,nodelete \

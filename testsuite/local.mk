@@ -5,7 +5,7 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = \
 	export PATH='$(abs_top_builddir)/bin':"$$PATH"; \
 	export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)';
-EXTRA_DIST += testsuite/lib.sh $(SCRIPT_TESTS)
+EXTRA_DIST += testsuite/lib.sh testsuite/leaks.supp $(SCRIPT_TESTS)
 
 SCRIPT_TESTS =
 TESTS += $(SCRIPT_TESTS)
