@@ -182,24 +182,12 @@ static void add_option(struct arena *arena, string_list *list, const char *optio
         add_argument(arena, list, value);
 }
 
-static void report_unknown(struct cli *cli, const char *option)
-{
-    struct suggestion suggestion = {.word =
-                                        arena_strndup(&cli->arena, option, strcspn(option, "="))};
-    for (const struct cli_option *known = options; known->name; known++)
-        suggestion_offer(&suggestion, known->name);
-    diag_error(&cli->diag,
-               suggestion.best[0] ? "unknown option '%s'; did you mean '%s'?"
-                                  : "unknown option '%s'; see --help%s",
-               suggestion.word, suggestion.best);
-}
-
 static void read_foreign(struct reader *reader, const char *option)
 {
     struct job *job = reader->job;
     const char *value = NULL;
     if (skip_prefix(option, OWN_PREFIX))
-        report_unknown(&job->cli, option);
+        cli_report_unknown(&job->cli, option);
     if (is_word_of("-m32 -mx32 -m16", option))
         diag_error(&job->cli.diag, "'%s': the host must be x86-64", option);
     if ((compiler_option_takes_value(option) || is_word_of("-l -L -Xlinker -T -u -z -e", option)) &&

@@ -181,7 +181,7 @@ static const struct cli_option *find_option(const struct cli_tool *tool, const c
     return NULL;
 }
 
-static void report_unknown(struct cli *cli, const char *argument)
+void cli_report_unknown(struct cli *cli, const char *argument)
 {
     const char *word = arena_strndup(&cli->arena, argument, strcspn(argument, "="));
     struct suggestion suggestion = {.word = word};
@@ -219,7 +219,7 @@ int cli_next(struct cli *cli)
         } else if (cli->tool->passes_unknown) {
             return CLI_UNKNOWN;
         } else {
-            report_unknown(cli, argument);
+            cli_report_unknown(cli, argument);
         }
     }
     return CLI_END;

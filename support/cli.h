@@ -55,6 +55,9 @@ int cli_next(struct cli *cli);
 /* Takes the next argument as it is, for an option that is passed on; NULL if there is none. */
 const char *cli_take(struct cli *cli);
 
+/* Reports an option that the tool does not have, suggesting the nearest that it does. */
+void cli_report_unknown(struct cli *cli, const char *argument);
+
 /* The index of VALUE among CHOICES, as in "att|intel"; -1, reported, if it is none of them. */
 int cli_choice(struct cli *cli, const char *option, const char *choices);
 

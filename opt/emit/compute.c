@@ -222,15 +222,21 @@ static void compute_combination(struct host *host, expr value)
     }
 }
 
+/* What is computed on only some paths is not there afterwards. */
+static void on_one_path(struct host *host, expr condition, const char *label)
+{
+    const size_t known = host->bindings.count;
+    host_jump_unless(host, condition, label);
+    host->bindings.count = known;
+}
+
 static void compute_select(struct host *host, expr select)
 {
     const struct operand rax = scratch(X86_RAX, select);
     const struct operand yes = host_operand(host, select->args[1]);
     const struct operand no = host_operand(host, select->args[2]);
     const char *otherwise = host_new_label(host), *end = host_new_label(host);
-    const size_t known = host->bindings.count;
-    host_jump_unless(host, select->args[0], otherwise);
-    host->bindings.count = known;
+    on_one_path(host, select->args[0], otherwise);
     host_emit(host, "mov", rax, yes);
     host_jump(host, "mp", end);
     host_label(host, otherwise);
@@ -346,18 +352,8 @@ static const char *const *compare(struct host *host, expr test)
         host_compute(host, left);
         first = scratch(X86_RAX, left);
     }
-    const struct frame before = host->actual;
     host_emit(host, "cmp", first, right);
-    host->actual.written = before.written;
     return codes[test->op - OP_EQ][swaps];
-}
-
-/* What is computed on only some paths is not there afterwards. */
-static void on_one_path(struct host *host, expr condition, const char *label)
-{
-    const size_t known = host->bindings.count;
-    host_jump_unless(host, condition, label);
-    host->bindings.count = known;
 }
 
 void host_jump_unless(struct host *host, expr condition, const char *label)

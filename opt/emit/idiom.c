@@ -8,18 +8,13 @@
 
 enum { MOST_CANDIDATES = 4 };
 
-static expr sign_of(expr model)
-{
-    return expr_like(model, (int64_t)(UINT64_C(1) << (model->bits - 1)));
-}
-
 static bool is_unsigned_saturation(expr value, expr a, expr b)
 {
     expr sum = expr_add(a, b), ones = expr_like(a, -1);
     expr wide = expr_add(expr_zext(a), expr_zext(b)), most = expr_like(wide, UINT32_MAX);
     expr wraps = expr_compare(OP_ULT, sum, a);
-    expr flipped = expr_compare(OP_LT, expr_integer(OP_XOR, sum, sign_of(a)),
-                                expr_integer(OP_XOR, a, sign_of(a)));
+    expr flipped = expr_compare(OP_LT, expr_integer(OP_XOR, sum, expr_sign_bit(a)),
+                                expr_integer(OP_XOR, a, expr_sign_bit(a)));
     if (value == expr_select(wraps, ones, sum) ||
         value == expr_integer(OP_OR, sum, expr_mask(flipped, a->bits)) ||
         value == expr_select(expr_compare(OP_EQ, a, expr_integer(OP_UMIN, a, sum)), sum, ones))
@@ -35,8 +30,8 @@ static bool is_signed_saturation(expr value, expr a, expr b)
     expr is_negative = expr_compare(OP_LT, b, expr_like(b, 0));
     expr overflows = expr_select(expr_compare(OP_LT, sum, a), expr_not(is_negative), is_negative);
     expr signs = expr_integer(OP_SAR, sum, expr_like(sum, a->bits - 1));
-    if (value == expr_select(overflows, expr_integer(OP_XOR, signs, sign_of(a)), sum) ||
-        value == expr_select(overflows, expr_add(signs, sign_of(a)), sum))
+    if (value == expr_select(overflows, expr_integer(OP_XOR, signs, expr_sign_bit(a)), sum) ||
+        value == expr_select(overflows, expr_add(signs, expr_sign_bit(a)), sum))
         return true;
     return a->bits == 32 &&
            (value == expr_half(expr_integer(OP_MIN, expr_integer(OP_MAX, wide, least), most), 0) ||
@@ -70,9 +65,9 @@ static const char *simple_form(expr value, expr sources[2])
          value->count == 2 && value->op >= OP_MIN && value->op <= OP_XOR && first < 2; first++) {
         expr a = value->args[first], b = value->args[!first];
         sources[0] = a;
-        if (value->op == OP_XOR && (expr_is(b, -1) || b == sign_of(b)))
+        if (value->op == OP_XOR && (expr_is(b, -1) || b == expr_sign_bit(b)))
             return expr_is(b, -1) ? "not" : "fneg";
-        if (value->op == OP_AND && b == expr_complement(sign_of(b)))
+        if (value->op == OP_AND && b == expr_complement(expr_sign_bit(b)))
             return "fabs";
         if (value->op == OP_MAX && a->op != OP_SUM && b == expr_scale(a, -1))
             return "abs";

@@ -81,6 +81,11 @@ expr expr_like(expr model, int64_t number)
     return expr_constant(model->pool, model->bits, number);
 }
 
+expr expr_sign_bit(expr model)
+{
+    return expr_like(model, (int64_t)(UINT64_C(1) << (model->bits - 1)));
+}
+
 expr expr_symbol(struct expr_pool *pool, const struct survey_symbol *symbol)
 {
     return expr_intern(pool, (struct expr){OP_SYMBOL, 64, .symbol = symbol});

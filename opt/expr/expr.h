@@ -100,6 +100,7 @@ expr expr_intern(struct expr_pool *pool, struct expr shape); /* does not simplif
 expr expr_leaf(struct expr_pool *pool, enum op op, unsigned bits, int64_t number, unsigned traits);
 expr expr_constant(struct expr_pool *pool, unsigned bits, int64_t number);
 expr expr_like(expr model, int64_t number); /* a constant as wide as MODEL */
+expr expr_sign_bit(expr model);             /* likewise, with only its top bit set */
 expr expr_symbol(struct expr_pool *pool, const struct survey_symbol *symbol);
 expr expr_iteration(struct expr_pool *pool, unsigned segment);
 expr expr_lane(struct expr_pool *pool);

@@ -227,7 +227,7 @@ static bool access_memory(struct step *step, const struct arguments *arguments)
 static expr derived(const struct pim_insn *insn, const expr *sources, size_t count)
 {
     expr a = sources[0], b = sources[count - 1];
-    expr sign = expr_like(a, (int64_t)(UINT64_C(1) << (a->bits - 1)));
+    expr sign = expr_sign_bit(a);
     if (does(insn, "move"))
         return a;
     if (does(insn, "sub"))

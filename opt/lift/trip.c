@@ -54,7 +54,7 @@ static expr trips_until_passed(struct lift *lift, enum op less, struct side low,
                                bool strict)
 {
     expr zero = expr_like(low.base, 0), speed = expr_sub(low.slope, high.slope);
-    expr least = expr_like(zero, less == OP_LT ? (int64_t)(UINT64_C(1) << (zero->bits - 1)) : 0);
+    expr least = less == OP_LT ? expr_sign_bit(zero) : zero;
     assume(lift, expr_compare(OP_LT, zero, speed));
     assume(lift, strict ? expr_compare(less, low.base, high.base)
                         : expr_at_most(less, low.base, high.base));

@@ -13,11 +13,6 @@ struct peeling {
     int budget;
 };
 
-static expr sign_bit(expr model)
-{
-    return expr_like(model, (int64_t)(UINT64_C(1) << (model->bits - 1)));
-}
-
 expr reduction_identity(enum op op, expr model)
 {
     const bool wide = model->bits == 64;
@@ -29,16 +24,16 @@ expr reduction_identity(enum op op, expr model)
     case OP_UMIN:
         return expr_like(model, -1);
     case OP_MIN:
-        return expr_complement(sign_bit(model));
+        return expr_complement(expr_sign_bit(model));
     case OP_MAX:
     case OP_FADD: /* negative zero, which unlike zero changes nothing */
-        return sign_bit(model);
+        return expr_sign_bit(model);
     case OP_FMUL:
         return expr_like(model, wide ? INT64_C(0x3ff0000000000000) : 0x3f800000);
     case OP_FMIN:
         return infinity;
     case OP_FMAX:
-        return expr_integer(OP_OR, infinity, sign_bit(model));
+        return expr_integer(OP_OR, infinity, expr_sign_bit(model));
     default:
         return expr_like(model, 0);
     }
@@ -119,7 +114,7 @@ static bool peel_select(struct peeling *peeling, expr select, expr_list *terms)
 
 static expr negated_float(expr value)
 {
-    return expr_integer(OP_XOR, value, sign_bit(value));
+    return expr_integer(OP_XOR, value, expr_sign_bit(value));
 }
 
 static bool peel(struct peeling *peeling, expr chain, expr_list *terms)
@@ -254,6 +249,14 @@ static bool classify(struct plan *plan, struct carry *carry)
         return refuse_recurrence(lift, variable);
     carry->kind = CARRY_LAST;
     return true;
+}
+
+bool keeps_last_values(const struct plan *plan)
+{
+    VECTOR_EACH(carry, &plan->carries)
+        if (carry->kind == CARRY_LAST)
+            return true;
+    return false;
 }
 
 bool carry_needs_vpu(const struct carry *carry)

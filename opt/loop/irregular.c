@@ -40,9 +40,7 @@ bool check_irregular(struct plan *plan, const stream_list *streams)
     /* These go first, since other bails may use what is gathered. */
     const bail_list others = plan->bails;
     expr_list accesses = {0};
-    plan_loads(plan, &accesses);
-    VECTOR_EACH(store, &plan->stores)
-        expr_list_add(&accesses, store->store);
+    plan_accesses(plan, &accesses);
     plan->bails = (bail_list){0};
     VECTOR_EACH(access, &accesses)
         if (is_irregular(lift, (*access)->args[0], 0))

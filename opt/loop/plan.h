@@ -101,12 +101,13 @@ bool policy_finishes(const struct plan *plan);
 expr reduction_identity(enum op op, expr model);
 /* BLOCK may be NULL, for code that is out of sight. */
 bool is_live_at(const struct block *block, const struct variable *variable);
+bool keeps_last_values(const struct plan *plan);
 bool carry_needs_vpu(const struct carry *carry);
 
 /* stream.c */
 bool affine_address(struct lift *lift, expr address, unsigned segment, struct affine *affine);
-/* All that the vector code computes, and the loads in that. */
+/* All that the vector code computes, and the loads and then the stores in that. */
 void plan_roots(const struct plan *plan, expr_list *roots);
-void plan_loads(const struct plan *plan, expr_list *loads);
+void plan_accesses(const struct plan *plan, expr_list *accesses);
 
 #endif

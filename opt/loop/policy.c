@@ -24,12 +24,8 @@ bool policy_considers(const struct opt_options *options, struct lift *lift)
    one lane short of full. */
 bool policy_finishes(const struct plan *plan)
 {
-    if (plan->lift->inners.count || plan->options->size == SIZE_PRIMO)
-        return true;
-    VECTOR_EACH(carry, &plan->carries)
-        if (carry->kind == CARRY_LAST)
-            return false;
-    return true;
+    return plan->lift->inners.count || plan->options->size == SIZE_PRIMO ||
+           !keeps_last_values(plan);
 }
 
 static bool has_count_operand(const struct pim_isa *isa)

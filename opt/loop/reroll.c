@@ -188,14 +188,6 @@ static bool roll_pim(struct plan *plan, item_list *items)
            lift_refuse(plan->lift, "its iterations do not continue each other lane by lane");
 }
 
-static bool keeps_last_values(const struct plan *plan)
-{
-    VECTOR_EACH(carry, &plan->carries)
-        if (carry->kind == CARRY_LAST)
-            return true;
-    return false;
-}
-
 static void keep_as_it_is(struct plan *plan, const item_list *items)
 {
     plan->copies = plan->unroll = 1;
@@ -235,9 +227,7 @@ static void choose_direction(struct plan *plan)
     expr_list accesses = {0};
     size_t rising = 0, falling = 0, still = 0;
     bool scatters = false;
-    plan_loads(plan, &accesses);
-    VECTOR_EACH(store, &plan->stores)
-        expr_list_add(&accesses, store->store);
+    plan_accesses(plan, &accesses);
     VECTOR_EACH(access, &accesses) {
         expr address = (*access)->args[0], base, stride;
         expr iteration = expr_iteration(address->pool, 0);

@@ -44,12 +44,14 @@ void plan_roots(const struct plan *plan, expr_list *roots)
             }
 }
 
-void plan_loads(const struct plan *plan, expr_list *loads)
+void plan_accesses(const struct plan *plan, expr_list *accesses)
 {
     expr_list roots = {0};
     plan_roots(plan, &roots);
     VECTOR_EACH(root, &roots)
-        expr_collect(*root, OP_LOAD, loads);
+        expr_collect(*root, OP_LOAD, accesses);
+    VECTOR_EACH(store, &plan->stores)
+        expr_list_add(accesses, store->store);
 }
 
 static bool can_join(const struct stream *stream, const struct stream *single)
