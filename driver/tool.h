@@ -31,6 +31,7 @@ enum { HANDED_ATOMICS = HANDED(20, FOR_OPT | FOR_AS) };
     {HANDED(7, FOR_OPT), prefix "dump", "PASS,...", "show what pim-opt's passes found"},           \
     {HANDED(8, FOR_OPT | FOR_AS), prefix "syntax", "att|intel", "of assembly that does not say"},  \
     {HANDED(9, FOR_CC), prefix "strict", NULL, "add no flag that changes the compiler's code"},    \
+    {HANDED(13, FOR_LD), prefix "placement", "auto|off", "align and stagger large arrays"},        \
     {HANDED(10, FOR_ALL), prefix "isa", "NAME|FILE", "an instruction set; 'help' lists them"},     \
     {HANDED(11, FOR_ALL), prefix "machine", "NAME|FILE", "the machine; 'help' lists them"},        \
     {HANDED(12, FOR_ALL), prefix "set", "KEY=VALUE", "change a parameter; 'help' lists them"}
