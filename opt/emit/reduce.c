@@ -3,6 +3,8 @@
 
 #include "opt/emit/vector.h"
 
+enum { LEAST_POSTED = 8 };
+
 static vreg filled(struct vectors *vectors, expr constant)
 {
     return vector_emit(vectors, (struct operation){"broadcast_immediate", constant->bits,
@@ -46,22 +48,50 @@ static void keep_where(struct vectors *vectors, expr condition, unsigned bits, v
     vectors->count_register = count_register;
 }
 
+/* Did the input add each term by a fused multiply-add? */
+static bool was_fused(const struct plan *plan, const struct accumulator *accumulator)
+{
+    for (unsigned copy = 0; copy < plan->copies; copy++) {
+        const struct variable *variable = accumulator->owners[copy]->variable;
+        expr link = variable->next;
+        while (link->op == OP_FMADD || link->op == OP_FNMADD)
+            link = link->args[2];
+        if (link != variable->phi)
+            return false;
+    }
+    return plan->options->policy != POLICY_PRIMO;
+}
+
+/* The instruction that adds this chunk's term to TOTAL, with its other sources computed. */
+static struct operation accumulation(struct vectors *vectors, const struct accumulator *accumulator,
+                                     vreg total)
+{
+    expr term = accumulator->term, negation = expr_integer(OP_XOR, term, expr_sign_bit(term));
+    expr product = term->op == OP_FMUL ? term : negation;
+    const char *fused = op_name(product == term ? OP_FMADD : OP_FNMADD);
+    if (product->op == OP_FMUL && was_fused(vectors->plan, accumulator) &&
+        vector_has(vectors, fused, term->bits)) {
+        const vreg a = vector_of(vectors, product->args[0]);
+        const vreg b = vector_of(vectors, product->args[1]);
+        return (struct operation){fused, term->bits, {a, b, total}};
+    }
+    /* The total goes second, so that a minimum or maximum passes over a NaN. */
+    return (struct operation){
+        op_name(accumulator->op), term->bits, {vector_of(vectors, term), total}};
+}
+
 void reductions_update(struct vectors *vectors, struct reductions *reductions)
 {
     const struct plan *plan = vectors->plan;
     struct expr_pool *pool = &plan->lift->pool;
+    const bool is_full = vectors->count_register == PIM_NO_REGISTER;
     for (size_t i = 0; i < plan->accumulators.count; i++) {
-        const struct accumulator *accumulator = &plan->accumulators.items[i];
-        const unsigned bits = accumulator->term->bits;
         const vreg total = reductions->accumulators[i];
-        /* The total goes second, so that a minimum or maximum passes over a NaN. */
-        const vreg next =
-            vector_emit(vectors, (struct operation){op_name(accumulator->op),
-                                                    bits,
-                                                    {vector_of(vectors, accumulator->term), total},
-                                                    .result = plan->counted ? NULL : &total});
-        if (plan->counted)
-            keep_where(vectors, expr_truth(pool, true), bits, next, total);
+        struct operation update = accumulation(vectors, &plan->accumulators.items[i], total);
+        update.result = is_full ? &total : NULL;
+        const vreg next = vector_emit(vectors, update);
+        if (!is_full)
+            keep_where(vectors, expr_truth(pool, true), update.bits, next, total);
     }
     for (size_t i = 0; i < plan->carries.count; i++) {
         const struct carry *carry = &plan->carries.items[i];
@@ -94,6 +124,26 @@ static void deliver(struct vectors *vectors, unsigned bits, vreg source, expr la
 {
     vector_extract(vectors, bits, source, lane);
     host_emit(vectors->host, "mov", sized(place, bits / 8), gpr_operand(X86_RAX, bits / 8));
+}
+
+/* Like deliver for lane 0, but the host waits only when it comes to read PLACE. */
+static void post(struct vectors *vectors, unsigned bits, vreg source, struct operand place)
+{
+    const uint32_t lanes = vectors->lanes;
+    vectors->lanes = 1;
+    vector_emit(vectors, (struct operation){"store", bits, {source}, .memory = place});
+    vectors->lanes = lanes;
+}
+
+/* Fetching each result leaves the VPUs idle between folds. Fetching them from memory costs one
+   miss in all, which pays if there are many, as a vectorized reduction has. */
+static bool posts_results(const struct plan *plan, unsigned bits)
+{
+    size_t results = 0;
+    VECTOR_EACH(carry, &plan->carries)
+        results += carry->kind == CARRY_REDUCTION;
+    return results >= LEAST_POSTED && plan->options->policy != POLICY_PRIMO &&
+           pim_has_size(plan->isa, bits / 8);
 }
 
 /* Which copy of the input's body a lane, or a whole PIM register's worth of lanes, stands for. */
@@ -172,6 +222,8 @@ static void deliver_reduction(struct vectors *vectors, const struct reductions *
     if (is_seldom_stored(vectors->plan->lift, carry->variable))
         update_cell(vectors, carry->variable,
                     differs(fetched(vectors, total), reduction_identity(carry->op, total)), result);
+    else if (posts_results(vectors->plan, result->bits))
+        post(vectors, result->bits, vector_of(vectors, result), place);
     else
         deliver(vectors, result->bits, vector_of(vectors, result), expr_like(vectors->done, 0),
                 place);
