@@ -25,6 +25,13 @@ enum { HANDED_ATOMICS = HANDED(20, FOR_OPT | FOR_AS) };
     {HANDED(1, FOR_OPT), prefix "policy", "auto|primo", "'primo' decides as the PRIMO paper does"},\
     {HANDED(2, FOR_OPT), prefix "vector-size", "auto|primo|BYTES", "how wide rewritten loops are"},\
     {HANDED(3, FOR_OPT), prefix "vpu", "auto|primo|off", "how vaults are chosen"},                 \
+    {HANDED(30, FOR_OPT), prefix "unroll", "auto|N", "vectors whose accesses are batched"},        \
+    {HANDED(31, FOR_OPT), prefix "jam", "auto|N", "outer iterations that share each load"},        \
+    {HANDED(32, FOR_OPT), prefix "pipeline", "on|off", "load a vector long before its use"},       \
+    {HANDED(33, FOR_OPT), prefix "peel", "on|off", "shorten the first vector to align the rest"},  \
+    {HANDED(34, FOR_OPT), prefix "reuse", "on|off", "keep rows in registers across a loop"},       \
+    {HANDED(35, FOR_OPT), prefix "hoist", "on|off", "run a nest's rows behind one guard"},         \
+    {HANDED(36, FOR_OPT), prefix "flatten", "on|off", "join short rows into long vectors"},        \
     {HANDED(4, FOR_OPT), prefix "reassociate", NULL, "allow floating point to be reordered"},      \
     {HANDED(5, FOR_OPT), prefix "exclude", "FUNCTION,...", "keep these functions on the host"},    \
     {HANDED(6, FOR_OPT), prefix "remarks", NULL, "say what became of each loop"},                  \

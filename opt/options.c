@@ -20,17 +20,28 @@ enum {
     OPTION_OFFLOAD,
     OPTION_ATOMICS,
     OPTION_POLICY,
+    OPTION_UNROLL,
+    OPTION_JAM,
+    OPTION_PIPELINE,
+    OPTION_PEEL,
+    OPTION_REUSE,
+    OPTION_HOIST,
+    OPTION_FLATTEN,
     OPTION_REASSOCIATE,
     OPTION_EXCLUDE,
     OPTION_REMARKS,
     OPTION_SUMMARY,
-    OPTION_DUMP
+    OPTION_DUMP,
+    OPTION_COUNT
 };
 
 /* Choices are in the order of their enums. */
 #define VPU_CHOICES "auto|primo|off"
 #define OFFLOAD_CHOICES "auto|always|off"
 #define POLICY_CHOICES "auto|primo"
+#define SWITCH_CHOICES "on|off"
+
+enum { MAX_COPIES = 64 };
 
 static const struct cli_option option_table[] = {
     {OPTION_OUTPUT, "-o", "FILE", "write there, not to standard output"},
@@ -40,6 +51,13 @@ static const struct cli_option option_table[] = {
     {OPTION_OFFLOAD, "--offload", OFFLOAD_CHOICES, "which host loops move to the PIM"},
     {OPTION_ATOMICS, "--offload-atomics", NULL, "do updates of memory in the memory, atomically"},
     {OPTION_POLICY, "--policy", POLICY_CHOICES, "'primo' decides all as the PRIMO paper does"},
+    {OPTION_UNROLL, "--unroll", "auto|N", "vectors whose loads and stores are batched"},
+    {OPTION_JAM, "--jam", "auto|N", "iterations of an enclosing loop that share each load"},
+    {OPTION_PIPELINE, "--pipeline", SWITCH_CHOICES, "load a vector long before it is used"},
+    {OPTION_PEEL, "--peel", SWITCH_CHOICES, "shorten the first vector to align the rest"},
+    {OPTION_REUSE, "--reuse", SWITCH_CHOICES, "keep rows in registers across an enclosing loop"},
+    {OPTION_HOIST, "--hoist", SWITCH_CHOICES, "run a nest's rows behind one guard"},
+    {OPTION_FLATTEN, "--flatten", SWITCH_CHOICES, "join short rows into long vectors"},
     {OPTION_REASSOCIATE, "--reassociate", NULL, "allow floating-point operations to be reordered"},
     {OPTION_EXCLUDE, "--exclude", "FUNCTION,...", "leave the loops of these functions alone"},
     {OPTION_REMARKS, "--remarks", NULL, "say what was done, or why it was not"},
@@ -71,17 +89,38 @@ static void read_dump(struct cli *cli, struct opt_options *options)
     } while (*at++);
 }
 
-static void read_size(struct cli *cli, struct opt_options *options)
+/* False unless the whole value is a decimal number. */
+static bool read_number(const struct cli *cli, uint32_t *number)
 {
     char *end = NULL;
-    const unsigned long long bytes = strtoull(cli->value, &end, 10);
+    const unsigned long long read = strtoull(cli->value, &end, 10);
+    *number = (uint32_t)read;
+    return isdigit((unsigned char)*cli->value) && !*end && read <= UINT32_MAX;
+}
+
+static uint32_t read_copies(struct cli *cli, const char *option)
+{
+    uint32_t copies = 0;
+    if (strcmp(cli->value, "auto") != 0 &&
+        !(read_number(cli, &copies) && copies >= 1 && copies <= MAX_COPIES))
+        diag_error(&cli->diag, "%s takes auto or a number from 1 to %d, not '%s'", option,
+                   MAX_COPIES, cli->value);
+    return copies;
+}
+
+static bool read_switch(struct cli *cli, const char *option)
+{
+    return cli_choice(cli, option, SWITCH_CHOICES) == 0;
+}
+
+static void read_size(struct cli *cli, struct opt_options *options)
+{
     if (strcmp(cli->value, "auto") == 0) {
         options->size = SIZE_AUTO;
     } else if (strcmp(cli->value, "primo") == 0) {
         options->size = SIZE_PRIMO;
-    } else if (isdigit((unsigned char)*cli->value) && !*end && bytes <= UINT32_MAX) {
+    } else if (read_number(cli, &options->fixed_bytes)) {
         options->size = SIZE_FIXED;
-        options->fixed_bytes = (uint32_t)bytes;
     } else {
         diag_error(&cli->diag, "--vector-size takes auto, primo or a number of bytes, not '%s'",
                    cli->value);
@@ -127,6 +166,27 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     case OPTION_POLICY:
         options->policy = (enum policy_choice)cli_choice(cli, "--policy", POLICY_CHOICES);
         break;
+    case OPTION_UNROLL:
+        options->unroll = read_copies(cli, "--unroll");
+        break;
+    case OPTION_JAM:
+        options->jam = read_copies(cli, "--jam");
+        break;
+    case OPTION_PIPELINE:
+        options->pipelines = read_switch(cli, "--pipeline");
+        break;
+    case OPTION_PEEL:
+        options->peels = read_switch(cli, "--peel");
+        break;
+    case OPTION_REUSE:
+        options->reuses = read_switch(cli, "--reuse");
+        break;
+    case OPTION_HOIST:
+        options->hoists = read_switch(cli, "--hoist");
+        break;
+    case OPTION_FLATTEN:
+        options->flattens = read_switch(cli, "--flatten");
+        break;
     case OPTION_REASSOCIATE:
         options->reassociate = true;
         break;
@@ -147,23 +207,39 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     }
 }
 
+/* The policy decides whatever no option does. The paper has none of our passes. */
+static void apply_policy(struct opt_options *options, const bool *given)
+{
+    const bool is_primo = options->policy == POLICY_PRIMO;
+    if (is_primo && !given[OPTION_SIZE])
+        options->size = SIZE_PRIMO;
+    if (is_primo && !given[OPTION_VPU])
+        options->vpu = VPU_PRIMO;
+    if (is_primo && !given[OPTION_UNROLL])
+        options->unroll = 1;
+    if (is_primo && !given[OPTION_JAM])
+        options->jam = 1;
+    options->pipelines |= !is_primo && !given[OPTION_PIPELINE];
+    options->peels |= !is_primo && !given[OPTION_PEEL];
+    options->reuses |= !is_primo && !given[OPTION_REUSE];
+    options->hoists |= !is_primo && !given[OPTION_HOIST];
+    options->flattens |= !is_primo && !given[OPTION_FLATTEN];
+}
+
 bool opt_read_options(struct cli *cli, struct opt_options *options)
 {
     struct target *target = ARENA_NEW(&cli->arena, struct target, 1);
-    bool size_given = false, vpu_given = false;
+    bool given[OPTION_COUNT] = {0};
     *options = (struct opt_options){.assemble.target = target, .output = "-", .excluded = ""};
     for (int id; (id = cli_next(cli)) != CLI_END;) {
-        size_given |= id == OPTION_SIZE;
-        vpu_given |= id == OPTION_VPU;
+        if (id >= 0 && id < OPTION_COUNT)
+            given[id] = true;
         if (!target_option(target, cli, id))
             read_option(cli, id, options);
     }
     if (!options->input)
         options->input = "-";
-    if (options->policy == POLICY_PRIMO && !size_given)
-        options->size = SIZE_PRIMO;
-    if (options->policy == POLICY_PRIMO && !vpu_given)
-        options->vpu = VPU_PRIMO;
+    apply_policy(options, given);
     if (target_resolve(target, &cli->arena, &cli->diag) && options->size == SIZE_FIXED)
         check_size(cli, options);
     if (options->offloads_atomics)

@@ -18,6 +18,8 @@ struct opt_options {
     enum vpu_choice vpu;
     enum offload_choice offload;
     enum policy_choice policy;
+    uint32_t unroll, jam; /* how many copies; 0 leaves the choice to the pass */
+    bool pipelines, peels, reuses, hoists, flattens;
     bool offloads_atomics, reassociate, remarks;
     const char *excluded; /* functions, between commas */
     const char *summary;  /* a file to write, or NULL */

@@ -55,7 +55,7 @@ static bool steps_evenly(struct lift *lift, expr address, struct affine *affine)
         return false;
     if (segment)
         affine->base =
-            expr_add(affine->base, expr_mul(affine->pitch, expr_iteration(&lift->pool, segment)));
+            expr_add(affine->base, expr_mul(affine->pitch, expr_iteration(lift->pool, segment)));
     return true;
 }
 

@@ -1,32 +1,30 @@
-/* The shape of the code that goes in front of a loop:
+/* The code that goes in front of a loop, for one shape:
 
            open a frame below the red zone
            the guard                           -> skip
-           for each size, if it fits:          -> the next size
-               what no chunk changes
-               chunk after chunk               -> out, if a lane bails
-           out: fold the reductions
-           set the carried variables
+           the vector loop, or the parts, or round after round:
+               what the guard could not check  -> out
+               the parts
+           out: set the carried variables
            close the frame, and go to the exit if nothing is left
      skip: close the frame
 
-   The frame's size and the widest lane are known only once it is written, so it
+   The frame's size and the widest lanes are known only once it is written, so it
    is written again until it agrees with what was assumed. */
 
-#include "opt/emit/vector.h"
+#include "opt/emit/chunks.h"
 
 #include "libisa/fat.h"
 
 enum { MAX_DRAFTS = 6, FRAME_ALIGNMENT = 16 };
 
 struct emitter {
-    struct plan *plan;
+    const struct shape *shape;
+    struct plan *plan; /* the shape's input */
     struct host host;
-    struct emitted *emitted;
-    unsigned widest, widest_found;
-    expr total, done, count; /* in lanes */
-    unsigned count_register;
-    struct operand *results;
+    struct vector_loop *loops; /* one for each part, or for the input */
+    size_t loop_count;
+    expr_list required;
     const char *skip;
 };
 
@@ -51,186 +49,140 @@ static expr borrow_variable(struct emitter *emitter, unsigned *chosen)
     for (size_t i = 0; *chosen == X86_GPRS; i++)
         if (!(taken[i / COUNT_OF(candidates)] >> candidates[i % COUNT_OF(candidates)] & 1))
             *chosen = candidates[i % COUNT_OF(candidates)];
-    expr variable = expr_variable(&host->lift->pool, 64, VARIES_CHUNK);
+    expr variable = expr_variable(host->lift->pool, 64, VARIES_CHUNK);
     host_borrow(host, *chosen);
     host_bind(host, variable, gpr_operand(*chosen, 8));
     return variable;
 }
 
-static void require_all(struct emitter *emitter, const expr_list *conditions)
+static bool changes_with_round(const struct emitter *emitter, expr value)
+{
+    expr round = emitter->shape->round;
+    if (!round)
+        return false;
+    VECTOR_EACH(part, &emitter->shape->parts)
+        if (expr_mentions((*part)->lift->outer.trips, round) &&
+            expr_mentions(value, (*part)->iterations))
+            return true;
+    return expr_mentions(value, round);
+}
+
+/* A guard is written twice: before the rounds, and with what is left of it in each. */
+struct guard {
+    struct emitter *emitter;
+    bool is_in_round;
+    const char *otherwise;
+};
+
+static void require(struct guard guard, expr condition)
+{
+    struct emitter *emitter = guard.emitter;
+    if (changes_with_round(emitter, condition) != guard.is_in_round ||
+        (emitter->shape->parts.count && expr_list_has(&emitter->required, condition)))
+        return;
+    expr_list_add(&emitter->required, condition);
+    host_jump_unless(&emitter->host, condition, guard.otherwise);
+}
+
+static void require_all(struct guard guard, const expr_list *conditions)
 {
     VECTOR_EACH(condition, conditions)
-        host_jump_unless(&emitter->host, *condition, emitter->skip);
+        require(guard, *condition);
 }
 
 /* Nothing is loaded here that the input would not load. So the tests that lead into the body
    come before the count, and so do the assumptions that lead into an inner loop. */
-static void emit_guard(struct emitter *emitter)
+static void emit_guard(struct guard guard, const struct plan *plan)
 {
-    const struct plan *plan = emitter->plan;
     const struct lift *lift = plan->lift;
-    struct host *host = &emitter->host;
-    const bool assumes_first = lift->inners.count > 0;
-    require_all(emitter, &lift->openings);
+    struct host *host = &guard.emitter->host;
+    const bool assumes_first = lift->inners.count > 0 || plan != guard.emitter->plan;
+    expr count = expr_offset(lift->outer.trips, plan->beyond_trips);
+    require_all(guard, &lift->openings);
     if (assumes_first)
-        require_all(emitter, &lift->assumptions);
-    if (plan->iterations->op != OP_CONSTANT) {
+        require_all(guard, &lift->assumptions);
+    if (plan->iterations->op != OP_CONSTANT &&
+        changes_with_round(guard.emitter, count) == guard.is_in_round) {
         const struct operand place = host_reserve(host, 8);
-        host_assign(host, place, expr_offset(lift->outer.trips, plan->beyond_trips));
+        host_assign(host, place, count);
         host_bind(host, plan->iterations, place);
     }
     expr most = expr_like(plan->iterations, INT32_MAX / plan->unroll);
-    host_jump_unless(
-        host, expr_at_most(OP_ULT, expr_like(most, plan->least_iterations), plan->iterations),
-        emitter->skip);
-    host_jump_unless(host, expr_compare(OP_ULT, plan->iterations, most), emitter->skip);
+    require(guard, expr_at_most(OP_ULT, expr_like(most, plan->least_iterations), plan->iterations));
+    require(guard, expr_compare(OP_ULT, plan->iterations, most));
     if (!assumes_first)
-        require_all(emitter, &lift->assumptions);
-    require_all(emitter, &plan->checks);
+        require_all(guard, &lift->assumptions);
+    require_all(guard, &plan->checks);
 }
 
-static expr umin(expr a, expr b)
+static void emit_guards(struct guard guard)
 {
-    return expr_integer(OP_UMIN, a, b);
+    emit_guard(guard, guard.emitter->plan);
+    VECTOR_EACH(part, &guard.emitter->shape->parts)
+        emit_guard(guard, *part);
 }
 
-/* The most lanes in a chunk. It holds whole iterations of the input, if it holds one. */
-static expr chunk_lanes(const struct plan *plan, uint32_t lanes)
+static void emit_loops(struct emitter *emitter)
 {
-    if (lanes < plan->unroll || !plan->counted)
-        return expr_like(plan->iterations, lanes);
-    expr iterations = expr_like(plan->iterations, lanes / plan->unroll);
-    return expr_scale(plan->limit ? umin(plan->limit, iterations) : iterations, plan->unroll);
-}
-
-static void emit_chunks(struct emitter *emitter, struct vectors *vectors,
-                        struct reductions *reductions)
-{
-    const struct plan *plan = emitter->plan;
     struct host *host = &emitter->host;
+    struct lift *input = host->lift;
+    for (size_t i = 0; i < emitter->loop_count && !input->refusal; i++) {
+        host->lift = emitter->loops[i].plan->lift;
+        emit_vector_loop(&emitter->loops[i]);
+        input->refusal = host->lift->refusal;
+        host->lift = input;
+    }
+}
+
+static void emit_rounds(struct emitter *emitter)
+{
+    struct host *host = &emitter->host;
+    expr round = emitter->shape->round, next = expr_offset(round, emitter->shape->round_step);
     const char *top = host_new_label(host), *out = host_new_label(host);
-    expr step = chunk_lanes(plan, vectors->lanes), left = expr_sub(emitter->total, emitter->done);
-    if (plan->counted) {
-        host_operand(host, step);
-        host_set(host, emitter->count, umin(emitter->total, step));
-        vectors->count = emitter->count;
-        vectors->count_register = (int)emitter->count_register;
-    }
-
-    host_switch(host, LEVEL_CHUNK);
+    const struct operand place = host_reserve(host, 8);
+    host_bind(host, round, place);
+    host_assign(host, place, expr_like(round, 0));
+    const size_t known = host->bindings.count;
     host_label(host, top);
-    VECTOR_EACH(cut, &plan->cuts)
-        host_set(
-            host, emitter->count,
-            expr_offset(umin(expr_offset(emitter->count, -1), expr_sub(*cut, emitter->done)), 1));
-    emit_body(vectors, reductions, out);
-    host_set(host, emitter->done, expr_add(emitter->done, vectors->count));
-    if (plan->counted) {
-        host_jump_unless(host, expr_compare(OP_ULT, emitter->done, emitter->total), out);
-        host_set(host, emitter->count, umin(left, step));
-        host_jump(host, "mp", top);
-    } else {
-        host_jump_unless(host, expr_compare(OP_ULT, left, step), top);
-    }
+    emit_guards((struct guard){emitter, true, out});
+    emit_loops(emitter);
+    host->bindings.count = known;
+    host_set(host, round, next);
+    host_jump_unless(host, expr_compare(OP_ULT, emitter->plan->iterations, next), top);
     host_label(host, out);
-    host_close_level(host);
+    host->bindings.count = known;
+    host_jump_unless(host, expr_not(expr_compare(OP_EQ, round, expr_like(round, 0))),
+                     emitter->skip);
 }
 
-static void emit_version(struct emitter *emitter, uint32_t lanes)
-{
-    struct plan *plan = emitter->plan;
-    struct host *host = &emitter->host;
-    struct vectors vectors = {host,
-                              plan,
-                              lanes,
-                              PIM_NO_REGISTER,
-                              emitter->done,
-                              expr_like(emitter->done, lanes),
-                              host->setting->first_register};
-    struct reductions reductions;
-    reductions_start(&vectors, &reductions);
-    emit_chunks(emitter, &vectors, &reductions);
-    if (plan->bails.count)
-        host_jump_unless(host,
-                         expr_not(expr_compare(OP_EQ, emitter->done, expr_like(emitter->done, 0))),
-                         emitter->skip);
-    reductions_finish(&vectors, &reductions, emitter->results);
-    if (vectors.widest > emitter->widest_found)
-        emitter->widest_found = vectors.widest;
-}
-
-/* Why the loop cannot have this many lanes; NULL if it can. */
-static const char *objection_to(const struct plan *plan, uint32_t lanes)
-{
-    const struct lift *lift = plan->lift;
-    if (lanes == 0)
-        return "its lanes are wider than the vector size";
-    if (lift->pim_isa &&
-        (lanes == lift->pim_lanes || (lanes <= plan->unroll && plan->options->size != SIZE_FIXED)))
-        return "it is that wide already";
-    const bool divides =
-        lanes < plan->unroll
-            ? plan->unroll % lanes == 0 && !plan->accumulators.count && !plan->bails.count
-            : lanes % plan->unroll == 0 ||
-                  (plan->counted && !(lift->pim_isa && plan->accumulators.count));
-    return divides ? NULL : "its iterations do not fit the vector size evenly";
-}
-
-static void emit_versions(struct emitter *emitter)
+/* How many iterations of the input have been done, and whether that is all. */
+static expr iterations_done(const struct emitter *emitter, expr *is_all)
 {
     const struct plan *plan = emitter->plan;
-    struct host *host = &emitter->host;
-    const char *end = host_new_label(host), *objection = "it is too short";
-    expr room = plan->limit ? expr_scale(umin(plan->limit, plan->iterations), plan->unroll)
-                            : emitter->total;
-    expr fits = expr_truth(room->pool, false);
-    for (size_t i = 0; i < plan->size_count && !expr_is(fits, -1); i++) {
-        const uint32_t lanes = plan->sizes[i] / (emitter->widest / 8);
-        if (objection_to(plan, lanes)) {
-            objection = objection_to(plan, lanes);
-            continue;
-        }
-        fits = plan->counted ? expr_truth(room->pool, true)
-                             : expr_at_most(OP_ULT, expr_like(room, lanes), room);
-        if (expr_is(fits, 0))
-            continue;
-        const char *next = host_new_label(host);
-        host_jump_unless(host, fits, next);
-        const size_t known = host->bindings.count;
-        emit_version(emitter, lanes);
-        host->bindings.count = known;
-        emitter->emitted->least_bytes = plan->sizes[i];
-        if (!emitter->emitted->most_bytes)
-            emitter->emitted->most_bytes = plan->sizes[i];
-        if (!expr_is(fits, -1)) {
-            host_jump(host, "mp", end);
-            host_label(host, next);
-        }
+    const struct vector_loop *loop = emitter->loops;
+    expr round = emitter->shape->round;
+    *is_all = expr_truth(plan->lift->pool, true);
+    if (round) {
+        *is_all = expr_compare(OP_EQ, round, plan->iterations);
+        return round;
     }
-    if (!emitter->emitted->most_bytes)
-        lift_refuse(host->lift, "%s", objection);
-    if (!expr_is(fits, -1))
-        host_jump(host, "mp", emitter->skip);
-    if (!plan->counted)
-        host_label(host, end);
+    if (emitter->shape->parts.count || (plan->counted && !plan->bails.count))
+        return plan->iterations;
+    *is_all = expr_compare(OP_EQ, loop->done, loop->total);
+    return expr_integer(OP_UDIV, loop->done, expr_like(loop->done, plan->unroll));
 }
 
 static void emit_ending(struct emitter *emitter)
 {
     const struct plan *plan = emitter->plan;
     struct host *host = &emitter->host;
-    const bool does_all = plan->counted && !plan->bails.count;
-    expr iterations =
-        does_all ? plan->iterations
-                 : expr_integer(OP_UDIV, emitter->done, expr_like(emitter->done, plan->unroll));
-    emit_carries(host, plan, iterations, emitter->results,
-                 !plan->finishes ? plan->lift->outer.loop->header
-                 : does_all      ? exit_block(plan)
-                                 : NULL);
+    expr is_all, iterations = iterations_done(emitter, &is_all);
+    emit_carries(host, plan, iterations, emitter->loops->results,
+                 !plan->finishes       ? plan->lift->outer.loop->header
+                 : expr_is(is_all, -1) ? exit_block(plan)
+                                       : NULL);
     if (plan->finishes) {
-        if (!does_all)
-            host_jump_unless(host, expr_compare(OP_EQ, emitter->done, emitter->total),
-                             emitter->skip);
+        host_jump_unless(host, is_all, emitter->skip);
         host_close_frame(host, live_gprs(plan));
         host_jump(host, "mp", host->setting->exit_label);
         if (host->setting->cfi_follows_rsp)
@@ -240,58 +192,98 @@ static void emit_ending(struct emitter *emitter)
     host_close_frame(host, plan->lift->outer.loop->header->live_in.gprs);
 }
 
-static void emit_draft(struct emitter *emitter)
+static void prepare_loops(struct emitter *emitter, struct emitted *emitted)
 {
-    const struct plan *plan = emitter->plan;
     struct host *host = &emitter->host;
-    unsigned done_register;
+    unsigned done_register, count_register;
+    expr done = borrow_variable(emitter, &done_register);
+    expr count = borrow_variable(emitter, &count_register);
+    for (size_t i = 0; i < emitter->loop_count; i++) {
+        struct vector_loop *loop = &emitter->loops[i];
+        struct plan *plan = loop->plan;
+        *loop = (struct vector_loop){
+            .plan = plan,
+            .host = host,
+            .emitted = emitted,
+            .widest = loop->widest_found,
+            .widest_found = loop->widest_found,
+            .total = expr_scale(plan->iterations, plan->unroll),
+            .done = done,
+            .count = count,
+            .count_register = count_register,
+            .results = ARENA_NEW(host->lift->arena, struct operand, plan->carries.count),
+            .skip = emitter->skip};
+        for (size_t j = 0; j < plan->carries.count; j++)
+            if (carry_needs_vpu(&plan->carries.items[j]))
+                loop->results[j] = host_reserve(host, 8);
+    }
+}
+
+static void emit_draft(struct emitter *emitter, struct emitted *emitted)
+{
+    struct host *host = &emitter->host;
     for (enum level level = 0; level < LEVEL_COUNT; level++)
         host->code[level].arena = host->lift->arena;
     for (unsigned gpr = X86_RAX; gpr <= X86_RDX; gpr++)
         host_borrow(host, gpr);
-    emitter->done = borrow_variable(emitter, &done_register);
-    emitter->count = borrow_variable(emitter, &emitter->count_register);
-    emitter->total = expr_scale(plan->iterations, plan->unroll);
     emitter->skip = host_new_label(host);
-    emitter->results = ARENA_NEW(host->lift->arena, struct operand, plan->carries.count);
-    for (size_t i = 0; i < plan->carries.count; i++)
-        if (carry_needs_vpu(&plan->carries.items[i]))
-            emitter->results[i] = host_reserve(host, 8);
+    prepare_loops(emitter, emitted);
 
-    host_open_frame(host, live_gprs(plan));
-    emit_guard(emitter);
-    host_operand(host, emitter->total);
-    host_set(host, emitter->done, expr_like(emitter->done, 0));
-    emit_versions(emitter);
+    host_open_frame(host, live_gprs(emitter->plan));
+    emit_guards((struct guard){emitter, false, emitter->skip});
+    if (emitter->shape->round)
+        emit_rounds(emitter);
+    else
+        emit_loops(emitter);
     emit_ending(emitter);
 }
 
-bool emit_loop(struct plan *plan, const struct setting *setting, struct emitted *emitted)
+/* A first guess at the widest lane. */
+static unsigned widest_result(const struct plan *plan)
 {
-    struct frame frame = {0};
     unsigned widest = 32;
     VECTOR_EACH(store, &plan->stores)
         widest = store->store->bits > widest ? store->store->bits : widest;
     VECTOR_EACH(accumulator, &plan->accumulators) {
         if (plan->lift->pim_isa && !is_pim_slot(accumulator->owners[0]->variable->slot))
-            return lift_refuse(plan->lift, "it also reduces into a host register");
+            lift_refuse(plan->lift, "it also reduces into a host register");
         widest = accumulator->term->bits > widest ? accumulator->term->bits : widest;
     }
+    return widest;
+}
 
-    for (int draft = 0; draft < MAX_DRAFTS && !plan->lift->refusal; draft++) {
-        *emitted = (struct emitted){0};
-        struct emitter emitter = {
-            plan, {plan->lift, setting, .assumed = frame}, emitted, widest, widest};
-        emit_draft(&emitter);
-        struct frame found = emitter.host.actual;
-        found.bytes = FAT_RED_ZONE_BYTES +
-                      (found.bytes + FRAME_ALIGNMENT - 1) / FRAME_ALIGNMENT * FRAME_ALIGNMENT;
-        emitted->text = text_string(&emitter.host.code[LEVEL_SETUP]);
-        if (emitter.widest_found == widest && found.bytes == frame.bytes &&
-            found.read == frame.read && found.written == frame.written)
-            return !plan->lift->refusal;
-        frame = found;
-        widest = emitter.widest_found;
+static bool is_settled(const struct emitter *emitter, struct frame found)
+{
+    const struct frame assumed = emitter->host.assumed;
+    for (size_t i = 0; i < emitter->loop_count; i++)
+        if (emitter->loops[i].widest != emitter->loops[i].widest_found)
+            return false;
+    return found.bytes == assumed.bytes && found.read == assumed.read &&
+           found.written == assumed.written;
+}
+
+bool emit_shape(const struct shape *shape, const struct setting *setting, struct emitted *emitted)
+{
+    struct lift *lift = shape->input->lift;
+    const size_t count = shape->parts.count ? shape->parts.count : 1;
+    struct vector_loop *loops = ARENA_NEW(lift->arena, struct vector_loop, count);
+    for (size_t i = 0; i < count; i++) {
+        loops[i].plan = shape->parts.count ? shape->parts.items[i] : shape->input;
+        loops[i].widest_found = widest_result(loops[i].plan);
     }
-    return lift_refuse(plan->lift, "its vector code does not settle");
+
+    struct frame frame = {0};
+    for (int draft = 0; draft < MAX_DRAFTS && !lift->refusal; draft++) {
+        struct emitter emitter = {
+            shape, shape->input, {lift, setting, .assumed = frame}, loops, count};
+        *emitted = (struct emitted){0};
+        emit_draft(&emitter, emitted);
+        frame = emitter.host.actual;
+        frame.bytes = FAT_RED_ZONE_BYTES +
+                      (frame.bytes + FRAME_ALIGNMENT - 1) / FRAME_ALIGNMENT * FRAME_ALIGNMENT;
+        emitted->text = text_string(&emitter.host.code[LEVEL_SETUP]);
+        if (is_settled(&emitter, frame))
+            return !lift->refusal;
+    }
+    return lift_refuse(lift, "its vector code does not settle");
 }

@@ -3,7 +3,7 @@
 #ifndef OPT_EMIT_EMIT_H
 #define OPT_EMIT_EMIT_H
 
-#include "opt/loop/plan.h"
+#include "opt/nest/shape.h"
 
 #define LABEL_PREFIX ".Lpim"
 
@@ -21,7 +21,7 @@ struct emitted {
     uint32_t least_bytes, most_bytes; /* the vector sizes in it */
 };
 
-/* False, with the lift's refusal set, if the ISA cannot do it. */
-bool emit_loop(struct plan *plan, const struct setting *setting, struct emitted *emitted);
+/* False, with the input's refusal set, if the ISA cannot do it. */
+bool emit_shape(const struct shape *shape, const struct setting *setting, struct emitted *emitted);
 
 #endif

@@ -14,7 +14,7 @@ typedef VECTOR(struct update) update_list;
 static expr value_of(struct host *host, const struct plan *plan, const struct carry *carry,
                      expr iterations, const struct operand *results)
 {
-    struct expr_pool *pool = &host->lift->pool;
+    struct expr_pool *pool = host->lift->pool;
     if (carry->kind == CARRY_FORMULA)
         return expr_substitute(carry->value, expr_iteration(pool, 0), iterations);
     VECTOR_EACH(other, &plan->carries)

@@ -83,7 +83,7 @@ static struct operation accumulation(struct vectors *vectors, const struct accum
 void reductions_update(struct vectors *vectors, struct reductions *reductions)
 {
     const struct plan *plan = vectors->plan;
-    struct expr_pool *pool = &plan->lift->pool;
+    struct expr_pool *pool = plan->lift->pool;
     const bool is_full = vectors->count_register == PIM_NO_REGISTER;
     for (size_t i = 0; i < plan->accumulators.count; i++) {
         const vreg total = reductions->accumulators[i];

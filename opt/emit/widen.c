@@ -33,8 +33,7 @@ void vector_close_level(struct vectors *vectors)
 
 expr vector_name(struct vectors *vectors, unsigned bits, vreg in)
 {
-    expr name =
-        expr_variable(&vectors->plan->lift->pool, bits, VARIES_CHUNK | HAS_DATA | NEEDS_VPU);
+    expr name = expr_variable(vectors->plan->lift->pool, bits, VARIES_CHUNK | HAS_DATA | NEEDS_VPU);
     vector_hold(vectors, name, in);
     return name;
 }

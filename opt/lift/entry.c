@@ -22,9 +22,9 @@ typedef VECTOR(const struct block *) block_list;
 expr entry_value(struct lift *lift, unsigned slot)
 {
     if (is_pim_slot(slot))
-        return expr_leaf(&lift->pool, OP_TILE, lift->pim_registers[slot - SLOT_PIM].bits, slot,
+        return expr_leaf(lift->pool, OP_TILE, lift->pim_registers[slot - SLOT_PIM].bits, slot,
                          NEEDS_VPU);
-    return expr_leaf(&lift->pool, OP_ENTRY, 64, slot, 0);
+    return expr_leaf(lift->pool, OP_ENTRY, 64, slot, 0);
 }
 
 static void add_writes(const struct survey_section *section, const struct survey_insn *insn,
@@ -96,14 +96,14 @@ static void forget(struct lift *lift, struct state *state, const struct x86_regi
         if (slot >= SLOT_FLAG && slot < SLOT_VECTOR)
             state->slots[slot] = lift->unknown_flag;
         else if (slot_halves(set, slot))
-            state->slots[slot] = expr_opaque(&lift->pool, 64);
+            state->slots[slot] = expr_opaque(lift->pool, 64);
     }
 }
 
 static void execute_link(struct lift *lift, const struct link *link, struct state *state)
 {
     const struct block *block = link->block;
-    struct step step = {lift, state, expr_truth(&lift->pool, true), block->section};
+    struct step step = {lift, state, expr_truth(lift->pool, true), block->section};
     for (size_t i = 0; i < block->insn_count; i++) {
         const struct state before = *state;
         step_execute(&step, &block->insns[i]);
@@ -116,7 +116,7 @@ static void execute_link(struct lift *lift, const struct link *link, struct stat
         lift->refusal = NULL;
     }
     if (link->enters_parent)
-        lift->first_moving = lift->pool.unique_count;
+        lift->first_moving = lift->pool->unique_count;
     forget(lift, state, &link->forgotten);
     if (link->passes_pim)
         follow_broadcasts(lift, NULL);
@@ -208,7 +208,7 @@ static void forget_dead(struct lift *lift, const struct x86_registers *live, str
         expr *value = &found->slots[slot];
         if (halves == 3 || (*value)->bits != 64)
             continue;
-        expr unknown = expr_opaque(&lift->pool, 64);
+        expr unknown = expr_opaque(lift->pool, 64);
         *value = expr_pair(expr_half(halves & 1 ? *value : unknown, 0),
                            expr_half(halves & 2 ? *value : unknown, 1));
     }
@@ -236,7 +236,7 @@ void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, s
     lift->before_loop = false;
     lift->vector_slots = vector_slots;
     lift->divisions.count = 0;
-    if (lift->pool.exhausted) {
+    if (lift->pool->exhausted) {
         lift->earlier_loads.count = 0;
         return;
     }

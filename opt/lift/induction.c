@@ -33,7 +33,7 @@ static void add_variable(struct solver *solver, unsigned slot, unsigned half, un
     const unsigned segment = solver->body->segment;
     const unsigned traits = VARIES_OUTER | (segment ? VARIES_INNER : 0) | HAS_DATA | NEEDS_VPU;
     struct variable variable = {slot, half};
-    variable.phi = expr_leaf(&solver->lift->pool, OP_PHI, bits,
+    variable.phi = expr_leaf(solver->lift->pool, OP_PHI, bits,
                              (segment * SLOT_COUNT + slot) * 2 + half, traits);
     variable.initial = variable_part(&solver->entry, &variable);
     VECTOR_PUSH(solver->lift->arena, &solver->body->variables, variable);
@@ -286,7 +286,7 @@ static bool find_cells(struct solver *solver)
             continue;
         if (lift->cell_count == MAX_CELLS)
             return lift_refuse(lift, "it keeps more than %d variables in memory", MAX_CELLS);
-        expr always = expr_truth(&lift->pool, true);
+        expr always = expr_truth(lift->pool, true);
         const unsigned segment = solver->body->segment, bits = 8 * store->bytes;
         lift->segment = segment ? segment - 1 : 0;
         solver->entry.slots[SLOT_CELL + lift->cell_count] =

@@ -87,7 +87,7 @@ const struct block *run_inner_loop(struct lift *lift, const struct loop *loop, s
     lift->cell_count = first_cell;
     for (unsigned i = first_cell; i < end_cell; i++) {
         memory_store(lift, state, lift->cells[i].address, state->slots[SLOT_CELL + i],
-                     expr_truth(&lift->pool, true));
+                     expr_truth(lift->pool, true));
         state->slots[SLOT_CELL + i] = NULL;
     }
     return exit->to;

@@ -120,8 +120,9 @@ bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loo
                   struct lift *lift)
 {
     *lift = (struct lift){.arena = arena, .flow = flow, .outer.loop = loop, .vector_slots = 2};
-    expr_pool_init(&lift->pool, arena);
-    lift->unknown_flag = expr_opaque(&lift->pool, 1);
+    lift->pool = ARENA_NEW(arena, struct expr_pool, 1);
+    expr_pool_init(lift->pool, arena);
+    lift->unknown_flag = expr_opaque(lift->pool, 1);
     lift->retries = loop->children.count > 0;
     if (!check_shape(lift, loop) || !scan_pim_instructions(lift, loop))
         return false;
@@ -158,11 +159,10 @@ static void check_in_step(struct lift *lift, const struct state *entry)
 
 bool lift_loop(struct lift *lift)
 {
-    struct lift fresh = *lift;
+    const struct lift fresh = *lift;
     struct state entry;
     for (uint16_t in_step = lift->outer.loop->header->live_in.gprs, strays = 1; strays;
          in_step &= (uint16_t)~strays) {
-        fresh.pool = lift->pool;
         *lift = fresh;
         entry_state(lift, lift->outer.loop, in_step, &entry);
         solve_loop(lift, &lift->outer, &entry);

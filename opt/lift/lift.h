@@ -110,7 +110,7 @@ struct range {
 
 struct lift {
     struct arena *arena;
-    struct expr_pool pool;
+    struct expr_pool *pool; /* shared with its views */
     const struct flow *flow;
     const char *refusal; /* the first reason to leave the loop alone */
     bool is_tangled;     /* it is one that the compiler's own optimizations may have caused */

@@ -52,7 +52,7 @@ static expr literal_at(struct lift *lift, expr address, unsigned bits)
             return NULL;
     int64_t number = 0;
     memcpy(&number, section->bytes + offset, bits / 8);
-    return expr_constant(&lift->pool, bits, number);
+    return expr_constant(lift->pool, bits, number);
 }
 
 /* Reading the frame or this file's own data when the input would not is harmless. */
@@ -95,7 +95,7 @@ static expr unknown_at(struct lift *lift, expr address, unsigned bits)
     VECTOR_PUSH(lift->arena, &lift->earlier_loads, {address, .bytes = bits / 8});
     const bool is_steady = expr_variable_part(address)->op == OP_SYMBOL ||
                            expr_variable_part(address)->op == OP_VARIABLE;
-    return is_steady ? expr_variable(&lift->pool, bits, 0) : expr_opaque(&lift->pool, bits);
+    return is_steady ? expr_variable(lift->pool, bits, 0) : expr_opaque(lift->pool, bits);
 }
 
 bool find_certain_loads(struct lift *lift, size_t first)
@@ -125,17 +125,17 @@ expr memory_load(struct lift *lift, const struct state *state, expr address, uns
         return literal;
     if (lift->before_loop)
         return expr_is(condition, -1) ? unknown_at(lift, address, bits)
-                                      : expr_opaque(&lift->pool, bits);
+                                      : expr_opaque(lift->pool, bits);
     int64_t offset;
     for (unsigned i = 0; i < lift->cell_count; i++)
         if (holds(lift->cells[i].address, lift->cells[i].bits / 8, address, bits / 8, &offset))
             return part_of(state->slots[SLOT_CELL + i], offset, bits);
 
     if (is_always_readable(lift, address, bits / 8))
-        condition = expr_truth(&lift->pool, true);
+        condition = expr_truth(lift->pool, true);
     else
         lift->effects++;
-    expr always = expr_truth(&lift->pool, true);
+    expr always = expr_truth(lift->pool, true);
     if (condition != always && expr_varies(address) &&
         expr_list_has(&lift->certain_loads, expr_load(bits, address, always, lift->segment)))
         condition = always;

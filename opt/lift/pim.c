@@ -197,7 +197,7 @@ static bool access_memory(struct step *step, const struct arguments *arguments)
     if (stores && arguments->source_count == 0)
         return false;
     const unsigned bits = stores ? arguments->sources[0]->bits : arguments->result_bits;
-    expr lane = expr_lane(&step->lift->pool), offset;
+    expr lane = expr_lane(step->lift->pool), offset;
     if (does(insn, "load") || does(insn, "store"))
         offset = expr_scale(lane, bits / 8);
     else if (arguments->scalar && (does(insn, "load_strided") || does(insn, "store_strided")))
@@ -258,7 +258,7 @@ static expr compute(struct step *step, const struct arguments *arguments)
     const struct pim_insn *insn = step->insn->pim;
     const expr *sources = arguments->sources;
     if (does(insn, "index"))
-        return expr_lane(&step->lift->pool);
+        return expr_lane(step->lift->pool);
     if (arguments->source_count == 0)
         return does(insn, "broadcast_gpr") || does(insn, "broadcast_xmm") ||
                        does(insn, "broadcast_immediate")

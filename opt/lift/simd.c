@@ -32,7 +32,7 @@ bool simd_is(const struct simd *simd, const char *names)
 
 expr simd_enabled(const struct simd *simd, unsigned element)
 {
-    return simd->mask ? mask_bit(simd->mask, element) : expr_truth(&simd->step->lift->pool, true);
+    return simd->mask ? mask_bit(simd->mask, element) : expr_truth(simd->step->lift->pool, true);
 }
 
 static expr element_of(const expr *slots, unsigned bits, unsigned element)

@@ -6,7 +6,7 @@
 
 expr step_constant(const struct step *step, unsigned bits, int64_t number)
 {
-    return expr_constant(&step->lift->pool, bits, number);
+    return expr_constant(step->lift->pool, bits, number);
 }
 
 static const char *mnemonic_of(const struct step *step)
@@ -32,7 +32,7 @@ void step_forget_flags(struct step *step)
 expr step_symbol(struct step *step, const struct survey_symbol *symbol)
 {
     if (symbol && symbol->name)
-        return expr_symbol(&step->lift->pool, symbol);
+        return expr_symbol(step->lift->pool, symbol);
     lift_refuse(step->lift, "it uses an address that has no name");
     return step_constant(step, 64, 0);
 }

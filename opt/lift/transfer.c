@@ -62,7 +62,7 @@ static bool broadcast(const struct simd *simd)
 
     /* The one element is read if any lane wants it. */
     struct simd reading = *simd;
-    expr wanted = expr_truth(&simd->step->lift->pool, false);
+    expr wanted = expr_truth(simd->step->lift->pool, false);
     struct elements result = {bits, simd->width / bits};
     for (unsigned i = 0; i < result.count; i++)
         wanted = expr_or(wanted, simd_enabled(simd, i));

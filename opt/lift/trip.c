@@ -21,7 +21,7 @@ static bool split_side(struct lift *lift, const struct body *body, expr value, s
     if (!has_closed_form(value, body->segment))
         return lift_refuse(lift, "when it exits depends on its data");
     value = widen_indices(lift, value, varying, true);
-    if (expr_linear(value, expr_iteration(&lift->pool, body->segment), &side->base, &side->slope) &&
+    if (expr_linear(value, expr_iteration(lift->pool, body->segment), &side->base, &side->slope) &&
         !((side->base->traits | side->slope->traits) & varying))
         return true;
     return lift_refuse(lift, "the value that its exit tests does not step evenly");

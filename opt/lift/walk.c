@@ -149,7 +149,7 @@ bool walk_body(struct lift *lift, struct body *body)
     find_loops_ahead(&walk);
     body->exits.count = 0;
     run_block(&walk, loop->header,
-              &(struct arrival){expr_truth(&lift->pool, true), copy_state(lift, &body->start)});
+              &(struct arrival){expr_truth(lift->pool, true), copy_state(lift, &body->start)});
 
     for (walk.current = 1; walk.current < loop->blocks.count && !lift->refusal; walk.current++) {
         const struct block *block = loop->blocks.items[walk.current];
@@ -159,7 +159,7 @@ bool walk_body(struct lift *lift, struct body *body)
         else if (arrival->state)
             run_block(&walk, block, arrival);
     }
-    if (lift->pool.exhausted)
+    if (lift->pool->exhausted)
         return lift_refuse(lift, "its conditions are too involved");
     if (lift->refusal || !walk.arrivals[0].state)
         return lift_refuse(lift, "it never repeats");

@@ -209,7 +209,7 @@ static bool classify_reduction(struct plan *plan, struct carry *carry)
 static expr formula_for(struct lift *lift, const struct variable *variable, int depth)
 {
     expr_list phis = {0};
-    expr next = variable->next, iteration = expr_iteration(&lift->pool, 0);
+    expr next = variable->next, iteration = expr_iteration(lift->pool, 0);
     expr_collect(next, OP_PHI, &phis);
     VECTOR_EACH(phi, &phis) {
         const struct variable *other = variable_of(&lift->outer, *phi);
@@ -300,7 +300,7 @@ static void choose_iterations(struct plan *plan)
         if (exit->state && !exit->is_last)
             plan->beyond_trips = -1;
     expr count = expr_offset(outer->trips, plan->beyond_trips);
-    plan->iterations = count->op == OP_CONSTANT ? count : expr_variable(&plan->lift->pool, 64, 0);
+    plan->iterations = count->op == OP_CONSTANT ? count : expr_variable(plan->lift->pool, 64, 0);
 }
 
 bool plan_carries(struct plan *plan)
@@ -318,7 +318,7 @@ bool plan_carries(struct plan *plan)
     const struct block *header = outer->loop->header;
     VECTOR_EACH(variable, &outer->variables)
         if ((plan->finishes && is_live_at(outer->exits.items->to, variable)) ||
-            (lift->bails.count && is_live_at(header, variable)))
+            ((lift->bails.count || plan->stops_early) && is_live_at(header, variable)))
             VECTOR_PUSH(lift->arena, &roots, variable->phi);
     phis_of_nest(lift, outer, &roots, &wanted);
 

@@ -22,7 +22,7 @@ struct tester {
 
 static expr number(const struct tester *tester, int64_t value)
 {
-    return expr_constant(&tester->lift->pool, 64, value);
+    return expr_constant(tester->lift->pool, 64, value);
 }
 
 /* By the difference, so that a common base cancels. */
@@ -147,7 +147,7 @@ static struct interval span_of(const struct stream *stream, const struct member 
 static expr keeps_own_order(struct tester *tester, const struct stream *store,
                             const struct stream *other)
 {
-    expr condition = expr_truth(&tester->lift->pool, true);
+    expr condition = expr_truth(tester->lift->pool, true);
     const bool stays_in_register = store->segment % 2 && expr_is(other->affine.pitch, 0);
     if (store->segment != other->segment || (store == other && store->is_cell))
         return condition;
@@ -158,7 +158,7 @@ static expr keeps_own_order(struct tester *tester, const struct stream *store,
             if (!follows(a, b))
                 continue;
             if (store->affine.pitch != other->affine.pitch || tester->lift->pim_isa)
-                return expr_truth(&tester->lift->pool, false);
+                return expr_truth(tester->lift->pool, false);
             condition = expr_and(condition, apart(span_of(store, a), span_of(other, b)));
         }
     return condition;
@@ -250,7 +250,7 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
     if (is_aligned || lies_between(store, other) || (other->is_store && other < store))
         return;
 
-    expr separate = store == other ? expr_truth(&tester->lift->pool, false)
+    expr separate = store == other ? expr_truth(tester->lift->pool, false)
                                    : apart(stream_whole(tester->plan, store),
                                            stream_whole(tester->plan, other));
     if (tester->lift->inners.count && meets_next_row(tester->lift, store, other))
@@ -336,6 +336,14 @@ static bool check_stream(struct tester *tester, const struct stream *stream)
     return true;
 }
 
+bool plan_ranges(struct plan *plan)
+{
+    struct tester tester = {plan, plan->lift};
+    VECTOR_EACH(range, &plan->lift->ranges)
+        check_range(&tester, *range);
+    return !plan->lift->refusal;
+}
+
 bool plan_guard(struct plan *plan)
 {
     struct lift *lift = plan->lift;
@@ -346,8 +354,7 @@ bool plan_guard(struct plan *plan)
     VECTOR_EACH(stream, &streams)
         if (!check_stream(&tester, stream))
             return false;
-    VECTOR_EACH(range, &lift->ranges)
-        check_range(&tester, *range);
+    plan_ranges(plan);
 
     VECTOR_EACH(store, &streams)
         VECTOR_EACH(other, &streams)
@@ -364,5 +371,5 @@ bool plan_guard(struct plan *plan)
                 lift_refuse(lift, "its counter would wrap round or pass its bound");
         }
     return !lift->refusal &&
-           (!lift->pool.exhausted || lift_refuse(lift, "its guard is too involved"));
+           (!lift->pool->exhausted || lift_refuse(lift, "its guard is too involved"));
 }

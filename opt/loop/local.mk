@@ -3,12 +3,16 @@ noinst_LIBRARIES += opt/libloop.a
 opt_libloop_a_SOURCES = \
 	opt/emit/access.c \
 	opt/emit/body.c \
+	opt/emit/body.h \
+	opt/emit/chunks.c \
+	opt/emit/chunks.h \
 	opt/emit/compute.c \
 	opt/emit/emit.c \
 	opt/emit/emit.h \
 	opt/emit/host.c \
 	opt/emit/host.h \
 	opt/emit/idiom.c \
+	opt/emit/inner.c \
 	opt/emit/instruction.c \
 	opt/emit/leave.c \
 	opt/emit/reduce.c \
@@ -59,5 +63,9 @@ opt_libloop_a_SOURCES = \
 	opt/loop/shortcut.h \
 	opt/loop/stream.c \
 	opt/loop/stream.h \
-	opt/loop/worth.c
+	opt/loop/worth.c \
+	opt/nest/shape.c \
+	opt/nest/shape.h \
+	opt/nest/view.c \
+	opt/nest/view.h
 LOOP_LIBS = opt/libloop.a $(FLOW_LIBS)

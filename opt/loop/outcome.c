@@ -6,33 +6,42 @@
 
 #include <inttypes.h>
 
-const char *describe_plan(struct arena *arena, const struct plan *plan, const struct emitted *code)
+static void describe_plan(const struct plan *plan, struct text *text)
 {
     const struct lift *lift = plan->lift;
-    struct text text = {.arena = arena};
-    text_printf(&text, "%s ", lift->pim_isa ? "resized to" : "offloaded at");
-    if (code->least_bytes != code->most_bytes)
-        text_printf(&text, "%u to ", code->least_bytes);
-    text_printf(&text, "%u bytes", code->most_bytes);
     if (lift->inners.count == 1)
-        text_puts(&text, ", around its inner loop");
+        text_puts(text, ", around its inner loop");
     else if (lift->inners.count)
-        text_printf(&text, ", around its %zu inner loops", lift->inners.count);
+        text_printf(text, ", around its %zu inner loops", lift->inners.count);
     if (plan->copies > 1)
-        text_printf(&text, ", rolled up from %u copies", plan->copies);
+        text_printf(text, ", rolled up from %u copies", plan->copies);
     if (plan->accumulators.count)
-        text_printf(&text, ", with a %sreduction",
+        text_printf(text, ", with a %sreduction",
                     op_is_float(plan->accumulators.items->op) ? "reassociated " : "");
     if (plan->scattered)
-        text_printf(&text, ", with %zu strided or indexed access%s", plan->scattered,
+        text_printf(text, ", with %zu strided or indexed access%s", plan->scattered,
                     plan->scattered == 1 ? "" : "es");
     if (plan->weighs_work)
-        text_printf(&text, ", when it runs %" PRId64 " times or more%s", plan->least_iterations,
+        text_printf(text, ", when it runs %" PRId64 " times or more%s", plan->least_iterations,
                     lift->inners.count ? " over enough data" : "");
-    return text_string(&text);
 }
 
-void dump_plan(const struct plan *plan, struct text *text)
+void describe_shape(const struct shape *shape, const struct emitted *code, struct text *remark)
+{
+    if (remark->length)
+        text_puts(remark, "; or else at ");
+    else
+        text_puts(remark, shape->input->lift->pim_isa ? "resized to " : "offloaded at ");
+    if (code->least_bytes != code->most_bytes)
+        text_printf(remark, "%u to ", code->least_bytes);
+    text_printf(remark, "%u bytes", code->most_bytes);
+    if (shape->manner)
+        text_printf(remark, ", %s", shape->manner);
+    else
+        describe_plan(shape->input, remark);
+}
+
+static void dump_plan(const struct plan *plan, struct text *text)
 {
     expr_list roots = {0};
     plan_roots(plan, &roots);
@@ -51,6 +60,17 @@ void dump_plan(const struct plan *plan, struct text *text)
             expr_print(text, *item);
             text_puts(text, "\n");
         }
+}
+
+void dump_shape(const struct shape *shape, struct text *text)
+{
+    if (shape->manner)
+        text_printf(text, "  %s:\n", shape->manner);
+    dump_plan(shape->input, text);
+    VECTOR_EACH(part, &shape->parts) {
+        text_printf(text, "  part %d:\n", (int)(part - shape->parts.items) + 1);
+        dump_plan(*part, text);
+    }
 }
 
 /* A compiler gives the exit test the line of the "for"; in assembly, the top says most. */

@@ -12,8 +12,9 @@ struct outcome {
     bool is_tangled;  /* the lift's flag */
 };
 
-const char *describe_plan(struct arena *arena, const struct plan *plan, const struct emitted *code);
-void dump_plan(const struct plan *plan, struct text *text);
+/* Adds to the loop's remark, which may describe other shapes already. */
+void describe_shape(const struct shape *shape, const struct emitted *code, struct text *remark);
+void dump_shape(const struct shape *shape, struct text *text);
 
 /* OUTCOMES has one for each of the flow's loops. */
 void report_outcomes(struct arena *arena, const struct flow *flow, const struct outcome *outcomes,

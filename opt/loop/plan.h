@@ -57,6 +57,7 @@ struct plan {
     const struct pim_isa *isa;
 
     bool finishes;
+    bool stops_early;     /* it may hand the rest to the original at any iteration, as on a bail */
     int64_t beyond_trips; /* iterations to run, less the trip count: 1, 0 or -1 */
     expr iterations;      /* that number, as a constant or a variable */
     VECTOR(struct carry) carries;
@@ -92,6 +93,9 @@ bool plan_lanes(struct plan *plan);   /* reroll.c */
 bool plan_sizes(struct plan *plan);   /* policy.c */
 bool plan_guard(struct plan *plan);   /* depend.c */
 bool plan_worth(struct plan *plan);   /* worth.c */
+
+/* depend.c: only that part of the guard which keeps 32-bit indices in range. */
+bool plan_ranges(struct plan *plan);
 
 /* policy.c */
 bool policy_considers(const struct opt_options *options, struct lift *lift);

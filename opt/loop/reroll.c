@@ -48,10 +48,10 @@ static struct item *find_instance(const struct plan *plan, item_list *items,
                                   const struct item *model, expr rolled, unsigned copy)
 {
     struct lift *lift = plan->lift;
-    expr iteration = expr_iteration(&lift->pool, 0);
+    expr iteration = expr_iteration(lift->pool, 0);
     expr lane = expr_offset(expr_scale(iteration, plan->unroll), copy * lift->pim_lanes);
     if (lift->pim_lanes > 1)
-        lane = expr_add(lane, expr_lane(&lift->pool));
+        lane = expr_add(lane, expr_lane(lift->pool));
     expr instance = expr_substitute(rolled, iteration, lane);
     VECTOR_EACH(item, items)
         if (!item->taken && item->value == instance && item->kind == model->kind &&
@@ -179,7 +179,7 @@ static bool roll_pim(struct plan *plan, item_list *items)
 {
     if (roll_somehow(plan, items, 1))
         return true;
-    expr lane = expr_lane(&plan->lift->pool);
+    expr lane = expr_lane(plan->lift->pool);
     expr backwards = expr_sub(expr_like(lane, plan->lift->pim_lanes - 1), lane);
     VECTOR_EACH(item, items)
         item->value = expr_substitute(item->value, lane, backwards);

@@ -142,31 +142,78 @@ static bool beats_inner_loops(struct rewriter *rewriter, const struct plan *plan
            lift_refuse(plan->lift, "its inner loops are widened instead");
 }
 
-static bool try_plan(struct rewriter *rewriter, struct lift *lift,
-                     const struct placement *placement, bool finishes)
+/* The code in front of one loop, as it grows shape by shape. */
+struct front {
+    struct rewriter *rewriter;
+    const struct placement *placement;
+    const char *prefix, *exit_label;
+    struct text code, remark;
+    size_t shapes, scattered;
+    bool finishes;
+};
+
+static bool add_shape(struct front *front, const struct shape *shape)
+{
+    struct rewriter *rewriter = front->rewriter;
+    const struct plan *plan = shape->input;
+    const size_t statement = front->placement->statement;
+    const struct setting setting = {
+        rewriter->flow->survey->source.statements.items[statement].dialect,
+        rewriter->cfi_follows_rsp[statement],
+        front->shapes ? arena_printf(plan->lift->arena, "%s%zu_", front->prefix, front->shapes)
+                      : front->prefix,
+        front->exit_label, rewriter->first_register};
+    struct emitted code;
+    if (!emit_shape(shape, &setting, &code))
+        return false;
+    if (opt_dumps(rewriter->options, "plan"))
+        dump_shape(shape, &rewriter->diag->text);
+    text_puts(&front->code, with_shortcut(plan, &setting, code.text));
+    describe_shape(shape, &code, &front->remark);
+    front->shapes++;
+    front->scattered = plan->scattered;
+    front->finishes |= plan->finishes;
+    return true;
+}
+
+static bool add_as_written(struct front *front, struct plan nest, bool finishes)
+{
+    nest.finishes = finishes;
+    const struct shape *shape = shape_as_written(&nest);
+    if (!shape || (beats_inner_loops(front->rewriter, shape->input) && add_shape(front, shape)))
+        return shape != NULL;
+    nest.lift->refusal = shape->input->lift->refusal;
+    nest.lift->is_tangled = shape->input->lift->is_tangled;
+    return false;
+}
+
+static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
+                       const struct placement *placement)
 {
     const struct opt_options *options = rewriter->options;
-    const struct source *source = &rewriter->flow->survey->source;
-    struct plan plan = {lift, options, isa_for(options, lift), finishes};
+    const struct plan nest = {lift, options, isa_for(options, lift), placement->can_finish};
     const char *prefix = arena_printf(lift->arena, LABEL_PREFIX "%lu_", rewriter->next_label);
-    const struct setting setting = {source->statements.items[placement->statement].dialect,
-                                    rewriter->cfi_follows_rsp[placement->statement], prefix,
-                                    finishes ? arena_printf(lift->arena, "%sexit", prefix) : NULL,
-                                    rewriter->first_register};
-    struct emitted code;
-    lift->is_tangled = false;
-    if (!plan_carries(&plan) || (finishes && !policy_finishes(&plan)) || !plan_lanes(&plan) ||
-        !plan_sizes(&plan) || !plan_guard(&plan) || !plan_worth(&plan) ||
-        !beats_inner_loops(rewriter, &plan) || !emit_loop(&plan, &setting, &code))
+    struct front front = {rewriter,
+                          placement,
+                          prefix,
+                          arena_printf(lift->arena, "%sexit", prefix),
+                          {.arena = lift->arena},
+                          {.arena = rewriter->arena}};
+    shape_list shapes = {0};
+    find_shapes(&nest, &shapes);
+    VECTOR_EACH(shape, &shapes)
+        add_shape(&front, *shape);
+    if (!(nest.finishes && add_as_written(&front, nest, true)))
+        add_as_written(&front, nest, false);
+    if (!front.shapes)
         return false;
 
-    if (opt_dumps(options, "plan"))
-        dump_plan(&plan, &rewriter->diag->text);
-    place_code(lift, placement, with_shortcut(&plan, &setting, code.text),
-               arena_printf(lift->arena, "%sloop", prefix), setting.exit_label, rewriter->edits);
+    place_code(lift, placement, text_string(&front.code),
+               arena_printf(lift->arena, "%sloop", prefix),
+               front.finishes ? front.exit_label : NULL, rewriter->edits);
     rewriter->next_label++;
     *outcome_of(rewriter, lift->outer.loop) =
-        (struct outcome){describe_plan(rewriter->arena, &plan, &code), true, plan.scattered};
+        (struct outcome){text_string(&front.remark), true, front.scattered};
     return true;
 }
 
@@ -187,15 +234,7 @@ static bool try_loop(struct rewriter *rewriter, struct arena *arena, const struc
         return lift_refuse(lift, "one of its PIM registers is a part of another");
     if (is_near_short_jump(loop->header))
         return lift_refuse(lift, "a 'loop' or 'jrcxz' near it could not jump over the new code");
-    if (!find_placement(lift, &placement))
-        return false;
-
-    const size_t ranges = lift->ranges.count;
-    if (placement.can_finish && try_plan(rewriter, lift, &placement, true))
-        return true;
-    lift->refusal = NULL;
-    lift->ranges.count = ranges;
-    return try_plan(rewriter, lift, &placement, false);
+    return find_placement(lift, &placement) && try_shapes(rewriter, lift, &placement);
 }
 
 static void rewrite_nest(struct rewriter *rewriter, const struct loop *loop)

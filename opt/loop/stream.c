@@ -7,7 +7,7 @@ enum { MAX_SPREAD = 1024 };
 
 bool affine_address(struct lift *lift, expr address, unsigned segment, struct affine *affine)
 {
-    struct expr_pool *pool = &lift->pool;
+    struct expr_pool *pool = lift->pool;
     const size_t ranges = lift->ranges.count;
     expr counter = lift->pim_isa ? expr_lane(pool) : expr_iteration(pool, segment | 1);
     address = widen_indices(lift, address, VARIES_ANYHOW, false);

@@ -99,7 +99,7 @@ static void weigh_row(struct plan *plan, const stream_list *streams, int64_t eno
     if (least > plan->least_iterations)
         plan->least_iterations = least;
     if (plan->iterations->op == OP_CONSTANT)
-        demand(plan, expr_truth(&plan->lift->pool, plan->iterations->number >= least),
+        demand(plan, expr_truth(plan->lift->pool, plan->iterations->number >= least),
                "its data would stay in the host's caches");
 }
 

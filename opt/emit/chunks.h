@@ -1,0 +1,21 @@
+/* One plan's vector loop, inside a frame that is open and behind a guard that has passed. */
+
+#ifndef OPT_EMIT_CHUNKS_H
+#define OPT_EMIT_CHUNKS_H
+
+#include "opt/emit/vector.h"
+
+struct vector_loop {
+    struct plan *plan;
+    struct host *host;
+    struct emitted *emitted;
+    unsigned widest, widest_found; /* lane, in bits: as assumed, and as it turns out */
+    expr total, done, count;       /* in lanes; the last two are variables in registers */
+    unsigned count_register;
+    struct operand *results; /* one for each carry */
+    const char *skip;        /* where to go if nothing was done */
+};
+
+void emit_vector_loop(struct vector_loop *loop);
+
+#endif

@@ -1,0 +1,118 @@
+/* Planning shapes and their parts. */
+
+#include "opt/nest/shape.h"
+
+#include "opt/nest/view.h"
+
+static struct shape *blank_shape(const struct plan *nest)
+{
+    struct shape *shape = ARENA_NEW(nest->lift->arena, struct shape, 1);
+    shape->input = ARENA_NEW(nest->lift->arena, struct plan, 1);
+    *shape->input = *nest;
+    shape->input->lift = lift_copy(nest->lift);
+    return shape;
+}
+
+static bool plan_work(struct plan *plan)
+{
+    return plan_lanes(plan) && plan_sizes(plan) && plan_guard(plan);
+}
+
+struct shape *shape_as_written(const struct plan *nest)
+{
+    struct shape *shape = blank_shape(nest);
+    struct plan *plan = shape->input;
+    plan->lift->is_tangled = false;
+    if (plan_carries(plan) && (!plan->finishes || policy_finishes(plan)) && plan_work(plan) &&
+        shape_worth(shape))
+        return shape;
+    nest->lift->refusal = plan->lift->refusal;
+    nest->lift->is_tangled = plan->lift->is_tangled;
+    return NULL;
+}
+
+static bool can_check(const expr_list *conditions)
+{
+    VECTOR_EACH(condition, conditions)
+        if ((*condition)->traits & (VARIES_ANYHOW | NEEDS_VPU) || expr_is(*condition, 0))
+            return false;
+    return true;
+}
+
+/* What is assumed of each iteration is checked in the round that does it. */
+static void assume_by_round(const struct shape *shape)
+{
+    struct lift *lift = shape->input->lift;
+    expr iteration = expr_iteration(lift->pool, 0);
+    expr_list restated = {0};
+    VECTOR_EACH(assumption, &lift->assumptions)
+        for (int64_t i = 0; i < shape->round_step; i++)
+            expr_list_add(&restated,
+                          expr_substitute(*assumption, iteration, expr_offset(shape->round, i)));
+    lift->assumptions = restated;
+}
+
+struct shape *shape_new(const struct plan *nest, const char *manner, int64_t round_step)
+{
+    struct shape *shape = blank_shape(nest);
+    struct plan *input = shape->input;
+    shape->manner = manner;
+    shape->round_step = round_step;
+    shape->round = round_step ? expr_variable(input->lift->pool, 64, 0) : NULL;
+    input->stops_early = round_step != 0;
+    input->unroll = input->copies = 1;
+    input->least_iterations = round_step ? round_step : 1;
+    if (!plan_carries(input))
+        return NULL;
+    VECTOR_EACH(carry, &input->carries)
+        if (carry->kind != CARRY_FORMULA || carry->variable->slot >= SLOT_CELL)
+            return NULL;
+    if (round_step)
+        assume_by_round(shape);
+    const struct lift *lift = input->lift;
+    return can_check(&lift->openings) && can_check(&lift->assumptions) && !lift->bails.count ? shape
+                                                                                             : NULL;
+}
+
+struct plan *shape_add_part(struct shape *shape, struct lift *view)
+{
+    struct plan *part = ARENA_NEW(view->arena, struct plan, 1);
+    expr count = expr_offset(view->outer.trips, 1);
+    *part = (struct plan){view, shape->input->options, shape->input->isa, .finishes = true,
+                          .beyond_trips = 1};
+    part->iterations = count->op == OP_CONSTANT ? count : expr_variable(view->pool, 64, 0);
+    /* Nothing can take over in the middle of a part. */
+    if (!plan_work(part) || !part->counted || part->bails.count)
+        return NULL;
+    VECTOR_PUSH(view->arena, &shape->parts, part);
+    return part;
+}
+
+bool shape_worth(struct shape *shape)
+{
+    return plan_worth(shape->parts.count ? shape->parts.items[shape->parts.count - 1]
+                                         : shape->input);
+}
+
+bool shape_offer(struct shape *shape, shape_list *shapes)
+{
+    struct plan *input = shape->input;
+    if (!plan_ranges(input) || !can_check(&input->checks) || !shape_worth(shape) ||
+        input->lift->pool->exhausted)
+        return false;
+    VECTOR_PUSH(input->lift->arena, shapes, shape);
+    return true;
+}
+
+void find_shapes(const struct plan *nest, shape_list *shapes)
+{
+    static shaper *const shapers[] = {NULL};
+    struct plan unfinished = *nest;
+    unfinished.finishes = false;
+    for (size_t i = 0; shapers[i] && nest->lift->outer.loop->children.count; i++) {
+        const size_t known = shapes->count;
+        shapers[i](nest, shapes);
+        if (shapes->count == known && nest->finishes)
+            shapers[i](&unfinished, shapes);
+    }
+}

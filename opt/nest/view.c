@@ -1,0 +1,79 @@
+/* Making views, and restating expressions for them. */
+
+#include "opt/nest/view.h"
+
+/* Without spare room, the next push moves a vector's items elsewhere. */
+#define UNSHARE(vector) ((vector).capacity = (vector).count)
+
+struct lift *lift_copy(const struct lift *lift)
+{
+    struct lift *copy = ARENA_NEW(lift->arena, struct lift, 1);
+    *copy = *lift;
+    copy->refusal = NULL;
+    UNSHARE(copy->inners);
+    UNSHARE(copy->accesses);
+    UNSHARE(copy->ranges);
+    UNSHARE(copy->openings);
+    UNSHARE(copy->assumptions);
+    return copy;
+}
+
+#define EMPTY(vector) ((vector).capacity = (vector).count = 0)
+
+struct lift *view_new(const struct lift *lift, expr iterations)
+{
+    struct lift *view = lift_copy(lift);
+    view->outer = (struct body){lift->outer.loop, .trips = expr_offset(iterations, -1)};
+    view->cell_count = view->reload_depth = 0;
+    EMPTY(view->inners);
+    EMPTY(view->accesses);
+    EMPTY(view->ranges);
+    EMPTY(view->openings);
+    EMPTY(view->assumptions);
+    EMPTY(view->bails);
+    EMPTY(view->divisions);
+    return view;
+}
+
+struct body *view_add_inner(struct lift *view, expr iterations)
+{
+    struct body *inner = ARENA_NEW(view->arena, struct body, 1);
+    inner->segment = 2 * (unsigned)view->inners.count + 1;
+    inner->trips = expr_offset(iterations, -1);
+    VECTOR_PUSH(view->arena, &view->inners, inner);
+    return inner;
+}
+
+void restate_as(struct restatement *restatement, expr from, expr to)
+{
+    VECTOR_PUSH(from->pool->arena, &restatement->from, from);
+    VECTOR_PUSH(from->pool->arena, &restatement->to, to);
+}
+
+static expr replace(expr node, void *data)
+{
+    const struct restatement *restatement = data;
+    for (size_t i = 0; i < restatement->from.count; i++)
+        if (node == restatement->from.items[i])
+            return restatement->to.items[i];
+    if (node->op == OP_LOAD)
+        return expr_load(node->bits, restated(restatement, node->args[0]),
+                         restated(restatement, node->args[1]), restatement->segment);
+    return NULL;
+}
+
+expr restated(const struct restatement *restatement, expr value)
+{
+    struct restatement copy = *restatement;
+    return expr_rewrite(value, replace, &copy);
+}
+
+struct access restated_access(const struct restatement *restatement, const struct access *access)
+{
+    struct access result = *access;
+    result.address = restated(restatement, access->address);
+    result.condition = restated(restatement, access->condition);
+    result.value = access->value ? restated(restatement, access->value) : NULL;
+    result.segment = restatement->segment;
+    return result;
+}

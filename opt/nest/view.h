@@ -1,0 +1,30 @@
+/* Views: a lifted loop restated, so that other iterations become the lanes.
+
+   A view is a lift that no instructions spell. It shares its original's expressions
+   and entry state, and has its own counts, accesses and inner loops. */
+
+#ifndef OPT_NEST_VIEW_H
+#define OPT_NEST_VIEW_H
+
+#include "opt/lift/lift.h"
+
+/* A copy whose lists can grow, and which can be refused, without the original's being so. */
+struct lift *lift_copy(const struct lift *lift);
+
+/* A view that runs ITERATIONS times and as yet does nothing. */
+struct lift *view_new(const struct lift *lift, expr iterations);
+
+/* Gives it another inner loop, as yet with no variables. */
+struct body *view_add_inner(struct lift *view, expr iterations);
+
+/* Replacements that are all made at once. Any other load moves to SEGMENT. */
+struct restatement {
+    unsigned segment;
+    expr_list from, to;
+};
+
+void restate_as(struct restatement *restatement, expr from, expr to);
+expr restated(const struct restatement *restatement, expr value);
+struct access restated_access(const struct restatement *restatement, const struct access *access);
+
+#endif
