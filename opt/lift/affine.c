@@ -7,9 +7,8 @@
 #include "opt/lift/lift.h"
 
 struct widening {
-    struct lift *lift;
     unsigned varying;
-    bool tests_exit;
+    range_list *assumed;
 };
 
 static expr widen_extension(expr node, void *data)
@@ -35,12 +34,12 @@ static expr widen_extension(expr node, void *data)
     /* The constant goes outside, so that neighbouring elements share a base. */
     wide =
         expr_offset(expr_add(wide, expr_sext(expr_variable_part(base))), expr_constant_part(base));
-    VECTOR_PUSH(widening->lift->arena, &widening->lift->ranges,
-                {wide, node->op == OP_SEXT, widening->tests_exit});
+    if (widening->assumed)
+        VECTOR_PUSH(node->pool->arena, widening->assumed, {wide, node->op == OP_SEXT});
     return wide;
 }
 
-expr widen_indices(struct lift *lift, expr value, unsigned varying, bool tests_exit)
+expr widen_indices(expr value, unsigned varying, range_list *assumed)
 {
-    return expr_rewrite(value, widen_extension, &(struct widening){lift, varying, tests_exit});
+    return expr_rewrite(value, widen_extension, &(struct widening){varying, assumed});
 }

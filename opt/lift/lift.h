@@ -108,6 +108,8 @@ struct range {
     bool tests_exit; /* so it must hold in the iteration that exits, too */
 };
 
+typedef VECTOR(struct range) range_list;
+
 struct lift {
     struct arena *arena;
     struct expr_pool *pool; /* shared with its views */
@@ -118,7 +120,7 @@ struct lift {
     struct body outer;
     VECTOR(struct body *) inners;
     VECTOR(struct access) accesses;
-    VECTOR(struct range) ranges;
+    range_list ranges;
     expr_list openings;      /* checked first: the input gets to the end of its first iteration */
     expr_list assumptions;   /* for the guard to check */
     expr_list bails;         /* conditions on which an iteration must be left to the host */
@@ -199,8 +201,9 @@ bool find_certain_loads(struct lift *lift, size_t first);
 /* trip.c */
 bool count_trips(struct lift *lift, struct body *body);
 
-/* affine.c: moves sign and zero extensions inside sums, noting the ranges assumed.
-   The parts that are not iteration or lane numbers must have none of VARYING. */
-expr widen_indices(struct lift *lift, expr value, unsigned varying, bool tests_exit);
+/* affine.c: moves sign and zero extensions inside sums, and adds the ranges that this assumes
+   to ASSUMED, unless that is NULL. The parts that are not iteration or lane numbers must have
+   none of VARYING. */
+expr widen_indices(expr value, unsigned varying, range_list *assumed);
 
 #endif

@@ -20,7 +20,11 @@ static bool split_side(struct lift *lift, const struct body *body, expr value, s
     const unsigned varying = body->segment ? VARIES_INNER : VARIES_ANYHOW;
     if (!has_closed_form(value, body->segment))
         return lift_refuse(lift, "when it exits depends on its data");
-    value = widen_indices(lift, value, varying, true);
+    range_list assumed = {0};
+    value = widen_indices(value, varying, &assumed);
+    VECTOR_EACH(range, &assumed)
+        VECTOR_PUSH(lift->arena, &lift->ranges,
+                    {range->value, range->is_signed, .tests_exit = true});
     if (expr_linear(value, expr_iteration(lift->pool, body->segment), &side->base, &side->slope) &&
         !((side->base->traits | side->slope->traits) & varying))
         return true;

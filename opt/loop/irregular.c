@@ -7,10 +7,7 @@
 static bool is_irregular(struct lift *lift, expr address, unsigned segment)
 {
     struct affine affine;
-    const size_t ranges = lift->ranges.count;
-    const bool is_affine = affine_address(lift, address, segment, &affine);
-    lift->ranges.count = ranges;
-    return !is_affine;
+    return !affine_address(lift, address, segment, &affine);
 }
 
 static void bail_if_inside(struct plan *plan, expr access, const struct stream *stream)

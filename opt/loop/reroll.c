@@ -118,12 +118,10 @@ static expr widen_address(expr node, void *data)
     if ((node->op != OP_LOAD && node->op != OP_STORE) || !expr_varies(node))
         return expr_varies(node) ? NULL : node;
     struct affine affine;
-    const size_t ranges = lift->ranges.count;
     if (!affine_address(lift, node->args[0], 0, &affine))
         return NULL;
-    expr address = widen_indices(lift, node->args[0], VARIES_ANYHOW, false);
+    expr address = widen_indices(node->args[0], VARIES_ANYHOW, NULL);
     expr condition = expr_rewrite(node->args[1], widen_address, lift);
-    lift->ranges.count = ranges;
     return node->op == OP_LOAD
                ? expr_load(node->bits, address, condition, 0)
                : expr_store(address, condition, expr_rewrite(node->args[2], widen_address, lift));
@@ -231,9 +229,7 @@ static void choose_direction(struct plan *plan)
     VECTOR_EACH(access, &accesses) {
         expr address = (*access)->args[0], base, stride;
         expr iteration = expr_iteration(address->pool, 0);
-        const size_t ranges = plan->lift->ranges.count;
-        address = widen_indices(plan->lift, address, VARIES_ANYHOW, false);
-        plan->lift->ranges.count = ranges;
+        address = widen_indices(address, VARIES_ANYHOW, NULL);
         if (!expr_linear(address, iteration, &base, &stride) ||
             (base->traits | stride->traits) & VARIES_OUTER) {
             scatters |= (*access)->op == OP_STORE;

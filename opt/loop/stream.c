@@ -8,16 +8,12 @@ enum { MAX_SPREAD = 1024 };
 bool affine_address(struct lift *lift, expr address, unsigned segment, struct affine *affine)
 {
     struct expr_pool *pool = lift->pool;
-    const size_t ranges = lift->ranges.count;
     expr counter = lift->pim_isa ? expr_lane(pool) : expr_iteration(pool, segment | 1);
-    address = widen_indices(lift, address, VARIES_ANYHOW, false);
-    if (expr_linear(address, expr_iteration(pool, 0), &affine->base, &affine->stride) &&
-        expr_linear(affine->base, counter, &affine->base, &affine->pitch) &&
-        !((affine->base->traits | affine->stride->traits | affine->pitch->traits) &
-          (VARIES_ANYHOW | NEEDS_VPU)))
-        return true;
-    lift->ranges.count = ranges;
-    return false;
+    address = widen_indices(address, VARIES_ANYHOW, NULL);
+    return expr_linear(address, expr_iteration(pool, 0), &affine->base, &affine->stride) &&
+           expr_linear(affine->base, counter, &affine->base, &affine->pitch) &&
+           !((affine->base->traits | affine->stride->traits | affine->pitch->traits) &
+             (VARIES_ANYHOW | NEEDS_VPU));
 }
 
 void plan_roots(const struct plan *plan, expr_list *roots)
@@ -103,6 +99,7 @@ bool find_streams(struct plan *plan, stream_list *streams)
         struct stream single = {0}, *stream = NULL;
         if (!affine_address(lift, access->address, access->segment, &affine))
             continue;
+        widen_indices(access->address, VARIES_ANYHOW, &lift->ranges); /* for the guard */
         if (!describe(lift, access, affine, &single))
             return false;
         VECTOR_EACH(known, streams)
