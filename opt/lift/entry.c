@@ -141,7 +141,29 @@ static void relate(const expr *values, expr *names, size_t count)
     }
 }
 
-static void relate_gprs(const struct state *found, struct state *state)
+static int64_t leading_coefficient(expr value)
+{
+    return value->op == OP_SUM ? value->coefficients[0] : 1;
+}
+
+/* Compilers keep a row's length both in elements and in bytes. Restates the larger in NAMES. */
+static void relate_multiples(const expr *values, expr *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int64_t largest = 1, distance;
+        for (size_t j = 0; j < count && !is_absolute(values[i]); j++) {
+            const int64_t unit = leading_coefficient(values[j]);
+            const int64_t factor = unit > 0 ? leading_coefficient(values[i]) / unit : 0;
+            if (factor != INT64_MIN && (factor < 0 ? -factor : factor) > largest &&
+                expr_distance(values[i], expr_scale(values[j], factor), &distance)) {
+                largest = factor < 0 ? -factor : factor;
+                names[i] = expr_offset(expr_scale(names[j], factor), distance);
+            }
+        }
+    }
+}
+
+static void relate_gprs(const struct lift *lift, const struct state *found, struct state *state)
 {
     /* With rsp first, an address in the frame is known as one. */
     expr values[X86_GPRS], names[X86_GPRS];
@@ -150,6 +172,8 @@ static void relate_gprs(const struct state *found, struct state *state)
         names[i] = state->slots[SLOT_GPR + (i + X86_RSP) % X86_GPRS];
     }
     relate(values, names, X86_GPRS);
+    if (lift->retries)
+        relate_multiples(values, names, X86_GPRS);
     for (unsigned i = 0; i < X86_GPRS; i++)
         state->slots[SLOT_GPR + (i + X86_RSP) % X86_GPRS] = names[i];
 }
@@ -246,7 +270,7 @@ void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, s
     if (lift->retries)
         allow_for_iterations(lift, loop, in_step, &found);
     forget_dead(lift, &loop->header->live_in, &found);
-    relate_gprs(&found, state);
+    relate_gprs(lift, &found, state);
     for (unsigned slot = SLOT_MASK; slot < SLOT_FLAG; slot++)
         relate(&found.slots[slot], &state->slots[slot], 1);
     for (unsigned slot = SLOT_VECTOR; slot < SLOT_PIM; slot += SLOTS_PER_VECTOR)

@@ -73,6 +73,8 @@ struct access {
     bool is_cell; /* stands for all the loads and stores of one */
 };
 
+typedef VECTOR(struct access) access_list;
+
 /* A slot that the loop writes, or one half of it. */
 struct variable {
     unsigned slot, half;
@@ -119,7 +121,7 @@ struct lift {
 
     struct body outer;
     VECTOR(struct body *) inners;
-    VECTOR(struct access) accesses;
+    access_list accesses;
     range_list ranges;
     expr_list openings;      /* checked first: the input gets to the end of its first iteration */
     expr_list assumptions;   /* for the guard to check */

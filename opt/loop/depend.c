@@ -205,6 +205,21 @@ static expr columns_apart(struct tester *tester, const struct stream *a, const s
     return condition;
 }
 
+/* Both go down the same rows, in bands of columns that do not meet. */
+static expr side_by_side(const struct plan *plan, const struct stream *a, const struct stream *b)
+{
+    struct interval bands[2];
+    for (int side = 0; side < 2; side++) {
+        struct stream top = side ? *b : *a;
+        top.pitches = expr_like(top.pitches, 0);
+        bands[side] = stream_whole(plan, &top);
+    }
+    expr pitch = expr_abs(a->affine.pitch);
+    return expr_and(apart(bands[0], bands[1]),
+                    expr_and(at_most(expr_sub(bands[0].high, bands[1].low), pitch),
+                             at_most(expr_sub(bands[1].high, bands[0].low), pitch)));
+}
+
 /* One iteration's row is the next one's neighbour, as in a Gauss-Seidel sweep. The guard
    would find that too, but every time, and the user would be told that the loop was offloaded. */
 static bool meets_next_row(struct lift *lift, const struct stream *a, const struct stream *b)
@@ -255,6 +270,8 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
                                            stream_whole(tester->plan, other));
     if (tester->lift->inners.count && meets_next_row(tester->lift, store, other))
         lift_refuse(tester->lift, "each iteration uses the row that its neighbour stores");
+    if (expr_is(b->stride, 0) && a->pitch == b->pitch && !expr_is(a->pitch, 0))
+        separate = expr_or(separate, side_by_side(tester->plan, store, other));
     expr same_stride = expr_compare(OP_EQ, a->stride, b->stride);
     if (!expr_is(a->stride, 0) && !expr_is(b->stride, 0) && !expr_is(same_stride, 0)) {
         expr lanes_apart = expr_or(rows_apart(store, other), columns_apart(tester, store, other));

@@ -64,6 +64,9 @@ opt_libloop_a_SOURCES = \
 	opt/loop/stream.c \
 	opt/loop/stream.h \
 	opt/loop/worth.c \
+	opt/nest/flatten.c \
+	opt/nest/interchange.c \
+	opt/nest/interchange.h \
 	opt/nest/shape.c \
 	opt/nest/shape.h \
 	opt/nest/view.c \

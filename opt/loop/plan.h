@@ -101,6 +101,9 @@ bool plan_ranges(struct plan *plan);
 bool policy_considers(const struct opt_options *options, struct lift *lift);
 bool policy_finishes(const struct plan *plan);
 
+/* reroll.c: does a later store of its segment go to the same place? */
+bool is_superseded(const struct lift *lift, const struct access *store);
+
 /* carried.c */
 expr reduction_identity(enum op op, expr model);
 /* BLOCK may be NULL, for code that is out of sight. */

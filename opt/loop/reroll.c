@@ -127,7 +127,7 @@ static expr widen_address(expr node, void *data)
                : expr_store(address, condition, expr_rewrite(node->args[2], widen_address, lift));
 }
 
-static bool is_superseded(const struct lift *lift, const struct access *store)
+bool is_superseded(const struct lift *lift, const struct access *store)
 {
     for (const struct access *later = store + 1;
          later < lift->accesses.items + lift->accesses.count; later++)

@@ -2,6 +2,7 @@
 
 #include "opt/nest/shape.h"
 
+#include "opt/nest/interchange.h"
 #include "opt/nest/view.h"
 
 static struct shape *blank_shape(const struct plan *nest)
@@ -106,7 +107,7 @@ bool shape_offer(struct shape *shape, shape_list *shapes)
 
 void find_shapes(const struct plan *nest, shape_list *shapes)
 {
-    static shaper *const shapers[] = {NULL};
+    static shaper *const shapers[] = {add_interchanged, add_flattened, NULL};
     struct plan unfinished = *nest;
     unfinished.finishes = false;
     for (size_t i = 0; shapers[i] && nest->lift->outer.loop->children.count; i++) {

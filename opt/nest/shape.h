@@ -47,6 +47,8 @@ bool shape_worth(struct shape *shape);
 /* Each adds the shapes of its kind that NEST can take, the best first. */
 typedef void shaper(const struct plan *nest, shape_list *shapes);
 
+shaper add_flattened; /* flatten.c */
+
 /* All of them but the one as written. */
 shaper find_shapes;
 

@@ -44,6 +44,22 @@ struct body *view_add_inner(struct lift *view, expr iterations)
     return inner;
 }
 
+expr access_expr(const struct access *access)
+{
+    return expr_store(access->address, access->condition,
+                      access->value ? access->value : access->address);
+}
+
+bool is_memoryless(const struct lift *lift)
+{
+    expr_list carried = {0};
+    VECTOR_EACH(access, &lift->accesses) {
+        expr_collect(access_expr(access), OP_PHI, &carried);
+        expr_collect(access_expr(access), OP_FINAL, &carried);
+    }
+    return !carried.count;
+}
+
 void restate_as(struct restatement *restatement, expr from, expr to)
 {
     VECTOR_PUSH(from->pool->arena, &restatement->from, from);
@@ -56,9 +72,9 @@ static expr replace(expr node, void *data)
     for (size_t i = 0; i < restatement->from.count; i++)
         if (node == restatement->from.items[i])
             return restatement->to.items[i];
-    if (node->op == OP_LOAD)
+    if (node->op == OP_LOAD && restatement->segment != KEEP_SEGMENTS)
         return expr_load(node->bits, restated(restatement, node->args[0]),
-                         restated(restatement, node->args[1]), restatement->segment);
+                         restated(restatement, node->args[1]), (unsigned)restatement->segment);
     return NULL;
 }
 
@@ -74,6 +90,7 @@ struct access restated_access(const struct restatement *restatement, const struc
     result.address = restated(restatement, access->address);
     result.condition = restated(restatement, access->condition);
     result.value = access->value ? restated(restatement, access->value) : NULL;
-    result.segment = restatement->segment;
+    if (restatement->segment != KEEP_SEGMENTS)
+        result.segment = (unsigned)restatement->segment;
     return result;
 }

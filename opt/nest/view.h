@@ -17,9 +17,16 @@ struct lift *view_new(const struct lift *lift, expr iterations);
 /* Gives it another inner loop, as yet with no variables. */
 struct body *view_add_inner(struct lift *view, expr iterations);
 
+/* Is each access a function of the iterations and of memory alone, with no carried value? */
+bool is_memoryless(const struct lift *lift);
+/* All that the access computes. */
+expr access_expr(const struct access *access);
+
+enum { KEEP_SEGMENTS = -1 };
+
 /* Replacements that are all made at once. Any other load moves to SEGMENT. */
 struct restatement {
-    unsigned segment;
+    int segment; /* or KEEP_SEGMENTS */
     expr_list from, to;
 };
 
