@@ -46,6 +46,7 @@ struct unit {
     const char *assembly; /* the compiler's, or the input itself */
     const char *optimized;
     const char *summary; /* pim-opt's, of the assembly */
+    const char *void_functions;
 };
 
 /* command-line.c */
@@ -75,12 +76,15 @@ void add_own_headers(struct job *job, string_list *command);
 bool can_compile_again(const struct unit *unit);
 /* For a run that pim-cc can do without: a failure is not reported. */
 bool try_quietly(struct job *job, const string_list *command);
-/* Makes the compiler's output fit for GNU as. */
+/* Makes the compiler's output fit for GNU as, and adds what we know of its functions. */
 bool mend_assembly(const struct unit *unit, const char *assembly);
 /* The command that compiles the unit, with no dependency or other side files. */
 string_list compile_command(const struct unit *unit, const char *assembly);
 string_list optimize_command(const struct unit *unit, const char *assembly, const char *output,
                              const char *summary);
+
+/* prototypes.c: the functions that return nothing, each after a space. NULL if none is known. */
+const char *void_functions(const struct unit *unit);
 
 /* simplify.c: the unit's assembly, with some functions compiled more plainly if that
    lets more of them be offloaded. NULL if it would not. */

@@ -5,6 +5,7 @@ bin_pim_cc_SOURCES = \
 	driver/command-line.c \
 	driver/mend.c \
 	driver/names.c \
+	driver/prototypes.c \
 	driver/simplify.c \
 	driver/tool.c driver/tool.h \
 	driver/translate.c

@@ -99,10 +99,15 @@ bool mend_assembly(const struct unit *unit, const char *assembly)
 {
     struct job *job = unit->job;
     struct file file;
-    if (!job->is_clang || unit->input->kind != INPUT_SOURCE)
+    if (!(job->is_clang || unit->void_functions) || unit->input->kind != INPUT_SOURCE)
         return true;
     if (!file_read(&job->cli.arena, assembly, &file, &job->cli.diag))
         return false;
+    if (unit->void_functions) {
+        struct text marked = {.arena = &job->cli.arena};
+        text_printf(&marked, "%s# pim-opt: void%s\n", file.bytes, unit->void_functions);
+        return write_text(job, assembly, marked);
+    }
     return !strstr(file.bytes, ".intel_syntax") ||
            write_text(job, assembly, without_gather_sizes(&job->cli.arena, file.bytes));
 }
@@ -162,6 +167,7 @@ static bool compile(struct unit *unit)
         succeeded = succeeded && copy_file(&job->cli, output, unit->assembly);
         file_discard(output);
     }
+    unit->void_functions = succeeded ? void_functions(unit) : NULL;
     return succeeded && mend_assembly(unit, unit->assembly);
 }
 

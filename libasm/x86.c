@@ -87,6 +87,19 @@ void x86_remove(struct x86_registers *set, const struct x86_registers *gone)
         set->vectors[part] &= ~gone->vectors[part];
 }
 
+static void add_results(struct x86_registers *set)
+{
+    set->gprs |= GPR(RAX) | GPR(RDX);
+    x86_add_vectors(set, RESULT_VECTORS, 0, ZMM_BYTES);
+}
+
+void x86_remove_results(struct x86_registers *set)
+{
+    struct x86_registers results = {0};
+    add_results(&results);
+    x86_remove(set, &results);
+}
+
 bool x86_includes(const struct x86_registers *set, const struct x86_registers *subset)
 {
     uint32_t missing = (uint32_t)((subset->gprs & ~set->gprs) | (subset->masks & ~set->masks)) |
@@ -328,8 +341,8 @@ static void add_unlisted(const ZydisDecodedInstruction *decoded, struct x86_effe
     if (effects->control == X86_CALL) {
         add_call(effects);
     } else if (effects->control == X86_RETURN) {
-        effects->reads.gprs |= GPR(RAX) | GPR(RDX) | PRESERVED_GPRS;
-        x86_add_vectors(&effects->reads, RESULT_VECTORS, 0, ZMM_BYTES);
+        effects->reads.gprs |= PRESERVED_GPRS;
+        add_results(&effects->reads);
     } else if (mnemonic == ZYDIS_MNEMONIC_VZEROUPPER || mnemonic == ZYDIS_MNEMONIC_VZEROALL) {
         x86_add_vectors(&effects->kills, VEX_VECTORS,
                         mnemonic == ZYDIS_MNEMONIC_VZEROALL ? 0 : XMM_BYTES, ZMM_BYTES);

@@ -49,6 +49,7 @@ extern const struct x86_registers x86_all_registers;
 
 void x86_add(struct x86_registers *set, const struct x86_registers *more);
 void x86_remove(struct x86_registers *set, const struct x86_registers *gone);
+void x86_remove_results(struct x86_registers *set); /* where a function may leave one */
 bool x86_includes(const struct x86_registers *set, const struct x86_registers *subset);
 
 /* Adds, of each register in VECTORS, the parts that hold bytes FROM up to TO. */

@@ -56,8 +56,10 @@ struct flow {
     VECTOR(struct loop *) loops;   /* by their headers' section and offset */
 };
 
-/* Takes time near-linear in the size of the file. */
-void flow_build(struct arena *arena, const struct survey *survey, struct flow *flow);
+/* Takes time near-linear in the size of the file. VOID_FUNCTIONS, between spaces,
+   leave no result in a register. */
+void flow_build(struct arena *arena, const struct survey *survey, const char *void_functions,
+                struct flow *flow);
 
 bool block_dominates(const struct block *dominator, const struct block *block);
 bool loop_contains(const struct loop *loop, const struct block *block);

@@ -49,6 +49,18 @@ static const char *heading_for(const struct source *source)
     return source->initial.syntax == PIM_SYNTAX_INTEL && !says_so ? ".intel_syntax noprefix" : NULL;
 }
 
+/* The paper's compiler has no such knowledge. */
+static const char *void_functions(struct arena *arena, const struct opt_options *options,
+                                  const struct file *file)
+{
+    static const char mark[] = "\n# pim-opt: void ";
+    const char *names = strstr(file->bytes, mark);
+    if (!names || options->policy == POLICY_PRIMO)
+        return "";
+    names += strlen(mark);
+    return arena_strndup(arena, names, strcspn(names, "\n"));
+}
+
 static bool optimize(struct arena *arena, const struct opt_options *options,
                      struct diagnostics *diag)
 {
@@ -63,7 +75,7 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
         return false;
     struct draft draft = {.source = &stage->survey.source, .file = stage->survey.source.file};
 
-    flow_build(arena, &stage->survey, &stage->flow);
+    flow_build(arena, &stage->survey, void_functions(arena, options, &plain), &stage->flow);
     if (opt_dumps(options, "flow"))
         flow_dump(&stage->flow, &diag->text);
 
@@ -72,7 +84,7 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
         edits_apply(&stage->edits, &draft);
         if (!(stage = survey_again(arena, options, &draft, diag)))
             return false;
-        flow_build(arena, &stage->survey, &stage->flow);
+        flow_build(arena, &stage->survey, "", &stage->flow);
     }
     if (names_virtual_registers(&stage->survey)) {
         if (!allocate_registers(arena, options, &draft, &stage->flow, &stage->edits, diag))

@@ -116,13 +116,14 @@ void flow_find_blocks(struct arena *arena, struct flow *flow, struct mark *const
     }
 }
 
-void flow_build(struct arena *arena, const struct survey *survey, struct flow *flow)
+void flow_build(struct arena *arena, const struct survey *survey, const char *void_functions,
+                struct flow *flow)
 {
     struct arena scratch = {0};
     *flow = (struct flow){.survey = survey};
     flow_find_blocks(arena, flow, flow_mark_targets(&scratch, survey));
     const struct block_order order = flow_find_dominators(&scratch, flow);
     flow_find_loops(arena, flow, order);
-    flow_find_liveness(&scratch, flow, order);
+    flow_find_liveness(&scratch, flow, order, void_functions);
     arena_free(&scratch);
 }

@@ -6,6 +6,11 @@
 
 #include "opt/flow/passes.h"
 
+#include "support/map.h"
+
+#include <ctype.h>
+#include <string.h>
+
 static void add_gpr(struct x86_registers *set, int gpr)
 {
     if (gpr != PIM_NO_REGISTER)
@@ -61,12 +66,14 @@ struct summary {
 };
 
 /* Adds to CLOBBERED what the block certainly changes, as a compiler counts it. */
-static void summarize(const struct block *block, struct summary *summary,
+static void summarize(const struct block *block, bool is_void, struct summary *summary,
                       struct x86_registers *clobbered)
 {
     for (size_t i = block->insn_count; i--;) {
         struct x86_effects effects;
         flow_effects(block->section, &block->insns[i], &effects);
+        if (is_void && effects.control == X86_RETURN)
+            x86_remove_results(&effects.reads);
         x86_remove(&summary->reads, &effects.kills);
         x86_add(&summary->reads, &effects.reads);
         x86_add(&summary->kills, &effects.kills);
@@ -92,12 +99,13 @@ static bool leaves_sight(const struct block *block)
 
 /* Sets what is live beyond the ways out of the function that starts at block
    FIRST, and returns the block after its last. */
-static size_t seed_function(const struct flow *flow, size_t first, struct summary *summaries)
+static size_t seed_function(const struct flow *flow, size_t first, bool is_void,
+                            struct summary *summaries)
 {
     struct x86_registers clobbered = {0};
     size_t end = first;
     do {
-        summarize(flow->blocks.items[end], &summaries[end], &clobbered);
+        summarize(flow->blocks.items[end], is_void, &summaries[end], &clobbered);
     } while (++end < flow->blocks.count && !flow->blocks.items[end]->starts_function);
     const uint32_t clobbered_vectors = clobbered.vectors[0];
     for (size_t part = 0; part < X86_VECTOR_PARTS; part++)
@@ -161,12 +169,25 @@ static bool carry_flags(struct block_order order)
     return changed;
 }
 
-void flow_find_liveness(struct arena *arena, const struct flow *flow, struct block_order order)
+/* A name also stands for clones, as f.constprop.0, but not for the nested function f.0. */
+static bool is_among(const struct map *names, const char *function)
+{
+    const size_t stem = function ? strcspn(function, ".") : 0;
+    return stem && map_get(names, function, stem) &&
+           !(function[stem] && isdigit((unsigned char)function[stem + 1]));
+}
+
+void flow_find_liveness(struct arena *arena, const struct flow *flow, struct block_order order,
+                        const char *void_functions)
 {
     struct summary *summaries = ARENA_NEW(arena, struct summary, flow->blocks.count);
     struct block **stack = ARENA_NEW(arena, struct block *, order.count);
+    struct map voids = {.arena = arena};
+    for (const char *at = void_functions; *(at += strspn(at, " ")); at += strcspn(at, " "))
+        *map_slot(&voids, at, strcspn(at, " ")) = &voids;
     for (size_t first = 0; first < flow->blocks.count;)
-        first = seed_function(flow, first, summaries);
+        first = seed_function(flow, first, is_among(&voids, flow->blocks.items[first]->function),
+                              summaries);
     do {
         propagate(order, summaries, stack);
     } while (carry_flags(order));

@@ -28,6 +28,7 @@ struct block_order {
 
 struct block_order flow_find_dominators(struct arena *arena, const struct flow *flow);
 void flow_find_loops(struct arena *arena, struct flow *flow, struct block_order order);
-void flow_find_liveness(struct arena *arena, const struct flow *flow, struct block_order order);
+void flow_find_liveness(struct arena *arena, const struct flow *flow, struct block_order order,
+                        const char *void_functions);
 
 #endif

@@ -23,7 +23,8 @@ SCRIPT_TESTS += \
 	testsuite/driver/own-code.sh \
 	testsuite/driver/own-options.sh \
 	testsuite/driver/save-temps.sh \
-	testsuite/driver/stages.sh
+	testsuite/driver/stages.sh \
+	testsuite/driver/void.sh
 EXTRA_DIST += testsuite/driver/lib.sh testsuite/driver/self-build.sh
 
 # Builds the tools again with CC='pim-cc $(PIM_FLAGS)', in self/, and tests those.

@@ -2,6 +2,7 @@ SCRIPT_TESTS += \
 	testsuite/lift/conditions.sh \
 	testsuite/lift/indexed.sh \
 	testsuite/lift/instructions.sh \
+	testsuite/lift/nests.sh \
 	testsuite/lift/outer-loops.sh \
 	testsuite/lift/packed.sh \
 	testsuite/lift/reductions.sh \

@@ -24,7 +24,7 @@ const struct survey *survey_of(const char *text)
 const struct flow *flow_of(const char *text)
 {
     struct flow *flow = ARENA_NEW(&test_arena, struct flow, 1);
-    flow_build(&test_arena, survey_of(text), flow);
+    flow_build(&test_arena, survey_of(text), "", flow);
     return flow;
 }
 
