@@ -8,25 +8,15 @@ enum { MAX_INDEX_SCALE = 255, MAX_TILE_COPIES = 32 };
 static void address_evenly(struct vectors *vectors, expr access, const struct affine *affine,
                            struct operation *operation)
 {
-    struct host *host = vectors->host;
     const bool stores = access->op == OP_STORE;
     expr stride = expr_scale(affine->stride, vectors->plan->descends ? -1 : 1);
-    expr first = expr_add(affine->base, expr_mul(affine->stride, first_iteration(vectors)));
+    operation->address = expr_add(affine->base, expr_mul(affine->stride, first_iteration(vectors)));
     if (expr_is(stride, access->bits / 8)) {
         operation->does = stores ? "store" : "load";
-        operation->memory = host_address(host, first);
-        return;
+    } else {
+        operation->does = stores ? "store_strided" : "load_strided";
+        operation->stride = stride;
     }
-    struct operand step = host_operand(host, stride);
-    operation->does = stores ? "store_strided" : "load_strided";
-    operation->memory = host_address(host, first);
-    if (step.kind != OPERAND_GPR) {
-        const expr in_rax = host->in_rax;
-        host_emit(host, "mov", gpr_operand(X86_RDX, 8), step);
-        host->in_rax = in_rax;
-        step.base = X86_RDX;
-    }
-    operation->host_register = step.base;
 }
 
 /* Sees ADDRESS as BASE + SCALE * the index that it returns. */
@@ -84,7 +74,7 @@ struct prepared vector_prepare(struct vectors *vectors, expr access)
 vreg vector_access(struct vectors *vectors, struct prepared *prepared)
 {
     if (prepared->operation.does)
-        prepared->operation.memory = host_address(vectors->host, prepared->affine.base);
+        prepared->operation.address = prepared->affine.base;
     else
         address_evenly(vectors, prepared->access, &prepared->affine, &prepared->operation);
     return vector_emit(vectors, prepared->operation);

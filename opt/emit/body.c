@@ -17,9 +17,7 @@ static void emit_bail(struct vectors *vectors, const struct bail *bail, const ch
             host, expr_compare(OP_ULT, expr_sub(bail->iteration, vectors->done), vectors->count),
             elsewhere);
     const vreg any = vector_emit(vectors, (struct operation){"fold_or", bits, {mask}});
-    vector_extract(vectors, bits, any, expr_like(vectors->done, 0));
-    host_emit(host, "test", gpr_operand(X86_RAX, 4), gpr_operand(X86_RAX, 4));
-    host_jump(host, "ne", give_up);
+    vector_emit(vectors, (struct operation){"extract_gpr", bits, {any}, .give_up = give_up});
     if (elsewhere)
         host_label(host, elsewhere);
 }

@@ -52,6 +52,26 @@ static bool fill_operands(struct vectors *vectors, const struct operation *opera
     return masked && (counted || *writes_host);
 }
 
+static void compute_host_operands(struct host *host, struct operation *operation)
+{
+    if (operation->scalar) {
+        host_compute(host, operation->scalar);
+        operation->host_register = X86_RAX;
+    }
+    const struct operand step =
+        operation->stride ? host_operand(host, operation->stride) : (struct operand){0};
+    if (operation->address)
+        operation->memory = host_address(host, operation->address);
+    if (!operation->stride)
+        return;
+    operation->host_register = step.kind == OPERAND_GPR ? step.base : X86_RDX;
+    if (step.kind != OPERAND_GPR) {
+        const expr in_rax = host->in_rax;
+        host_emit(host, "mov", gpr_operand(X86_RDX, 8), step);
+        host->in_rax = in_rax;
+    }
+}
+
 vreg vector_emit(struct vectors *vectors, struct operation operation)
 {
     struct host *host = vectors->host;
@@ -65,6 +85,7 @@ vreg vector_emit(struct vectors *vectors, struct operation operation)
         vectors->widest = operation.bits;
     if (!insn.opcode && vector_substitute(vectors, &operation, result))
         return result;
+    compute_host_operands(host, &operation);
     if (!insn.opcode || !fill_operands(vectors, &operation, result, &insn, &writes_host)) {
         lift_refuse(host->lift, "%s has no instruction that does '%s' as needed on %u-bit lanes",
                     isa->name, operation.does, operation.bits);
@@ -77,6 +98,10 @@ vreg vector_emit(struct vectors *vectors, struct operation operation)
     if (writes_host) {
         host->actual.written |= 1U << X86_RAX;
         host->in_rax = NULL;
+    }
+    if (operation.give_up) {
+        host_emit(host, "test", gpr_operand(X86_RAX, 4), gpr_operand(X86_RAX, 4));
+        host_jump(host, "ne", operation.give_up);
     }
     return result;
 }

@@ -100,10 +100,10 @@ static vreg follow(struct vectors *vectors, const struct operation *original, co
 bool vector_substitute(struct vectors *vectors, const struct operation *operation, vreg result)
 {
     if (strcmp(operation->does, "broadcast_immediate") == 0) {
-        host_compute(vectors->host,
-                     expr_constant(vectors->plan->lift->pool, operation->bits, operation->integer));
+        expr constant =
+            expr_constant(vectors->plan->lift->pool, operation->bits, operation->integer);
         vector_emit(vectors, (struct operation){"broadcast_gpr", operation->bits, .result = &result,
-                                                .host_register = X86_RAX});
+                                                .scalar = constant});
         return true;
     }
     /* Taking the shallowest recipe at each step is what makes this end. */

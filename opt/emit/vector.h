@@ -18,6 +18,9 @@ struct operation {
     struct operand memory;
     int host_register;
     int64_t integer;
+    /* Given these, vector_emit has the host compute MEMORY and HOST_REGISTER. */
+    expr address, stride, scalar;
+    const char *give_up; /* where to go if what the host extracts is not zero */
 };
 
 struct held {

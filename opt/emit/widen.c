@@ -65,8 +65,7 @@ static enum level level_for(struct vectors *vectors, expr value)
 
 static vreg broadcast(struct vectors *vectors, expr value)
 {
-    struct host *host = vectors->host;
-    struct operation operation = {"broadcast_gpr", value->bits, .host_register = X86_RAX};
+    struct operation operation = {"broadcast_gpr", value->bits};
     expr whole = value->op == OP_LOW ? value->args[0] : value;
     const int64_t place = whole->op == OP_ENTRY ? whole->number - SLOT_VECTOR : -1;
     if (value->op == OP_CONSTANT) {
@@ -74,13 +73,13 @@ static vreg broadcast(struct vectors *vectors, expr value)
         operation.integer = value->number;
     } else if (value->op == OP_LOAD && vector_has(vectors, "broadcast_memory", value->bits)) {
         operation.does = "broadcast_memory";
-        operation.memory = host_address(host, value->args[0]);
+        operation.address = value->args[0];
     } else if (place >= 0 && place % SLOTS_PER_VECTOR == 0 &&
                vector_has(vectors, "broadcast_xmm", value->bits)) {
         operation.does = "broadcast_xmm";
         operation.host_register = (int)(place / SLOTS_PER_VECTOR);
     } else {
-        host_compute(host, value);
+        operation.scalar = value;
     }
     return vector_emit(vectors, operation);
 }
