@@ -55,7 +55,10 @@ void emit_body(struct vectors *vectors, struct reductions *reductions, const cha
             emit_bail(vectors, bail, give_up);
     VECTOR_EACH(inner, &lift->inners) {
         emit_stores(&chunk, (*inner)->segment - 1);
-        emit_inner_loop(&chunk, *inner);
+        if (vector_stages(vectors->plan))
+            emit_staged_loop(&chunk, *inner);
+        else
+            emit_inner_loop(&chunk, *inner);
     }
     reductions_update(vectors, reductions);
     emit_stores(&chunk, 2 * (unsigned)lift->inners.count);

@@ -41,6 +41,7 @@ struct vectors {
     uint32_t next_register;
     unsigned widest, hoisted;
     VECTOR(struct held) held;
+    struct trace *trace; /* of the inner loop that is being recorded, or NULL */
 };
 
 /* instruction.c */
@@ -63,6 +64,13 @@ const char *find_idiom(const struct vectors *vectors, expr value, expr sources[2
 vreg vector_of(struct vectors *vectors, expr value);
 vreg mask_of(struct vectors *vectors, expr condition, unsigned bits);
 void vector_hold(struct vectors *vectors, expr value, vreg in);
+/* Is it the same in all lanes, and can the host compute it? */
+bool vector_is_uniform(expr value);
+void vector_broadcast(struct vectors *vectors, expr value, vreg result);
+/* Frees the registers of broadcasts, and of what was made further in. */
+void vector_forget_cheap(struct vectors *vectors);
+/* Are the plan's inner loops scheduled, rather than written as they come? */
+bool vector_stages(const struct plan *plan);
 /* Ends an inner loop. What it left in registers is there for the rest of the chunk. */
 void vector_close_level(struct vectors *vectors);
 /* Computes VALUE straight into RESULT, if it is one instruction and not yet computed. */

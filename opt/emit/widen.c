@@ -3,11 +3,35 @@
    What is the same in all lanes is computed by the host and broadcast. Each value
    is made once, and as far out of the loops as what it depends on allows. */
 
-#include "opt/emit/vector.h"
+#include "opt/emit/trace.h"
 
-static bool is_uniform(expr value)
+bool vector_is_uniform(expr value)
 {
     return !(value->traits & (VARIES_OUTER | NEEDS_VPU));
+}
+
+bool vector_stages(const struct plan *plan)
+{
+    const struct opt_options *options = plan->options;
+    return plan->lift->inners.count && !plan->lift->pim_isa &&
+           (options->pipelines || options->reuses || options->unroll != 1);
+}
+
+static bool is_recording(const struct vectors *vectors)
+{
+    return vectors->trace && vectors->host->level == LEVEL_INNER;
+}
+
+static vreg perform(struct vectors *vectors, struct operation operation)
+{
+    if (!is_recording(vectors))
+        return vector_emit(vectors, operation);
+    return trace_add(vectors, (struct action){ACTION_COMPUTE, {.operation = operation}});
+}
+
+static vreg binary(struct vectors *vectors, const char *does, unsigned bits, vreg a, vreg b)
+{
+    return perform(vectors, (struct operation){does, bits, {a, b}});
 }
 
 static const struct held *find_held(const struct vectors *vectors, expr value, unsigned bits)
@@ -31,6 +55,15 @@ void vector_close_level(struct vectors *vectors)
             held->level = vectors->host->level;
 }
 
+void vector_forget_cheap(struct vectors *vectors)
+{
+    size_t kept = 0;
+    VECTOR_EACH(held, &vectors->held)
+        if (held->level <= vectors->host->level && !vector_is_uniform(held->value))
+            vectors->held.items[kept++] = *held;
+    vectors->held.count = kept;
+}
+
 expr vector_name(struct vectors *vectors, unsigned bits, vreg in)
 {
     expr name = expr_variable(vectors->plan->lift->pool, bits, VARIES_CHUNK | HAS_DATA | NEEDS_VPU);
@@ -50,6 +83,11 @@ static enum level level_for(struct vectors *vectors, expr value)
 {
     const struct plan *plan = vectors->plan;
     const enum level current = vectors->host->level;
+    /* A staged loop has better uses for registers, and hoists broadcasts if it has any left. */
+    if (vector_stages(plan))
+        return current < LEVEL_INNER || value->traits & VARIES_INNER || vector_is_uniform(value)
+                   ? current
+                   : LEVEL_CHUNK;
     enum level level = LEVEL_SETUP;
     if (value->traits & VARIES_INNER)
         level = LEVEL_INNER;
@@ -58,20 +96,21 @@ static enum level level_for(struct vectors *vectors, expr value)
         level = LEVEL_CHUNK;
     if (level >= current)
         return current;
-    const bool is_cheap = is_uniform(value) && !(value->traits & HAS_LOAD);
+    const bool is_cheap = vector_is_uniform(value) && !(value->traits & HAS_LOAD);
     const uint32_t registers = plan->options->assemble.target->machine.vpu.registers;
     return vectors->hoisted++ >= registers / 2 && is_cheap ? current : level;
 }
 
-static vreg broadcast(struct vectors *vectors, expr value)
+static vreg broadcast(struct vectors *vectors, expr value, const vreg *result, bool through_host)
 {
-    struct operation operation = {"broadcast_gpr", value->bits};
+    struct operation operation = {"broadcast_gpr", value->bits, .result = result};
     expr whole = value->op == OP_LOW ? value->args[0] : value;
     const int64_t place = whole->op == OP_ENTRY ? whole->number - SLOT_VECTOR : -1;
     if (value->op == OP_CONSTANT) {
         operation.does = "broadcast_immediate";
         operation.integer = value->number;
-    } else if (value->op == OP_LOAD && vector_has(vectors, "broadcast_memory", value->bits)) {
+    } else if (value->op == OP_LOAD && !through_host &&
+               vector_has(vectors, "broadcast_memory", value->bits)) {
         operation.does = "broadcast_memory";
         operation.address = value->args[0];
     } else if (place >= 0 && place % SLOTS_PER_VECTOR == 0 &&
@@ -84,6 +123,13 @@ static vreg broadcast(struct vectors *vectors, expr value)
     return vector_emit(vectors, operation);
 }
 
+/* A broadcast from memory holds a bank for a whole row cycle, and the next element is in the
+   same bank. The host has it in a cache line, and runs far enough ahead to hide its misses. */
+void vector_broadcast(struct vectors *vectors, expr value, vreg result)
+{
+    broadcast(vectors, value, &result, true);
+}
+
 static vreg scaled(struct vectors *vectors, expr term, uint64_t factor)
 {
     if (factor == 1)
@@ -92,7 +138,7 @@ static vreg scaled(struct vectors *vectors, expr term, uint64_t factor)
     const vreg a = vector_of(vectors, term);
     const vreg b =
         vector_of(vectors, expr_like(term, shifts ? __builtin_ctzll(factor) : (int64_t)factor));
-    return vector_binary(vectors, shifts ? "shl" : "mul", term->bits, a, b);
+    return binary(vectors, shifts ? "shl" : "mul", term->bits, a, b);
 }
 
 /* Restates the iteration as the chunk's first plus or minus the lane. */
@@ -116,13 +162,13 @@ static vreg compute_sum(struct vectors *vectors, expr sum)
     for (int subtracts = 0; subtracts < 2; subtracts++)
         for (size_t i = 0; i < sum->count; i++) {
             const uint64_t coefficient = (uint64_t)sum->coefficients[i];
-            if (is_uniform(sum->args[i]) || (sum->coefficients[i] < 0) != subtracts)
+            if (vector_is_uniform(sum->args[i]) || (sum->coefficients[i] < 0) != subtracts)
                 continue;
             if (subtracts && !started)
                 total = vector_of(vectors, uniform);
             const vreg term = scaled(vectors, sum->args[i], subtracts ? -coefficient : coefficient);
             total = started || subtracts
-                        ? vector_binary(vectors, subtracts ? "sub" : "add", sum->bits, total, term)
+                        ? binary(vectors, subtracts ? "sub" : "add", sum->bits, total, term)
                         : term;
             started = true;
         }
@@ -133,16 +179,16 @@ static vreg compute_halves(struct vectors *vectors, expr value)
 {
     expr source = value->args[0], thirty_two = expr_constant(value->pool, 64, 32);
     if (source->op == OP_LANE && value->op == OP_LOW)
-        return vector_emit(vectors, (struct operation){"index", 32});
+        return perform(vectors, (struct operation){"index", 32});
     vreg result = vector_of(vectors, source);
     if (value->op == OP_HIGH)
-        result = vector_binary(vectors, "shr", 64, result, vector_of(vectors, thirty_two));
-    result = vector_emit(vectors,
-                         (struct operation){value->op == OP_PAIR ? "zext" : "trunc", 64, {result}});
+        result = binary(vectors, "shr", 64, result, vector_of(vectors, thirty_two));
+    result =
+        perform(vectors, (struct operation){value->op == OP_PAIR ? "zext" : "trunc", 64, {result}});
     if (value->op != OP_PAIR || expr_is(value->args[1], 0))
         return result;
     const vreg high = vector_of(vectors, expr_scale(expr_zext(value->args[1]), INT64_C(1) << 32));
-    return vector_binary(vectors, "or", 64, result, high);
+    return binary(vectors, "or", 64, result, high);
 }
 
 static bool is_one_instruction(expr value)
@@ -159,7 +205,7 @@ static vreg compute_plain(struct vectors *vectors, expr value, const vreg *resul
         if (value->args[i]->bits > operation.bits)
             operation.bits = value->args[i]->bits;
     }
-    return vector_emit(vectors, operation);
+    return perform(vectors, operation);
 }
 
 static vreg compute_select(struct vectors *vectors, expr select)
@@ -169,15 +215,17 @@ static vreg compute_select(struct vectors *vectors, expr select)
         return mask;
     const vreg yes = vector_of(vectors, select->args[1]);
     if (expr_is(select->args[2], 0))
-        return vector_binary(vectors, "and", select->bits, mask, yes);
+        return binary(vectors, "and", select->bits, mask, yes);
     const vreg no = vector_of(vectors, select->args[2]);
-    return vector_emit(vectors, (struct operation){"select", select->bits, {mask, yes, no}});
+    return perform(vectors, (struct operation){"select", select->bits, {mask, yes, no}});
 }
 
 static vreg compute(struct vectors *vectors, expr value)
 {
-    if (is_uniform(value))
-        return broadcast(vectors, value);
+    if (vector_is_uniform(value))
+        return is_recording(vectors)
+                   ? trace_add(vectors, (struct action){ACTION_BROADCAST, .value = value})
+                   : broadcast(vectors, value, NULL, false);
     expr restated = in_lanes(vectors, value), sources[2];
     if (restated != value)
         return vector_of(vectors, restated);
@@ -185,26 +233,27 @@ static vreg compute(struct vectors *vectors, expr value)
     for (size_t i = 0; idiom.does && i < COUNT_OF(sources) && sources[i]; i++)
         idiom.sources[i] = vector_of(vectors, sources[i]);
     if (idiom.does)
-        return vector_emit(vectors, idiom);
+        return perform(vectors, idiom);
     if (is_one_instruction(value))
         return compute_plain(vectors, value, NULL);
 
     switch (value->op) {
     case OP_LANE:
-        return vector_emit(vectors, (struct operation){"index", 64});
+        return perform(vectors, (struct operation){"index", 64});
     case OP_TILE:
         return vector_tile(vectors, value);
     case OP_LOAD: {
         struct prepared load = vector_prepare(vectors, value);
-        return vector_access(vectors, &load);
+        return is_recording(vectors) ? trace_add(vectors, (struct action){ACTION_LOAD, load})
+                                     : vector_access(vectors, &load);
     }
     case OP_SUM:
         return compute_sum(vectors, value);
     case OP_MUL: {
         vreg product = vector_of(vectors, value->args[0]);
         for (size_t i = 1; i < value->count; i++)
-            product = vector_binary(vectors, "mul", value->bits, product,
-                                    vector_of(vectors, value->args[i]));
+            product =
+                binary(vectors, "mul", value->bits, product, vector_of(vectors, value->args[i]));
         return product;
     }
     case OP_PAIR:
@@ -233,7 +282,8 @@ vreg vector_of(struct vectors *vectors, expr value)
 
 bool vector_into(struct vectors *vectors, expr value, vreg result)
 {
-    if (!is_one_instruction(value) || is_uniform(value) || find_held(vectors, value, value->bits))
+    if (!is_one_instruction(value) || vector_is_uniform(value) ||
+        find_held(vectors, value, value->bits))
         return false;
     vector_hold(vectors, value, compute_plain(vectors, value, &result));
     return true;
@@ -246,19 +296,19 @@ static vreg compare(struct vectors *vectors, expr test, bool negated, unsigned b
     const unsigned own_bits = test->args[0]->bits;
     const vreg a = vector_of(vectors, test->args[0]), b = vector_of(vectors, test->args[1]);
     vreg mask = negated && opposites[test->op]
-                    ? vector_binary(vectors, opposites[test->op], own_bits, b, a)
-                    : vector_binary(vectors, op_name(test->op), own_bits, a, b);
+                    ? binary(vectors, opposites[test->op], own_bits, b, a)
+                    : binary(vectors, op_name(test->op), own_bits, a, b);
     if (negated && !opposites[test->op])
-        mask = vector_emit(vectors, (struct operation){"not", own_bits, {mask}});
+        mask = perform(vectors, (struct operation){"not", own_bits, {mask}});
     if (own_bits == bits)
         return mask;
-    return vector_emit(vectors, (struct operation){bits == 64 ? "sext" : "trunc", 64, {mask}});
+    return perform(vectors, (struct operation){bits == 64 ? "sext" : "trunc", 64, {mask}});
 }
 
 static vreg compute_mask(struct vectors *vectors, expr condition, unsigned bits)
 {
     bool negated;
-    if (is_uniform(condition))
+    if (vector_is_uniform(condition))
         return vector_of(vectors, expr_mask(condition, bits));
     if (expr_comparison(condition, &negated))
         return compare(vectors, condition->args[0], negated, bits);
@@ -269,13 +319,12 @@ static vreg compute_mask(struct vectors *vectors, expr condition, unsigned bits)
         struct operation select = {"select", bits, {mask_of(vectors, test, bits)}};
         select.sources[1] = mask_of(vectors, yes, bits);
         select.sources[2] = mask_of(vectors, no, bits);
-        return vector_emit(vectors, select);
+        return perform(vectors, select);
     }
     expr settled = yes->op == OP_CONSTANT ? yes : no, rest = settled == yes ? no : yes;
     const bool is_union = expr_is(settled, -1);
     const vreg first = mask_of(vectors, (settled == yes) == is_union ? test : expr_not(test), bits);
-    return vector_binary(vectors, is_union ? "or" : "and", bits, first,
-                         mask_of(vectors, rest, bits));
+    return binary(vectors, is_union ? "or" : "and", bits, first, mask_of(vectors, rest, bits));
 }
 
 vreg mask_of(struct vectors *vectors, expr condition, unsigned bits)

@@ -9,14 +9,20 @@ opt_libloop_a_SOURCES = \
 	opt/emit/compute.c \
 	opt/emit/emit.c \
 	opt/emit/emit.h \
+	opt/emit/hazard.c \
 	opt/emit/host.c \
 	opt/emit/host.h \
 	opt/emit/idiom.c \
 	opt/emit/inner.c \
 	opt/emit/instruction.c \
 	opt/emit/leave.c \
+	opt/emit/modulo.c \
+	opt/emit/modulo.h \
 	opt/emit/reduce.c \
+	opt/emit/staged.c \
 	opt/emit/substitute.c \
+	opt/emit/trace.c \
+	opt/emit/trace.h \
 	opt/emit/vector.h \
 	opt/emit/widen.c \
 	opt/expr/bits.c \

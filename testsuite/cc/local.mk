@@ -1,6 +1,8 @@
 SCRIPT_TESTS += \
 	testsuite/cc/auto.sh \
+	testsuite/cc/columns.sh \
 	testsuite/cc/random.sh
+EXTRA_DIST += testsuite/cc/columns-harness.c testsuite/cc/columns.h
 EXTRA_DIST += testsuite/cc/random-harness.c
 
 check_PROGRAMS += testsuite/cc/random-loops
