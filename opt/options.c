@@ -27,6 +27,7 @@ enum {
     OPTION_REUSE,
     OPTION_HOIST,
     OPTION_FLATTEN,
+    OPTION_SKEW,
     OPTION_REASSOCIATE,
     OPTION_EXCLUDE,
     OPTION_REMARKS,
@@ -58,6 +59,7 @@ static const struct cli_option option_table[] = {
     {OPTION_REUSE, "--reuse", SWITCH_CHOICES, "keep rows in registers across an enclosing loop"},
     {OPTION_HOIST, "--hoist", SWITCH_CHOICES, "run a nest's rows behind one guard"},
     {OPTION_FLATTEN, "--flatten", SWITCH_CHOICES, "join short rows into long vectors"},
+    {OPTION_SKEW, "--skew", SWITCH_CHOICES, "run a sweep in place as a wavefront"},
     {OPTION_REASSOCIATE, "--reassociate", NULL, "allow floating-point operations to be reordered"},
     {OPTION_EXCLUDE, "--exclude", "FUNCTION,...", "leave the loops of these functions alone"},
     {OPTION_REMARKS, "--remarks", NULL, "say what was done, or why it was not"},
@@ -184,6 +186,9 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     case OPTION_HOIST:
         options->hoists = read_switch(cli, "--hoist");
         break;
+    case OPTION_SKEW:
+        options->skews = read_switch(cli, "--skew");
+        break;
     case OPTION_FLATTEN:
         options->flattens = read_switch(cli, "--flatten");
         break;
@@ -224,6 +229,7 @@ static void apply_policy(struct opt_options *options, const bool *given)
     options->reuses |= !is_primo && !given[OPTION_REUSE];
     options->hoists |= !is_primo && !given[OPTION_HOIST];
     options->flattens |= !is_primo && !given[OPTION_FLATTEN];
+    options->skews |= !is_primo && !given[OPTION_SKEW];
 }
 
 bool opt_read_options(struct cli *cli, struct opt_options *options)

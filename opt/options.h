@@ -19,7 +19,7 @@ struct opt_options {
     enum offload_choice offload;
     enum policy_choice policy;
     uint32_t unroll, jam; /* how many copies; 0 leaves the choice to the pass */
-    bool pipelines, peels, reuses, hoists, flattens;
+    bool pipelines, peels, reuses, hoists, flattens, skews;
     bool offloads_atomics, reassociate, remarks;
     const char *excluded; /* functions, between commas */
     const char *summary;  /* a file to write, or NULL */

@@ -70,7 +70,8 @@ struct access {
     expr address, condition;
     expr value; /* of a store, merged with earlier stores to the same place; else NULL */
     unsigned bytes, segment;
-    bool is_cell; /* stands for all the loads and stores of one */
+    bool is_cell;    /* stands for all the loads and stores of one */
+    bool is_ordered; /* its view keeps it in order with the others that are, though they meet */
 };
 
 typedef VECTOR(struct access) access_list;

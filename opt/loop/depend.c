@@ -282,9 +282,11 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
     require(tester, separate, "one iteration stores where another loads or stores");
 }
 
-/* An inner loop's cell meets other segments only through its load before and its store after. */
+/* Must the pair be tested? An inner loop's cell meets other segments only through its load before and its store after. */
 static bool are_concurrent(const struct stream *a, const struct stream *b)
 {
+    if (a->is_ordered && b->is_ordered)
+        return false;
     if (a == b)
         return !a->is_cell;
     return a->segment == b->segment || !((a->is_cell && a->segment) || (b->is_cell && b->segment));

@@ -75,6 +75,7 @@ opt_libloop_a_SOURCES = \
 	opt/nest/interchange.h \
 	opt/nest/shape.c \
 	opt/nest/shape.h \
+	opt/nest/skew.c \
 	opt/nest/view.c \
 	opt/nest/view.h
 LOOP_LIBS = opt/libloop.a $(FLOW_LIBS)

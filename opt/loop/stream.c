@@ -52,7 +52,7 @@ void plan_accesses(const struct plan *plan, expr_list *accesses)
 
 static bool can_join(const struct stream *stream, const struct stream *single)
 {
-    return stream->affine.base == single->affine.base &&
+    return stream->is_ordered == single->is_ordered && stream->affine.base == single->affine.base &&
            stream->affine.stride == single->affine.stride &&
            stream->affine.pitch == single->affine.pitch && stream->segment == single->segment &&
            stream->is_store == single->is_store && !stream->is_cell && !single->is_cell &&
@@ -79,6 +79,7 @@ static bool describe(struct lift *lift, const struct access *access, struct affi
                               access->is_cell,
                               offset,
                               offset + access->bytes};
+    stream->is_ordered = access->is_ordered;
     if (access->segment % 2)
         stream->pitches = lift->inners.items[access->segment / 2]->trips;
 

@@ -18,6 +18,7 @@ struct stream {
     bool is_store, is_cell;
     int64_t low, high; /* the offsets that its members span */
     VECTOR(struct member) members;
+    bool is_ordered;
 };
 
 typedef VECTOR(struct stream) stream_list;

@@ -70,20 +70,6 @@ static expr flatten(expr node, void *data)
                      flat_condition(flattener, node->args[0], node->args[1]), 0);
 }
 
-/* An integer division could trap on the zeros that the gaps load. */
-static bool has_flat_form(const struct lift *nest)
-{
-    if (nest->inners.count != 1 || expr_varies(nest->inners.items[0]->trips) ||
-        nest->reload_depth || nest->divisions.count)
-        return false;
-    VECTOR_EACH(access, &nest->accesses)
-        if (access->is_cell ||
-            (access->segment != INSIDE && (access->value || expr_varies(access->address))) ||
-            (access->value && !expr_varies(access->address)))
-            return false;
-    return is_memoryless(nest);
-}
-
 static bool find_period(struct flattener *flattener)
 {
     struct lift *nest = flattener->input->lift;
@@ -108,7 +94,7 @@ static bool find_period(struct flattener *flattener)
 
 void add_flattened(const struct plan *nest, shape_list *shapes)
 {
-    if (!nest->options->flattens || !has_flat_form(nest->lift))
+    if (!nest->options->flattens || !is_perfect_nest(nest->lift))
         return;
     struct shape *shape = shape_new(nest, "with its rows joined into one", 0);
     if (!shape)

@@ -107,7 +107,7 @@ bool shape_offer(struct shape *shape, shape_list *shapes)
 
 void find_shapes(const struct plan *nest, shape_list *shapes)
 {
-    static shaper *const shapers[] = {add_interchanged, add_flattened, NULL};
+    static shaper *const shapers[] = {add_interchanged, add_flattened, add_skewed, NULL};
     struct plan unfinished = *nest;
     unfinished.finishes = false;
     for (size_t i = 0; shapers[i] && nest->lift->outer.loop->children.count; i++) {

@@ -48,6 +48,7 @@ bool shape_worth(struct shape *shape);
 typedef void shaper(const struct plan *nest, shape_list *shapes);
 
 shaper add_flattened; /* flatten.c */
+shaper add_skewed;    /* skew.c */
 
 /* All of them but the one as written. */
 shaper find_shapes;

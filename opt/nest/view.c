@@ -60,6 +60,19 @@ bool is_memoryless(const struct lift *lift)
     return !carried.count;
 }
 
+bool is_perfect_nest(const struct lift *nest)
+{
+    if (nest->inners.count != 1 || expr_varies(nest->inners.items[0]->trips) ||
+        nest->reload_depth || nest->divisions.count)
+        return false;
+    VECTOR_EACH(access, &nest->accesses)
+        if (access->is_cell ||
+            (access->segment != 1 && (access->value || expr_varies(access->address))) ||
+            (access->value && !expr_varies(access->address)))
+            return false;
+    return is_memoryless(nest);
+}
+
 void restate_as(struct restatement *restatement, expr from, expr to)
 {
     VECTOR_PUSH(from->pool->arena, &restatement->from, from);

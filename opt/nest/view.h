@@ -19,6 +19,9 @@ struct body *view_add_inner(struct lift *view, expr iterations);
 
 /* Is each access a function of the iterations and of memory alone, with no carried value? */
 bool is_memoryless(const struct lift *lift);
+/* Is it also one inner loop of a fixed length and nothing else, whose idle lanes can be masked
+   off? An integer division could trap on the zeros that they load. */
+bool is_perfect_nest(const struct lift *nest);
 /* All that the access computes. */
 expr access_expr(const struct access *access);
 

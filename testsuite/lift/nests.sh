@@ -1,5 +1,5 @@
 #!/bin/bash
-# Nests that go along rows are interchanged or flattened, and end as the input would.
+# Nests that go along rows are interchanged, flattened or skewed, and end as the input would.
 # shellcheck source=testsuite/lift/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -10,10 +10,10 @@ nest() {
               return 0; }"
 }
 
-# shaped MANNER OPTION...: every function of nests.c takes that shape, under either compiler.
+# shaped MANNER OPTION...: every function of nests.c takes that shape, under each compiler.
 shaped() {
     local compiler name
-    for compiler in "gcc -O2 -fno-tree-vectorize -fno-tree-pre" "clang -Os -fno-vectorize"; do
+    for compiler in "${compilers[@]}"; do
         compiled nests.c "$compiler" "${@:2}"
         while read -r name; do
             grep "loop in $name " remarks >own
@@ -23,6 +23,7 @@ shaped() {
 }
 
 need_program clang
+compilers=("gcc -O2 -fno-tree-vectorize -fno-tree-pre" "clang -Os -fno-vectorize")
 row='for (long j = 0; j < n; j++)'
 {
     nest accumulates_f64 double "double x = c[i]; $row a[j] = a[j] / 3 + x * b[i * n + j];"
@@ -48,3 +49,14 @@ shaped "rows joined" --set=vaults=2
 
 exits 0 pim-opt --offload=always --remarks --flatten=off compiled.s
 lacks err "rows joined"
+
+inside='for (long j = 1; j + 1 < n; j++)'
+{
+    nest five_point_f64 double "$inside a[(i + 1) * n + j] = (a[i * n + j] + a[(i + 2) * n + j] +
+                                    a[(i + 1) * n + j - 1] + a[(i + 1) * n + j + 1]) / 5;"
+    nest diagonal_i32 int "$inside a[(i + 1) * n + j] = (int)((unsigned)a[i * n + j + 1] * 3 +
+                               (unsigned)(a[(i + 1) * n + j - 1] ^ b[i * n + j]) + (unsigned)j);"
+} >nests.c
+compilers=("${compilers[0]}") # clang keeps the last point in a register
+shaped wavefront
+shaped wavefront --set=vaults=1
