@@ -35,7 +35,7 @@ struct job {
     const char *saves_temps; /* that option, or NULL */
     bool tells_version, verbose, strict, remarks, profiles, offloads, offloads_all, is_clang;
     bool optimizes, has_debug_info, has_assembler_options, writes_side_files, saves_temps_here;
-    bool reassociates, never_fuses, hides_warnings;
+    bool places, reassociates, never_fuses, hides_warnings;
     bool makes_dependencies, names_dependency_file, names_dependency_target;
 };
 
@@ -68,6 +68,9 @@ struct text without_gather_sizes(struct arena *arena, const char *assembly);
 /* OPTIMIZED, marked so that debug information refers to ORIGINAL, the text of PATH. */
 struct text with_line_markers(struct arena *arena, const char *path, const char *original,
                               const char *optimized);
+
+/* arrays.c: a compiler's ASSEMBLY, with each large zeroed array in a section of its own. */
+struct text with_arrays_apart(struct arena *arena, const char *assembly);
 
 /* translate.c: makes OUTPUT, an object or assembly as the goal says. */
 bool translate(struct job *job, const struct input *input, const char *output);

@@ -32,6 +32,7 @@ struct reader {
     const char *language;
     bool reorders, is_ofast; /* as the floating-point flags have it so far */
     bool says_whether_it_reorders;
+    bool follows_paper, says_whether_it_places;
 };
 
 static enum input_kind kind_of(const char *path, const char *language)
@@ -79,6 +80,12 @@ static void read_own(struct reader *reader, int id)
     if (skip_prefix(option, "--offload=")) {
         job->offloads = strcmp(option, "--offload=off") != 0;
         job->offloads_all = strcmp(option, "--offload=always") == 0;
+    }
+    if (skip_prefix(option, "--policy="))
+        reader->follows_paper = strcmp(option, "--policy=primo") == 0;
+    if (skip_prefix(option, "--placement=")) {
+        job->places = cli_choice(&job->cli, OWN_PREFIX "placement", "auto|off") == 0;
+        reader->says_whether_it_places = true;
     }
     job->has_assembler_options |= id == HANDED_ATOMICS;
     if (id & FOR_OPT)
@@ -244,6 +251,10 @@ bool read_command_line(struct job *job)
     if (reader.says_whether_it_reorders ? reader.reorders : reader.is_ofast) {
         job->reassociates = true;
         add_argument(reader.arena, &job->for_opt, "--reassociate");
+    }
+    if (!reader.says_whether_it_places && job->offloads && !reader.follows_paper) {
+        job->places = true;
+        add_argument(reader.arena, &job->for_link, "--placement=auto");
     }
     return !cli->diag.errors;
 }

@@ -1,6 +1,7 @@
 bin_PROGRAMS += bin/pim-cc bin/pim-compare
 
 bin_pim_cc_SOURCES = \
+	driver/arrays.c \
 	driver/cc.c driver/cc.h \
 	driver/command-line.c \
 	driver/mend.c \

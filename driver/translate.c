@@ -210,13 +210,15 @@ static bool optimize(const struct unit *unit, struct text *said)
     return run_on(unit, &command, unit->assembly, said);
 }
 
-/* The file for pim-as: one whose line numbers are the user's, where that matters. */
+/* The file for pim-as: one whose line numbers are the user's, where that matters. A compiled
+   file that pim-opt has changed is made ready for placement. */
 static const char *final_assembly(const struct unit *unit)
 {
     struct job *job = unit->job;
     struct cli *cli = &job->cli;
     struct file before, after;
-    if (unit->input->kind == INPUT_SOURCE || strcmp(unit->assembly, "-") == 0)
+    const bool is_source = unit->input->kind == INPUT_SOURCE;
+    if ((is_source && !job->places) || strcmp(unit->assembly, "-") == 0)
         return unit->optimized;
     if (!file_read_text(&cli->arena, unit->assembly, &before, &cli->diag) ||
         !file_read_text(&cli->arena, unit->optimized, &after, &cli->diag))
@@ -224,7 +226,11 @@ static const char *final_assembly(const struct unit *unit)
     if (!before.length) /* a pipe, which pim-opt has emptied */
         return unit->optimized;
     if (strcmp(before.bytes, after.bytes) == 0)
-        return unit->assembly;
+        return is_source ? unit->optimized : unit->assembly;
+    if (is_source) {
+        const struct text apart = with_arrays_apart(&cli->arena, after.bytes);
+        return write_text(job, unit->optimized, apart) ? unit->optimized : NULL;
+    }
     if (!job->has_debug_info)
         return unit->optimized;
     const char *marked = scratch_file(job, ".s");

@@ -5,6 +5,7 @@
 
 #include "ld/command.h"
 
+#include "ld/placement.h"
 #include "support/compiler.h"
 #include "support/file.h"
 #include "support/process.h"
@@ -75,10 +76,11 @@ static const char *find_directory(struct cli *cli, const char *library)
     return NULL;
 }
 
-static bool add_simulator(struct cli *cli, const struct request *request, struct builder *builder)
+static bool add_library(struct cli *cli, const struct request *request, const char *name,
+                        struct builder *builder)
 {
     const bool is_static = request->is_static && !request->shared;
-    const char *library = is_static ? "libpimsim.a" : "libpimsim.so";
+    const char *library = arena_printf(&cli->arena, "%s.%s", name, is_static ? "a" : "so");
     const char *directory = find_directory(cli, library);
     if (!directory)
         return false;
@@ -95,6 +97,18 @@ static bool add_simulator(struct cli *cli, const struct request *request, struct
     add(builder, "-Wl,--pop-state,-rpath");
     add_for_linker(builder, directory);
     return true;
+}
+
+/* The libraries that call malloc come later, so its wrappers are asked for at once. */
+static bool add_placed_heap(struct cli *cli, const struct request *request, struct builder *builder)
+{
+    for (const char *at = PLACED_ALLOCATORS; request->is_static && *at; at += *at == ' ') {
+        const int length = (int)strcspn(at, " ");
+        add(builder,
+            arena_printf(&cli->arena, "-Wl,--wrap=%.*s,-u,__wrap_%.*s", length, at, length, at));
+        at += length;
+    }
+    return add_library(cli, request, "libpimplace", builder);
 }
 
 static void add_cxx_library(const struct request *request, struct builder *builder)
@@ -147,6 +161,10 @@ static bool build(struct cli *cli, const struct request *request, struct additio
         add(builder, "-Wl,-z,noexecstack");
     if (additions.fixed_addresses)
         add(builder, "-no-pie");
+    if (additions.script) {
+        add_for_linker(builder, "-T");
+        add_for_linker(builder, additions.script);
+    }
     VECTOR_EACH(object, &additions.objects)
         add_for_linker(builder, *object);
     /* The simulator wraps some of the C library's functions, so it must come before that. */
@@ -154,7 +172,9 @@ static bool build(struct cli *cli, const struct request *request, struct additio
     size_t next = 0;
     while (next < arguments->count && strcmp(arguments->items[next], "-lc") != 0)
         add(builder, arguments->items[next++]);
-    if (additions.simulator && !add_simulator(cli, request, builder))
+    if (additions.placed_heap && !add_placed_heap(cli, request, builder))
+        return false;
+    if (additions.simulator && !add_library(cli, request, "libpimsim", builder))
         return false;
     while (next < arguments->count)
         add(builder, arguments->items[next++]);

@@ -7,6 +7,8 @@
 
 struct additions {
     bool simulator, cxx_library, fixed_addresses;
+    bool placed_heap;
+    const char *script;  /* a path, or NULL: it places static arrays */
     string_list objects; /* the meanings of users' descriptions, which may call libm */
 };
 

@@ -93,8 +93,8 @@ void inputs_add_libraries(struct arena *arena, const struct trace *trace, const 
 
 struct collector {
     struct arena *arena;
-    struct diagnostics *diag;
-    input_list *inputs;
+    input_visitor *visit;
+    void *data;
     const char *archive;   /* the one being walked */
     struct map pulled;     /* members, by key_of */
     struct map thin_names; /* "archive(member)" by the member's path */
@@ -105,38 +105,33 @@ static const char *key_of(struct arena *arena, const char *archive, const char *
     return arena_printf(arena, "%s\n%s", archive, base_name(member));
 }
 
-static void add_object(struct collector *collector, const struct image *image)
-{
-    if (!image->elf || image->header.e_type != ET_REL)
-        return;
-    struct arena *arena = collector->arena;
-    struct input input = {.name = arena_strndup(arena, image->name, strlen(image->name))};
-    notes_read(arena, image, &input.notes, collector->diag);
-    VECTOR_PUSH(arena, collector->inputs, input);
-}
-
 static void visit_member(struct object *member, void *data)
 {
     struct collector *collector = data;
     const char *name = bfd_get_filename(member->bfd);
     const char *key = key_of(collector->arena, collector->archive, name);
-    if (map_get(&collector->pulled, key, strlen(key)))
-        add_object(collector, &member->image);
+    const struct traced_file *file = map_get(&collector->pulled, key, strlen(key));
+    if (file)
+        collector->visit(member->image.elf ? &member->image : NULL, file, collector->data);
     else if (bfd_is_thin_archive(member->bfd->my_archive))
         *map_slot(&collector->thin_names, name, strlen(name)) =
             arena_strndup(collector->arena, member->name, strlen(member->name));
 }
 
-static void add_file(struct collector *collector, const char *path, bool has_pulled_members)
+static void visit_file(struct collector *collector, const struct traced_file *file,
+                       bool has_pulled_members)
 {
+    const char *path = file->path;
     struct image image;
     if (image_open(&image, path, 0)) {
         const char *name = map_get(&collector->thin_names, path, strlen(path));
         image.name = name ? name : path;
-        add_object(collector, &image);
+        collector->visit(&image, file, collector->data);
         image_close(&image);
         return;
     }
+    if (has_suffix(path, ".o") || has_suffix(path, ".bc"))
+        collector->visit(NULL, file, collector->data);
     /* The linker was content with these files, scripts among them. */
     struct diagnostics ignored = {.tool = "", .text.arena = collector->arena};
     struct object archive;
@@ -148,10 +143,9 @@ static void add_file(struct collector *collector, const char *path, bool has_pul
     object_close(&archive);
 }
 
-void inputs_add_objects(struct arena *arena, const struct trace *trace, input_list *inputs,
-                        struct diagnostics *diag)
+void inputs_visit(struct arena *arena, const struct trace *trace, input_visitor *visit, void *data)
 {
-    struct collector collector = {arena, diag, inputs, .pulled.arena = arena,
+    struct collector collector = {arena, visit, data, .pulled.arena = arena,
                                   .thin_names.arena = arena};
     struct map pulled_from = {.arena = arena}, seen = {.arena = arena};
     VECTOR_EACH(file, &trace->files) {
@@ -165,7 +159,30 @@ void inputs_add_objects(struct arena *arena, const struct trace *trace, input_li
         const size_t length = strlen(file->path);
         void **slot = map_slot(&seen, file->path, length);
         if (!*slot)
-            add_file(&collector, file->path, map_get(&pulled_from, file->path, length));
+            visit_file(&collector, file, map_get(&pulled_from, file->path, length));
         *slot = file;
     }
+}
+
+struct note_reader {
+    struct arena *arena;
+    input_list *inputs;
+    struct diagnostics *diag;
+};
+
+static void add_object(const struct image *image, const struct traced_file *file, void *data)
+{
+    (void)file;
+    const struct note_reader *reader = data;
+    if (!image || image->header.e_type != ET_REL)
+        return;
+    struct input input = {.name = arena_strndup(reader->arena, image->name, strlen(image->name))};
+    notes_read(reader->arena, image, &input.notes, reader->diag);
+    VECTOR_PUSH(reader->arena, reader->inputs, input);
+}
+
+void inputs_add_objects(struct arena *arena, const struct trace *trace, input_list *inputs,
+                        struct diagnostics *diag)
+{
+    inputs_visit(arena, trace, add_object, &(struct note_reader){arena, inputs, diag});
 }

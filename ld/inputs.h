@@ -27,6 +27,11 @@ typedef VECTOR(struct input) input_list;
 void inputs_add_libraries(struct arena *arena, const struct trace *trace, const string_list *needs,
                           input_list *inputs, struct diagnostics *diag);
 
+/* Calls VISIT for each object, pulled member and shared library. Its IMAGE is NULL if the
+   file holds code in some other form, or is gone. */
+typedef void input_visitor(const struct image *image, const struct traced_file *file, void *data);
+void inputs_visit(struct arena *arena, const struct trace *trace, input_visitor *visit, void *data);
+
 /* Appends the objects and archive members. This reads whole archives, so it is
    for when the output shows that something is amiss. */
 void inputs_add_objects(struct arena *arena, const struct trace *trace, input_list *inputs,

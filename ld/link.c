@@ -11,6 +11,8 @@
 #include "ld/agreement.h"
 #include "ld/command.h"
 #include "ld/meanings.h"
+#include "ld/placement.h"
+#include "support/file.h"
 
 #include <stdio.h>
 
@@ -22,6 +24,7 @@ struct link {
     struct meanings meanings;
     struct outcome outcome;
     struct trace trace;
+    bool has_pim_code; /* in the output, or in a library that it needs */
 };
 
 /* Turns a kind of addition on where the user's options allow; true if that is news. */
@@ -52,6 +55,20 @@ static bool want_meanings(struct link *link, const struct image *image)
            descriptions->count > known;
 }
 
+static bool has_notes(struct link *link, const struct image *image)
+{
+    struct arena *arena = &link->cli->arena;
+    struct diagnostics ignored = {.tool = "", .text.arena = arena};
+    isa_notes notes = {0};
+    return notes_read(arena, image, &notes, &ignored) && notes.count > 0;
+}
+
+/* A static program's allocator is known only from the trace. */
+static bool may_interpose(const struct request *request)
+{
+    return request->places && !request->is_static && !request->shared && !request->relocatable;
+}
+
 static void guess_from_objects(struct link *link)
 {
     VECTOR_EACH(path, &link->request->files) {
@@ -60,6 +77,8 @@ static void guess_from_objects(struct link *link)
             continue;
         const struct traits traits = traits_read(&link->cli->arena, &image);
         want_libraries(link, traits.issues, traits.is_relocatable && traits.needs_cxx);
+        if (traits.is_relocatable && traits.issues && has_notes(link, &image))
+            link->additions.placed_heap = may_interpose(link->request);
         if (traits.is_relocatable)
             want_meanings(link, &image);
         if (traits.executes_stack && !link->request->states_stack)
@@ -96,8 +115,9 @@ static bool want_fixed_addresses(struct link *link)
 static bool learn_from_complaints(struct link *link)
 {
     const bool wants_pic = complains_of(link, "-fPI") || complains_of(link, "DT_TEXTREL");
-    const bool wants_simulator =
-        complains_of(link, FAT_ENTRY_SYMBOL) || complains_of(link, FAT_PROBE_SYMBOL);
+    const bool wants_simulator = complains_of(link, FAT_ENTRY_SYMBOL) ||
+                                 complains_of(link, FAT_PROBE_SYMBOL) ||
+                                 complains_of(link, "pim_alloc") || complains_of(link, "pim_free");
     bool is_news = want_libraries(link, wants_simulator, complains_of_cxx(link));
     is_news |= wants_pic && want_fixed_addresses(link);
     return is_news;
@@ -128,6 +148,8 @@ static bool learn_from_output(struct link *link)
         return false;
     const struct traits traits = traits_read(&link->cli->arena, &image);
     bool is_news = want_meanings(link, &image);
+    link->has_pim_code =
+        link->request->places && (has_notes(link, &image) || needs_pim_library(link, &traits));
     image_close(&image);
 
     /* A shared library may leave names undefined without a complaint. */
@@ -150,6 +172,35 @@ static bool run_cc(struct link *link, bool traced)
                        &link->outcome);
 }
 
+/* Links again with what the first link shows may be placed. Placing only gains speed, so
+   what the linker refuses is dropped: gold cannot insert a script, and padding may put
+   an array out of reach. */
+static bool place(struct link *link)
+{
+    struct cli *cli = link->cli;
+    const struct request *request = link->request;
+    struct additions *additions = &link->additions;
+    const struct placement plan = placement_plan(&cli->arena, request, &link->trace);
+    const bool is_news =
+        want(&additions->placed_heap, additions->simulator && !request->shared &&
+                                          (may_interpose(request) || plan.may_wrap_allocators));
+    if (plan.script) {
+        additions->script = temporary_path(&cli->arena, "placement.ld", &cli->diag);
+        if (!additions->script ||
+            !file_write(additions->script, plan.script, strlen(plan.script), &cli->diag))
+            return false;
+    } else if (!is_news) {
+        return true;
+    }
+    while (run_cc(link, true)) {
+        if (link->outcome.succeeded || !(additions->script || additions->placed_heap))
+            return true;
+        additions->placed_heap &= additions->script != NULL;
+        additions->script = NULL;
+    }
+    return false;
+}
+
 static bool run_until_settled(struct link *link)
 {
     guess_from_objects(link);
@@ -158,6 +209,9 @@ static bool run_until_settled(struct link *link)
             return false;
         link->trace = trace_parse(&link->cli->arena, link->outcome.printed);
     } while (link->outcome.succeeded ? learn_from_output(link) : learn_from_complaints(link));
+    if (link->outcome.succeeded && link->has_pim_code && !link->request->relocatable &&
+        !place(link))
+        return false;
 
     /* What the user asked the linker to print must not be mixed with the trace. */
     if (!link->trace.files.count)

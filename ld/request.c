@@ -13,13 +13,14 @@
 #include <sys/stat.h>
 
 /* A flag is listed only for --help. Its id is its row, which gives its spelling back. */
-enum { OPTION_OUTPUT, OPTION_LIBRARY, OPTION_DIRECTORY, OPTION_MAP, OPTION_FLAG };
+enum { OPTION_OUTPUT, OPTION_LIBRARY, OPTION_DIRECTORY, OPTION_MAP, OPTION_PLACEMENT, OPTION_FLAG };
 
 static const struct cli_option options[] = {
     {OPTION_OUTPUT, "-o, --output", "FILE", "write FILE (default a.out)"},
     {OPTION_LIBRARY, "-l, --library", "NAME", "link the library NAME"},
     {OPTION_DIRECTORY, "-L, --library-path", "DIR", "look for libraries in DIR"},
     {OPTION_MAP, "-Map", "FILE", "write a link map"},
+    {OPTION_PLACEMENT, "--placement", "auto|off", "align and stagger large arrays (default off)"},
     {OPTION_FLAG, "-r", NULL, "make one object, to be linked again"},
     {OPTION_FLAG + 1, "-shared", NULL, "make a shared library"},
     {OPTION_FLAG + 2, "-static", NULL, "make a program that needs no shared library"},
@@ -155,6 +156,8 @@ static bool note_linker_word(struct reader *reader, const char *word)
     if (option[0] == 'z')
         request->states_stack |= has_suffix(word, "execstack");
     request->traces |= is_listed(" t trace verbose ", option);
+    request->lays_out |=
+        option[0] == 'T' || is_listed(" script default-script section-start defsym ", option);
     if (value && is_listed(" Map ", option))
         request->map = value;
     if (!is_listed(" o output ", option))
@@ -188,6 +191,7 @@ static void to_cc(struct reader *reader, const char *option)
     note_mode(request, mode_for_cc(name) ? option : "");
     request->is_static |= is_listed(" static static-pie ", name);
     request->chooses_libraries |= is_listed(" nostdlib nodefaultlibs nostdlib++ ", name);
+    request->lays_out |= name[0] == 'T';
     request->static_cxx_library |= strcmp(name, "static-libstdc++") == 0;
     request->llvm_cxx_library |= strcmp(name, "stdlib=libc++") == 0;
     push(reader, option);
@@ -288,6 +292,9 @@ static void read_option(struct reader *reader, int id, const char *spelling)
         break;
     case OPTION_MAP:
         to_linker(reader, arena_printf(&cli->arena, "-Map=%s", cli->value));
+        break;
+    case OPTION_PLACEMENT:
+        reader->request->places = cli_choice(cli, "--placement", "auto|off") == 0;
         break;
     case CLI_OPERAND:
         read_operand(reader, cli->value);

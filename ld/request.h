@@ -15,7 +15,8 @@ struct request {
     bool has_inputs;
     bool relocatable, shared, is_static;
     bool states_pie, states_stack; /* either way */
-    bool traces;
+    bool traces, places;
+    bool lays_out;          /* by a script, an address or a definition of its own */
     bool chooses_libraries; /* the C++ library is named, or no default library is wanted */
     bool static_cxx_library, llvm_cxx_library;
 };

@@ -2,8 +2,8 @@
 
 pimincludedir = $(includedir)/pim
 piminclude_HEADERS = \
-	include/pim/bundle.h include/pim/error.h include/pim/isa.h include/pim/machine.h \
-	include/pim/sim.h include/pim/table.h
+	include/pim/alloc.h include/pim/bundle.h include/pim/error.h include/pim/isa.h \
+	include/pim/machine.h include/pim/sim.h include/pim/table.h
 
 bin_pim_isagen_SOURCES += isagen/emit-header.c
 
@@ -30,6 +30,7 @@ nodist_pkgconfig_DATA = lib/libisa.pc lib/libpimsim.pc
 dist_example_DATA += examples/decode.c
 
 SCRIPT_TESTS += \
+	testsuite/libraries/alloc.sh \
 	testsuite/libraries/every-macro.sh \
 	testsuite/libraries/exports.sh \
 	testsuite/libraries/kernels.sh \

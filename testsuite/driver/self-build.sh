@@ -15,7 +15,7 @@ cd "$1"
 "$top_srcdir/configure" --quiet CC="$top_builddir/bin/pim-cc ${*:2}"
 make -j"$jobs" >build.log
 # The simulator cannot run its own loops, so it stays as the stock compiler made it.
-cp -L "$top_builddir"/lib/.libs/libpimsim.{so,a} lib/.libs/
+cp -L "$top_builddir"/lib/.libs/libpim{sim,place}.{so,a} lib/.libs/
 
 echo "PIM instructions in each tool:"
 for tool in bin/pim-*; do

@@ -13,7 +13,10 @@ SCRIPT_TESTS += \
 	testsuite/ld/notes.sh \
 	testsuite/ld/options.sh \
 	testsuite/ld/output.sh \
+	testsuite/ld/place-default.sh \
+	testsuite/ld/place-heap.sh \
+	testsuite/ld/place-static.sh \
 	testsuite/ld/relocatable.sh \
 	testsuite/ld/shared.sh \
 	testsuite/ld/stack.sh
-EXTRA_DIST += testsuite/ld/common.sh
+EXTRA_DIST += testsuite/ld/common.sh testsuite/ld/heap.c

@@ -20,6 +20,6 @@ declared() {
 diff <(listed libisa/exports.map) <(exported libisa.so)
 diff <(listed libisa/exports.map | sed 's/@.*//' | sort) <(declared isa bundle machine)
 diff <(listed sim/runtime/exports.map) <(exported libpimsim.so | grep @)
-diff <(listed sim/runtime/exports.map | sed -n '/^pim/s/@.*//p' | sort) <(declared sim)
+diff <(listed sim/runtime/exports.map | sed -n '/^pim/s/@.*//p' | sort) <(declared sim alloc)
 listed libisa/exports.map >names
 contains names pim_decode@@LIBISA_0.1
