@@ -96,7 +96,7 @@ static void emit_guard(struct guard guard, const struct plan *plan)
 {
     const struct lift *lift = plan->lift;
     struct host *host = &guard.emitter->host;
-    const bool assumes_first = lift->inners.count > 0 || plan != guard.emitter->plan;
+    const bool assumes_first = lift->outer.loop->children.count > 0 || plan != guard.emitter->plan;
     expr count = expr_offset(lift->outer.trips, plan->beyond_trips);
     require_all(guard, &lift->openings);
     if (assumes_first)

@@ -179,7 +179,8 @@ void observed_values(const struct lift *lift, const struct body *body, expr_list
                                    access->value ? access->value : access->address));
     VECTOR_EACH(exit, &body->exits)
         VECTOR_PUSH(lift->arena, roots, exit->condition);
-    const expr_list *lists[] = {&lift->assumptions, &lift->bails, &lift->divisions};
+    const expr_list *lists[] = {&lift->assumptions, &lift->bails, &lift->divisions,
+                                &lift->handed_down};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         VECTOR_EACH(item, lists[i])
             VECTOR_PUSH(lift->arena, roots, *item);

@@ -47,18 +47,24 @@ static expr distance_covered(const struct body *body, expr slope)
     return expr_mul(slope, expr_resize(body->trips, slope->bits));
 }
 
+expr value_after_loop(const struct body *body, expr value)
+{
+    if (!has_closed_form(value, body->segment))
+        return NULL;
+    expr iteration = expr_iteration(value->pool, body->segment), base, slope;
+    if (expr_linear(value, iteration, &base, &slope))
+        return expr_add(base, distance_covered(body, slope));
+    return expr_substitute(value, iteration, body->trips);
+}
+
 static expr value_after(const struct body *body, expr value)
 {
     if (!(value->traits & VARIES_INNER))
         return value;
     if (value->op == OP_PAIR)
         return expr_pair(value_after(body, value->args[0]), value_after(body, value->args[1]));
-    if (!has_closed_form(value, body->segment))
-        return expr_final(value, body->segment);
-    expr iteration = expr_iteration(value->pool, body->segment), base, slope;
-    if (expr_linear(value, iteration, &base, &slope))
-        return expr_add(base, distance_covered(body, slope));
-    return expr_substitute(value, iteration, body->trips);
+    expr closed = value_after_loop(body, value);
+    return closed ? closed : expr_final(value, body->segment);
 }
 
 const struct block *run_inner_loop(struct lift *lift, const struct loop *loop, struct state *state)

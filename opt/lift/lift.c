@@ -1,5 +1,6 @@
 /* Lifting a loop: first the cheap reasons to leave it alone, then the analysis. */
 
+#include "opt/lift/child.h"
 #include "opt/lift/step.h"
 
 #include <string.h>
@@ -99,8 +100,11 @@ static bool check_block(struct lift *lift, const struct loop *loop, const struct
 static bool check_shape(struct lift *lift, const struct loop *loop)
 {
     VECTOR_EACH(inner, &loop->children)
-        if ((*inner)->children.count)
-            return lift_refuse(lift, "it has two levels of loops inside it");
+        VECTOR_EACH(deeper, &(*inner)->children) {
+            if ((*deeper)->children.count)
+                return lift_refuse(lift, "it has three levels of loops inside it");
+            lift->is_deep = true;
+        }
     if (loop->blocks.count > MAX_BLOCKS || loop->children.count > MAX_INNER_LOOPS)
         return lift_refuse(lift, "it has more than %d blocks or %d inner loops", MAX_BLOCKS,
                            MAX_INNER_LOOPS);
@@ -159,6 +163,8 @@ static void check_in_step(struct lift *lift, const struct state *entry)
 
 bool lift_loop(struct lift *lift)
 {
+    if (lift->is_deep && !lift_children(lift))
+        return false;
     const struct lift fresh = *lift;
     struct state entry;
     for (uint16_t in_step = lift->outer.loop->header->live_in.gprs, strays = 1; strays;
@@ -173,7 +179,7 @@ bool lift_loop(struct lift *lift)
     loop_writes(lift->outer.loop, &written);
     if (written.gprs >> X86_RSP & 1)
         return lift_refuse(lift, "it moves the stack pointer");
-    if (lift->has_bypass)
+    if (lift->has_bypass && lift->retries)
         check_in_step(lift, &entry);
     return !lift->refusal;
 }
@@ -204,6 +210,10 @@ void lift_dump(const struct lift *lift, struct text *text)
     dump_body(lift, &lift->outer, text);
     VECTOR_EACH(inner, &lift->inners)
         dump_body(lift, *inner, text);
+    VECTOR_EACH(child, &lift->children)
+        if ((*child)->has_run)
+            dump_line(text, "runs a loop that repeats",
+                      in_parent(*child, (*child)->lift->outer.trips));
     VECTOR_EACH(access, &lift->accesses)
         dump_line(text, arena_printf(lift->arena, "segment %u:", access->segment),
                   access->value

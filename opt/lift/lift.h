@@ -6,7 +6,8 @@
    PIM code: it is stores, carried values and a trip count.
 
    A loop may hold inner loops, one level deep. They cut its body into segments:
-   0 before the first, 1 inside it, 2 after it, and so on. */
+   0 before the first, 1 inside it, 2 after it, and so on. A loop round such a nest
+   has children instead (child.h). */
 
 #ifndef OPT_LIFT_LIFT_H
 #define OPT_LIFT_LIFT_H
@@ -122,6 +123,8 @@ struct lift {
 
     struct body outer;
     VECTOR(struct body *) inners;
+    VECTOR(struct child *) children; /* of a loop round a nest, in the order that they run */
+    expr_list handed_down;           /* what they use of its values */
     access_list accesses;
     range_list ranges;
     expr_list openings;      /* checked first: the input gets to the end of its first iteration */
@@ -138,6 +141,7 @@ struct lift {
     unsigned pim_lanes;            /* that each of them has; 1 if there are none */
     unsigned vector_slots;         /* in the widest x86 vector that the loop names */
     bool is_packed;                /* it loads or stores whole x86 vectors */
+    bool is_deep;                  /* it is a loop round a nest */
     bool has_bypass;               /* round an inner loop */
     bool retries;                  /* the guard runs before every iteration, not just the first */
     unsigned
@@ -187,6 +191,8 @@ const struct variable *variable_of(const struct body *body, expr phi);
 
 /* inner.c: executes an inner loop whole, and returns the block that it leaves to. */
 const struct block *run_inner_loop(struct lift *lift, const struct loop *loop, struct state *state);
+/* VALUE in the iteration that leaves the loop; NULL unless it has a closed form. */
+expr value_after_loop(const struct body *body, expr value);
 /* Is it a function of that loop's iteration number alone? */
 bool has_closed_form(expr value, unsigned segment);
 /* The phis that ROOTS depend on, directly or through the variables of BODY and the inner loops. */

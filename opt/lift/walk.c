@@ -6,6 +6,7 @@
    sets errno, which leaves the iteration to the host; and a bypass round an
    inner loop, which the guard rules out. */
 
+#include "opt/lift/child.h"
 #include "opt/lift/step.h"
 
 /* The paths that have arrived at a block so far. */
@@ -44,6 +45,13 @@ static uint64_t loops_ahead_of(const struct walk *walk, const struct block *bloc
     return index == 0 || index == loop->blocks.count ? 0 : walk->arrivals[index].loops_ahead;
 }
 
+/* Of a block that the walk comes to. */
+static bool starts_inner_loop(const struct walk *walk, const struct block *block)
+{
+    return walk->lift->is_deep ? child_at(walk->lift, block) != NULL
+                               : block->loop != walk->body->loop;
+}
+
 static void find_loops_ahead(struct walk *walk)
 {
     const struct loop *loop = walk->body->loop;
@@ -51,7 +59,7 @@ static void find_loops_ahead(struct walk *walk)
         const struct block *block = loop->blocks.items[i];
         uint64_t ahead = loops_ahead_of(walk, block->taken) | loops_ahead_of(walk, block->next);
         for (size_t child = 0; child < loop->children.count; child++)
-            if (loop->children.items[child]->header == block)
+            if (loop->children.items[child]->header == block && starts_inner_loop(walk, block))
                 ahead |= UINT64_C(1) << child;
         walk->arrivals[i].loops_ahead = ahead;
     }
@@ -137,7 +145,8 @@ static void run_inner(struct walk *walk, const struct loop *inner, const struct 
         lift_refuse(walk->lift, "its inner loop runs in only some iterations");
         return;
     }
-    const struct block *after = run_inner_loop(walk->lift, inner, arrival->state);
+    const struct block *after =
+        (walk->lift->is_deep ? run_child : run_inner_loop)(walk->lift, inner, arrival->state);
     if (!walk->lift->refusal)
         arrive(walk, after, arrival->path, arrival->state);
 }
@@ -147,6 +156,7 @@ bool walk_body(struct lift *lift, struct body *body)
     const struct loop *loop = body->loop;
     struct walk walk = {lift, body, ARENA_NEW(lift->arena, struct arrival, loop->blocks.count)};
     find_loops_ahead(&walk);
+    forget_children(lift);
     body->exits.count = 0;
     run_block(&walk, loop->header,
               &(struct arrival){expr_truth(lift->pool, true), copy_state(lift, &body->start)});
@@ -154,7 +164,7 @@ bool walk_body(struct lift *lift, struct body *body)
     for (walk.current = 1; walk.current < loop->blocks.count && !lift->refusal; walk.current++) {
         const struct block *block = loop->blocks.items[walk.current];
         const struct arrival *arrival = &walk.arrivals[walk.current];
-        if (arrival->state && block->loop != loop)
+        if (arrival->state && starts_inner_loop(&walk, block))
             run_inner(&walk, block->loop, arrival);
         else if (arrival->state)
             run_block(&walk, block, arrival);

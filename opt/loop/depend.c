@@ -132,7 +132,7 @@ static void conclude_distances(struct tester *tester)
     }
 }
 
-static expr apart(struct interval a, struct interval b)
+expr intervals_apart(struct interval a, struct interval b)
 {
     return expr_or(at_most(a.high, b.low), at_most(b.high, a.low));
 }
@@ -159,15 +159,14 @@ static expr keeps_own_order(struct tester *tester, const struct stream *store,
                 continue;
             if (store->affine.pitch != other->affine.pitch || tester->lift->pim_isa)
                 return expr_truth(tester->lift->pool, false);
-            condition = expr_and(condition, apart(span_of(store, a), span_of(other, b)));
+            condition = expr_and(condition, intervals_apart(span_of(store, a), span_of(other, b)));
         }
     return condition;
 }
 
-static expr rows_apart(const struct stream *a, const struct stream *b)
+expr intervals_within(struct interval x, struct interval y, expr step)
 {
-    const struct interval x = stream_first(a), y = stream_first(b);
-    expr stride = expr_abs(a->affine.stride);
+    expr stride = expr_abs(step);
     expr within = expr_and(at_most(expr_sub(x.high, x.low), stride),
                            at_most(expr_sub(y.high, y.low), stride));
     return expr_and(within, expr_and(at_most(expr_sub(x.high, y.low), stride),
@@ -215,7 +214,7 @@ static expr side_by_side(const struct plan *plan, const struct stream *a, const 
         bands[side] = stream_whole(plan, &top);
     }
     expr pitch = expr_abs(a->affine.pitch);
-    return expr_and(apart(bands[0], bands[1]),
+    return expr_and(intervals_apart(bands[0], bands[1]),
                     expr_and(at_most(expr_sub(bands[0].high, bands[1].low), pitch),
                              at_most(expr_sub(bands[1].high, bands[0].low), pitch)));
 }
@@ -266,15 +265,17 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
         return;
 
     expr separate = store == other ? expr_truth(tester->lift->pool, false)
-                                   : apart(stream_whole(tester->plan, store),
-                                           stream_whole(tester->plan, other));
+                                   : intervals_apart(stream_whole(tester->plan, store),
+                                                     stream_whole(tester->plan, other));
     if (tester->lift->inners.count && meets_next_row(tester->lift, store, other))
         lift_refuse(tester->lift, "each iteration uses the row that its neighbour stores");
     if (expr_is(b->stride, 0) && a->pitch == b->pitch && !expr_is(a->pitch, 0))
         separate = expr_or(separate, side_by_side(tester->plan, store, other));
     expr same_stride = expr_compare(OP_EQ, a->stride, b->stride);
     if (!expr_is(a->stride, 0) && !expr_is(b->stride, 0) && !expr_is(same_stride, 0)) {
-        expr lanes_apart = expr_or(rows_apart(store, other), columns_apart(tester, store, other));
+        expr lanes_apart =
+            expr_or(intervals_within(stream_first(store), stream_first(other), a->stride),
+                    columns_apart(tester, store, other));
         lanes_apart =
             expr_and(expr_and(same_stride, lanes_apart), keeps_own_order(tester, store, other));
         separate = expr_or(separate, lanes_apart);

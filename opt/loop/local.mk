@@ -33,6 +33,8 @@ opt_libloop_a_SOURCES = \
 	opt/expr/traverse.c \
 	opt/lift/affine.c \
 	opt/lift/arithmetic.c \
+	opt/lift/child.c \
+	opt/lift/child.h \
 	opt/lift/convert.c \
 	opt/lift/entry.c \
 	opt/lift/induction.c \
@@ -70,9 +72,13 @@ opt_libloop_a_SOURCES = \
 	opt/loop/stream.c \
 	opt/loop/stream.h \
 	opt/loop/worth.c \
+	opt/nest/deep.c \
+	opt/nest/deep.h \
 	opt/nest/flatten.c \
+	opt/nest/footprint.c \
 	opt/nest/interchange.c \
 	opt/nest/interchange.h \
+	opt/nest/jam.c \
 	opt/nest/shape.c \
 	opt/nest/shape.h \
 	opt/nest/skew.c \

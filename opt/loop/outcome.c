@@ -28,6 +28,8 @@ static void describe_plan(const struct plan *plan, struct text *text)
 
 void describe_shape(const struct shape *shape, const struct emitted *code, struct text *remark)
 {
+    if (shape->takes_leftovers && remark->length)
+        return;
     if (remark->length)
         text_puts(remark, "; or else at ");
     else

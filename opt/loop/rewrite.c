@@ -203,7 +203,9 @@ static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
     find_shapes(&nest, &shapes);
     VECTOR_EACH(shape, &shapes)
         add_shape(&front, *shape);
-    if (!(nest.finishes && add_as_written(&front, nest, true)))
+    if (lift->is_deep && shapes.count)
+        lift->refusal = shapes.items[0]->input->lift->refusal;
+    else if (!lift->is_deep && !(nest.finishes && add_as_written(&front, nest, true)))
         add_as_written(&front, nest, false);
     if (!front.shapes)
         return false;
@@ -224,6 +226,8 @@ static bool try_loop(struct rewriter *rewriter, struct arena *arena, const struc
     struct placement placement;
     if (!lift_prepare(arena, rewriter->flow, loop, lift) || !policy_considers(options, lift))
         return false;
+    if (lift->is_deep && options->jam == 1)
+        return lift_refuse(lift, "it has two levels of loops inside it, and --jam is off");
     if (is_excluded(rewriter, loop->header->function))
         return lift_refuse(lift, "its function is excluded");
     if (!lift_loop(lift))

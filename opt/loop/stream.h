@@ -37,6 +37,11 @@ struct interval interval_sweep(struct interval interval, expr step, expr steps);
 struct interval stream_first(const struct stream *stream);
 struct interval stream_whole(const struct plan *plan, const struct stream *stream);
 
+/* depend.c: conditions that two intervals do not meet, and that neither meets itself or the
+   other once one of them has moved by any multiple of STEP. */
+expr intervals_apart(struct interval a, struct interval b);
+expr intervals_within(struct interval x, struct interval y, expr step);
+
 /* fixed.c: arranges for LOAD to see what STORE does to it, and returns the condition
    on which that works. NULL if they are not such a pair. */
 expr follow_fixed_load(struct plan *plan, const struct stream *store, const struct stream *load);

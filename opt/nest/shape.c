@@ -2,6 +2,7 @@
 
 #include "opt/nest/shape.h"
 
+#include "opt/nest/deep.h"
 #include "opt/nest/interchange.h"
 #include "opt/nest/view.h"
 
@@ -53,6 +54,16 @@ static void assume_by_round(const struct shape *shape)
     lift->assumptions = restated;
 }
 
+/* If a loop round a nest takes one path in every iteration, those left to the host set again
+   whatever an iteration sets, so it need not be right where the rounds stop. */
+static bool may_change_path(const struct lift *lift)
+{
+    VECTOR_EACH(assumption, &lift->assumptions)
+        if (expr_varies(*assumption))
+            return true;
+    return !lift->is_deep;
+}
+
 struct shape *shape_new(const struct plan *nest, const char *manner, int64_t round_step)
 {
     struct shape *shape = blank_shape(nest);
@@ -60,13 +71,15 @@ struct shape *shape_new(const struct plan *nest, const char *manner, int64_t rou
     shape->manner = manner;
     shape->round_step = round_step;
     shape->round = round_step ? expr_variable(input->lift->pool, 64, 0) : NULL;
-    input->stops_early = round_step != 0;
+    input->stops_early = round_step && may_change_path(input->lift);
     input->unroll = input->copies = 1;
     input->least_iterations = round_step ? round_step : 1;
     if (!plan_carries(input))
         return NULL;
+    /* Only a loop round a nest has its cells checked against the parts. */
     VECTOR_EACH(carry, &input->carries)
-        if (carry->kind != CARRY_FORMULA || carry->variable->slot >= SLOT_CELL)
+        if (carry->kind != CARRY_FORMULA ||
+            (carry->variable->slot >= SLOT_CELL && !input->lift->is_deep))
             return NULL;
     if (round_step)
         assume_by_round(shape);
@@ -107,7 +120,9 @@ bool shape_offer(struct shape *shape, shape_list *shapes)
 
 void find_shapes(const struct plan *nest, shape_list *shapes)
 {
-    static shaper *const shapers[] = {add_interchanged, add_flattened, add_skewed, NULL};
+    static shaper *const for_nests[] = {add_interchanged, add_flattened, add_skewed, NULL};
+    static shaper *const for_deep_nests[] = {add_jammed, NULL};
+    shaper *const *shapers = nest->lift->is_deep ? for_deep_nests : for_nests;
     struct plan unfinished = *nest;
     unfinished.finishes = false;
     for (size_t i = 0; shapers[i] && nest->lift->outer.loop->children.count; i++) {

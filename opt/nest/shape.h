@@ -23,6 +23,7 @@ struct shape {
        Only whole rounds run, and a check that mentions it may stop them early. */
     expr round;
     int64_t round_step;
+    bool takes_leftovers; /* of the shape before it, whose remark covers both */
 };
 
 typedef VECTOR(struct shape *) shape_list;

@@ -2,6 +2,7 @@ SCRIPT_TESTS += \
 	testsuite/lift/conditions.sh \
 	testsuite/lift/indexed.sh \
 	testsuite/lift/instructions.sh \
+	testsuite/lift/jam.sh \
 	testsuite/lift/nests.sh \
 	testsuite/lift/outer-loops.sh \
 	testsuite/lift/packed.sh \
@@ -11,4 +12,5 @@ SCRIPT_TESTS += \
 	testsuite/lift/traps.sh \
 	testsuite/lift/unit-stride.sh \
 	testsuite/lift/unwinding.sh
-EXTRA_DIST += testsuite/lift/driver.c testsuite/lift/lib.sh
+EXTRA_DIST += testsuite/lift/driver.c testsuite/lift/lib.sh \
+	testsuite/lift/jam-driver.c testsuite/lift/jam.h
