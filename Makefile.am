@@ -26,6 +26,7 @@ include libasm/local.mk
 include libasm/facts.mk
 include libasm/profile/local.mk
 include libobj/local.mk
+include page/local.mk
 include as/local.mk
 include ld/local.mk
 include objdump/local.mk

@@ -16,3 +16,4 @@ bench: all bench/cube-rate$(EXEEXT)
 
 include bench/host/local.mk
 include bench/kernels/local.mk
+include bench/figures/local.mk

@@ -5,6 +5,8 @@
 
 #include "config.h"
 
+#include "page/page.h"
+#include "sim/json.h"
 #include "sim/options.h"
 #include "sim/output.h"
 #include "sim/replay.h"
@@ -42,8 +44,8 @@ static bool check_output(const char *const *paths, size_t number, struct diagnos
 static bool check_outputs(struct job *job, const char *input, const char *kind)
 {
     const struct options *options = &job->options;
-    const char *const paths[] = {options->report, options->json, options->trace, options->timeline,
-                                 options->memory_trace};
+    const char *const paths[] = {options->report, options->json,     options->html,
+                                 options->trace,  options->timeline, options->memory_trace};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (paths[i] && file_same(paths[i], input))
             return diag_error(job->run.diag, "the output '%s' is the %s itself", paths[i], kind);
@@ -127,6 +129,22 @@ static bool run_replay(struct job *job, struct report *report)
                                        (uint32_t)options->outstanding, report);
 }
 
+static void write_page(struct job *job, const struct report *report, const loop_list *loops)
+{
+    struct run *run = &job->run;
+    struct text title = {.arena = run->arena};
+    text_puts(&title, job->options.replay ? job->options.replay : "");
+    VECTOR_EACH(word, &run->command)
+        text_printf(&title, "%s%s", title.length ? " " : "", *word);
+    VECTOR_EACH(setting, &run->target.settings)
+        text_printf(&title, "%s%s", setting == run->target.settings.items ? ", with " : " ",
+                    *setting);
+    json_t *json = report_json(report, loops, run->arena);
+    const char *page = page_of_run(run->arena, text_string(&title), json);
+    json_decref(json);
+    file_write(job->options.html, page, strlen(page), run->diag);
+}
+
 static void deliver(struct job *job, const struct report *report)
 {
     struct run *run = &job->run;
@@ -141,8 +159,14 @@ static void deliver(struct job *job, const struct report *report)
         fputs(table, stderr);
     if (run->timeline && !run->diag->errors)
         timeline_write(run->timeline, job->options.timeline);
+    const bool annotates = job->options.annotates;
+    const loop_list loops =
+        annotates || job->options.html ? hot_loops(run, report) : (loop_list){0};
     if (job->options.json && !run->diag->errors)
-        write_json_report(report, job->options.json, run->diag);
+        json_write(report_json(report, annotates ? &loops : NULL, run->arena), JSON_INDENT(2),
+                   job->options.json, run->diag);
+    if (job->options.html && !run->diag->errors)
+        write_page(job, report, &loops);
 }
 
 int main(int argc, char **argv)

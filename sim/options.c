@@ -13,6 +13,8 @@
 enum {
     OPTION_REPORT,
     OPTION_JSON,
+    OPTION_ANNOTATE,
+    OPTION_HTML,
     OPTION_REGION,
     OPTION_FUNCTIONAL,
     OPTION_TRACE,
@@ -28,6 +30,8 @@ enum {
 static const struct cli_option table[] = {
     {OPTION_REPORT, "--report", "FILE", "write the report to FILE, not to standard error"},
     {OPTION_JSON, "--json", "FILE", "also write the report to FILE, as JSON"},
+    {OPTION_ANNOTATE, "--annotate", NULL, "add the hot loops' code to the JSON"},
+    {OPTION_HTML, "--html", "FILE", "also write a page with charts and the hot loops"},
     {OPTION_REGION, "--region", "FUNCTION", "limit every figure to the calls of FUNCTION"},
     {OPTION_FUNCTIONAL, "--functional", NULL, "only count instructions and bytes"},
     {OPTION_TRACE, "--trace", "[FILE]", "print each PIM instruction with its addresses"},
@@ -65,6 +69,12 @@ static void read_option(struct cli *cli, int id, struct options *options, struct
         break;
     case OPTION_JSON:
         options->json = cli->value;
+        break;
+    case OPTION_ANNOTATE:
+        options->annotates = true;
+        break;
+    case OPTION_HTML:
+        options->html = cli->value;
         break;
     case OPTION_REGION:
         run->region = cli->value;
@@ -127,6 +137,7 @@ static void check_combination(const struct options *options, const struct run *r
          "--timeline needs the time that --functional leaves out"},
         {options->memory_trace && run->is_functional,
          "--memory-trace needs the time that --functional leaves out"},
+        {options->annotates && !options->json, "--annotate needs --json"},
         {options->outstanding && !replays, "--outstanding needs --replay"},
         {options->has_format && !options->memory_trace,
          "--memory-trace-format needs --memory-trace"},

@@ -8,10 +8,10 @@
 
 /* A path that was not given is NULL. */
 struct options {
-    const char *report, *json, *trace, *timeline, *memory_trace, *replay;
+    const char *report, *json, *html, *trace, *timeline, *memory_trace, *replay;
     enum request_format format;
     uint64_t request_bytes, outstanding;
-    bool traces, hides_progress, has_format;
+    bool annotates, traces, hides_progress, has_format;
 };
 
 extern const struct cli_tool sim_tool;

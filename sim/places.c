@@ -40,6 +40,12 @@ static struct sim_image *image_of(struct run *run, size_t site)
     return run->images[number];
 }
 
+struct object *site_object(struct run *run, size_t site)
+{
+    struct sim_image *image = image_of(run, site);
+    return image->is_open ? &image->object : NULL;
+}
+
 const char *site_fingerprint(struct run *run, size_t site)
 {
     struct sim_image *image = image_of(run, site);

@@ -61,8 +61,10 @@ static void add_causes(json_t *object, const struct cost *cost)
 static void add_time_and_energy(json_t *root, const struct report *report)
 {
     set_time(root, "time_ns", report->total.time_ps);
-    if (!report->replay && !report->replayed_isa)
+    if (!report->replay && !report->replayed_isa) {
         add_causes(root, &report->total);
+        set_count(root, "computed_bytes", report->computed_bytes);
+    }
     if (!report->replayed_isa) {
         set(root, "bandwidth_gb_per_s", json_real(report_bandwidth(report)));
         set(root, "peak_gb_per_s", json_real(peak_bandwidth(&report->target->machine)));
@@ -133,19 +135,23 @@ static void add_vaults(json_t *array, const struct report *report)
     }
 }
 
+static void add_cost_keys(json_t *object, const struct report *report, const struct cost *cost)
+{
+    set_count(object, "pim_instructions", cost->pim_instructions);
+    if (report->host.is_modelled)
+        set_count(object, "host_instructions", cost->host_instructions);
+    if (report->is_timed) {
+        set_time(object, "time_ns", cost->time_ps);
+        add_causes(object, cost);
+    }
+}
+
 static void add_functions(json_t *array, const struct report *report, struct arena *arena)
 {
     VECTOR_EACH(function, &report->functions) {
-        const struct cost *cost = &(*function)->cost;
         json_t *object = append_object(array);
         set(object, "name", json_name((*function)->name, arena));
-        set_count(object, "pim_instructions", cost->pim_instructions);
-        if (report->host.is_modelled)
-            set_count(object, "host_instructions", cost->host_instructions);
-        if (report->is_timed) {
-            set_time(object, "time_ns", cost->time_ps);
-            add_causes(object, cost);
-        }
+        add_cost_keys(object, report, &(*function)->cost);
     }
 }
 
@@ -160,11 +166,51 @@ static void add_sites(json_t *files, const struct report *report)
         set(object, "kind", json_string(site->is_host ? "host" : "pim"));
         set_count(object, "executions", site->executions);
         if (site->is_host && site->executions)
-            set_count(object, "instructions", site->cost.host_instructions / site->executions);
+            set_count(object, "instructions", site_instructions(site));
         if (report->is_timed) {
             set_time(object, "time_ns", site->cost.time_ps);
             set_limit(object, &site->cost);
         }
+    }
+}
+
+static void add_line(json_t *object, const struct report *report, const struct listed_line *line,
+                     struct arena *arena)
+{
+    if (line->omitted) {
+        set_count(object, "omitted", line->omitted);
+        return;
+    }
+    set_count(object, "address", line->address);
+    set(object, "kind", json_string(line->is_host ? "host" : "pim"));
+    set(object, "text", json_name(line->text, arena));
+    if (line->site)
+        set_count(object, "executions", line->site->executions);
+    if (line->site && line->site->address == line->address && report->is_timed) {
+        set_time(object, "time_ns", line->site->cost.time_ps);
+        set_limit(object, &line->site->cost);
+    }
+    if (line->place.file) {
+        const char *slash = strrchr(line->place.file, '/');
+        set(object, "file", json_name(slash ? slash + 1 : line->place.file, arena));
+        set_count(object, "line", line->place.line);
+    }
+    json_t *source = line->source.count ? add_array(object, "source") : NULL;
+    VECTOR_EACH(text, &line->source)
+        json_array_append_new(source, json_name(*text, arena));
+}
+
+static void add_loops(json_t *array, const struct report *report, const loop_list *loops,
+                      struct arena *arena)
+{
+    VECTOR_EACH(loop, loops) {
+        json_t *object = append_object(array);
+        set(object, "function", json_name(loop->function, arena));
+        set(object, "is_loop", json_boolean(loop->is_loop));
+        add_cost_keys(object, report, &loop->cost);
+        json_t *lines = add_array(object, "lines");
+        VECTOR_EACH(line, &loop->lines)
+            add_line(append_object(lines), report, line, arena);
     }
 }
 
@@ -181,14 +227,15 @@ static void add_parameters(json_t *object, const struct pim_machine *machine, st
     }
 }
 
-bool write_json_report(const struct report *report, const char *path, struct diagnostics *diag)
+json_t *report_json(const struct report *report, const loop_list *loops, struct arena *arena)
 {
-    struct arena *arena = diag->text.arena;
     json_t *root = json_object();
     set_count(root, "format", REPORT_FORMAT);
     set(root, "release", json_string(PACKAGE_VERSION));
     set(root, "machine", json_name(report->target->machine.name, arena));
     set(root, "exit_status", json_integer(report->exit_status));
+    if (report->signal)
+        set(root, "signal", json_integer(report->signal));
     if (report->region) {
         json_t *region = add_object(root, "region");
         set(region, "name", json_name(report->region, arena));
@@ -208,6 +255,8 @@ bool write_json_report(const struct report *report, const char *path, struct dia
     add_vaults(add_array(root, "vaults"), report);
     add_functions(add_array(root, "functions"), report, arena);
     add_sites(add_object(root, "sites"), report);
+    if (loops)
+        add_loops(add_array(root, "loops"), report, loops, arena);
     add_parameters(add_object(root, "parameters"), &report->target->machine, arena);
-    return json_write(root, JSON_INDENT(2), path, diag);
+    return root;
 }

@@ -19,7 +19,7 @@ const struct cause_name cause_names[CAUSE_COUNT] = {
     [CAUSE_HOST] = {"host", "the host"},
 };
 
-static void add_cost(struct cost *sum, const struct cost *cost)
+void add_cost(struct cost *sum, const struct cost *cost)
 {
     sum->pim_instructions += cost->pim_instructions;
     sum->host_instructions += cost->host_instructions;
@@ -35,6 +35,11 @@ struct cost site_cost(const struct channel_site *site)
     for (size_t i = 0; i < CAUSE_COUNT; i++)
         cost.time_ps += cost.cause_ps[i] = site->time_ps[i];
     return cost;
+}
+
+uint64_t site_instructions(const struct site_figures *site)
+{
+    return site->is_host && site->executions ? site->cost.host_instructions / site->executions : 1;
 }
 
 static struct function_figures *function_named(const char *name, struct map *functions,
@@ -80,9 +85,9 @@ static void add_site(struct run *run, size_t number, struct map *functions, stru
 
     const char *fingerprint = site_fingerprint(run, number);
     if (fingerprint)
-        VECTOR_PUSH(
-            run->arena, &report->sites,
-            (struct site_figures){fingerprint, site.address, site.executions, site.is_host, cost});
+        VECTOR_PUSH(run->arena, &report->sites,
+                    (struct site_figures){fingerprint, site.address, site.executions, site.is_host,
+                                          cost, number});
 }
 
 static int costliest_first(const void *left, const void *right)
@@ -157,6 +162,8 @@ struct report make_report(struct run *run)
         vault->bytes = channel->vault_bytes[i] + channel->activity.host_bytes[i];
         vault->bus_bytes = channel->activity.dram_bytes[i];
     }
+    for (size_t i = 0; i < run->target.machine.unit_count; i++)
+        report.computed_bytes += channel->activity.unit_bytes[i];
 
     struct map functions = {.arena = run->arena};
     for (size_t i = 0, count = site_count(run); i < count; i++)

@@ -1,4 +1,4 @@
-/* A run's figures, and the two forms that they are shown in (doc/pim-sim.md). */
+/* A run's figures, and the forms that they are shown in (doc/pim-sim.md). */
 
 #ifndef SIM_REPORT_H
 #define SIM_REPORT_H
@@ -6,6 +6,8 @@
 #include "sim/energy.h"
 #include "sim/run.h"
 #include "sim/units.h"
+
+#include <jansson.h>
 
 /* Scripts depend on the keys. */
 extern const struct cause_name {
@@ -28,7 +30,27 @@ struct site_figures {
     uint64_t address, executions;
     bool is_host;
     struct cost cost;
+    size_t entry; /* one of the channel's for it */
 };
+
+/* An instruction of a hot loop, or else a run of them that is left out. */
+struct listed_line {
+    uint64_t address, omitted;
+    bool is_host;
+    const char *text;
+    const struct site_figures *site; /* that it is part of, or NULL */
+    struct place place;              /* its file is NULL if it is not known */
+    string_list source;              /* if the place is not that of the line before */
+};
+
+struct loop_figures {
+    const char *function;
+    bool is_loop; /* or else the part of the function that is in none */
+    struct cost cost;
+    VECTOR(struct listed_line) lines;
+};
+
+typedef VECTOR(struct loop_figures) loop_list;
 
 /* A function without probes that probed code called. */
 struct callee_figures {
@@ -59,7 +81,7 @@ struct report {
     uint32_t threads, processes;
 
     struct cost total;
-    uint64_t bytes_read, bytes_written, remote_bytes;
+    uint64_t bytes_read, bytes_written, remote_bytes, computed_bytes;
     struct channel_host host;
     struct energy energy;
 
@@ -73,6 +95,8 @@ struct report {
 /* report.c */
 struct report make_report(struct run *run);
 struct cost site_cost(const struct channel_site *site);
+void add_cost(struct cost *sum, const struct cost *cost);
+uint64_t site_instructions(const struct site_figures *site); /* in one execution */
 
 /* The cause with the most time, or CAUSE_COUNT if none has any. */
 enum stall_cause chief_cause(const struct cost *cost);
@@ -87,7 +111,10 @@ double report_balance(const struct report *report);
 /* report-table.c */
 const char *report_table(const struct report *report, struct arena *arena);
 
-/* report-json.c */
-bool write_json_report(const struct report *report, const char *path, struct diagnostics *diag);
+/* loops.c: the costliest first. */
+loop_list hot_loops(struct run *run, const struct report *report);
+
+/* report-json.c. LOOPS may be NULL. The caller releases the result. */
+json_t *report_json(const struct report *report, const loop_list *loops, struct arena *arena);
 
 #endif

@@ -64,7 +64,8 @@ struct site_place {
 
 size_t site_count(const struct run *run);
 const struct channel_site *site_entry(const struct run *run, size_t site);
-const char *site_fingerprint(struct run *run, size_t site); /* of its file; NULL if that is gone */
+struct object *site_object(struct run *run, size_t site);   /* its file; NULL if that is gone */
+const char *site_fingerprint(struct run *run, size_t site); /* of that file, or NULL */
 const char *site_function(struct run *run, size_t site);
 const struct site_place *site_place(struct run *run, size_t site);
 void close_images(struct run *run);

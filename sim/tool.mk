@@ -1,11 +1,13 @@
 bin_PROGRAMS += bin/pim-sim
 bin_pim_sim_SOURCES = \
+	sim/code.c sim/code.h \
 	sim/energy.c sim/energy.h \
 	sim/environment.c \
 	sim/events.c \
 	sim/find-region.c \
 	sim/json.c sim/json.h \
 	sim/launch.c \
+	sim/loops.c \
 	sim/main.c \
 	sim/options.c sim/options.h \
 	sim/output.c sim/output.h \
@@ -21,7 +23,7 @@ bin_pim_sim_SOURCES = \
 	sim/units.h \
 	sim/write-requests.c sim/write-requests.h
 bin_pim_sim_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) $(JANSSON_CFLAGS)
-bin_pim_sim_LDADD = $(MODEL_LIBS) $(OBJ_LIBS) $(TARGET_LIBS) $(JANSSON_LIBS) $(ZYDIS_LIBS)
+bin_pim_sim_LDADD = $(PAGE_LIBS) $(MODEL_LIBS) $(OBJ_LIBS) $(TARGET_LIBS) $(ZYDIS_LIBS)
 
 # Targets that add to both the simulator and this tool.
 include sim/aim/aim.mk

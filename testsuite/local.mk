@@ -26,6 +26,7 @@ include testsuite/rvu/local.mk
 include testsuite/hmc/local.mk
 include testsuite/host/local.mk
 include testsuite/report/local.mk
+include testsuite/page/local.mk
 include testsuite/cc/local.mk
 include testsuite/driver/local.mk
 include testsuite/cube/local.mk

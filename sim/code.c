@@ -1,0 +1,139 @@
+/* Sites and probes are known by their shape; Zydis decodes the rest. */
+
+#include "config.h"
+
+#include "sim/code.h"
+
+#include "libisa/fat.h"
+#include "libobj/symbols.h"
+#include "support/file.h"
+
+#include <Zydis/Zydis.h>
+#include <inttypes.h>
+#include <sys/param.h>
+
+enum { LONGEST_TEXT = 256, LONGEST_SOURCE = 200, LONGEST_BODY = 8 };
+
+struct code_span code_around(struct object *object, uint64_t address)
+{
+    asection *section = object ? object_section_at(object, address) : NULL;
+    if (!section || !object_section_bytes(object, section))
+        return (struct code_span){0};
+    struct code_span span = {object, section, section->vma, section->vma + section->size};
+    const struct symbol *function = symbols_function_at(object, section, address);
+    if (function && function->address >= span.start) {
+        span.start = function->address;
+        if (address - span.start < function->size)
+            span.end = span.start + MIN(function->size, span.end - span.start);
+    }
+    return span;
+}
+
+static const uint8_t *bytes_at(const struct code_span *span, uint64_t address)
+{
+    return object_section_bytes(span->object, span->section) + (address - span->section->vma);
+}
+
+static bool decode(const struct code_span *span, uint64_t address,
+                   ZydisDecodedInstruction *instruction, ZydisDecodedOperand *operands)
+{
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes_at(span, address),
+                                               span->end - address, instruction, operands));
+}
+
+struct code_item code_at(const struct code_span *span, uint64_t address)
+{
+    const uint8_t *bytes = bytes_at(span, address);
+    if (span->end - address >= FAT_SITE_BYTES && (fat_is_site(bytes) || fat_is_probe(bytes)))
+        return (struct code_item){fat_is_site(bytes) ? CODE_PIM : CODE_PROBE, address,
+                                  address + FAT_SITE_BYTES};
+
+    ZydisDecodedInstruction instruction;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    if (!decode(span, address, &instruction, operands))
+        return (struct code_item){CODE_HOST, address, address + 1};
+    struct code_item item = {instruction.mnemonic == ZYDIS_MNEMONIC_ENDBR64 ? CODE_LANDING
+                                                                            : CODE_HOST,
+                             address, address + instruction.length};
+    if (instruction.raw.imm[0].is_relative) {
+        item.target = item.end + (uint64_t)instruction.raw.imm[0].value.s;
+        item.is_jump = instruction.meta.category != ZYDIS_CATEGORY_CALL;
+    }
+    return item;
+}
+
+static const char *target_text(struct arena *arena, const struct code_span *span, uint64_t target)
+{
+    if (target >= span->start && target < span->end) {
+        const struct code_item there = code_at(span, target);
+        return arena_printf(arena, "%" PRIx64, there.kind == CODE_PROBE ? there.end : target);
+    }
+    asection *section = object_section_at(span->object, target);
+    const struct symbol *function =
+        section ? symbols_function_at(span->object, section, target) : NULL;
+    return function && function->address == target ? bfd_asymbol_name(function->bfd)
+                                                   : arena_printf(arena, "%" PRIx64, target);
+}
+
+const char *code_text(struct arena *arena, const struct code_span *span, struct code_item item)
+{
+    ZydisDecodedInstruction instruction;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    if (!decode(span, item.address, &instruction, operands))
+        return arena_printf(arena, ".byte 0x%02x", *bytes_at(span, item.address));
+    if (item.target)
+        return arena_printf(arena, "%s %s", ZydisMnemonicGetString(instruction.mnemonic),
+                            target_text(arena, span, item.target));
+
+    char text[LONGEST_TEXT] = "";
+    ZydisFormatter formatter;
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
+    ZydisFormatterFormatInstruction(&formatter, &instruction, operands,
+                                    instruction.operand_count_visible, text, sizeof text,
+                                    ZYDIS_RUNTIME_ADDRESS_NONE, NULL);
+    return arena_printf(arena, "%s", text);
+}
+
+static const string_list *lines_of(struct map *files, const char *path)
+{
+    struct arena *arena = files->arena;
+    void **known = map_slot(files, path, strlen(path));
+    if (*known)
+        return *known;
+    string_list *lines = *known = ARENA_NEW(arena, string_list, 1);
+    struct diagnostics ignored = {.tool = "", .text.arena = arena};
+    struct file file;
+    /* Only a regular file: a source that came through a pipe is gone. */
+    if (strcmp(path, "-") != 0 && file_same(path, path) &&
+        file_read_text(arena, path, &file, &ignored))
+        for (size_t i = 0; i < file.length; i++)
+            if (i == 0 || file.bytes[i - 1] == '\n')
+                VECTOR_PUSH(arena, lines, file.bytes + i);
+    return lines;
+}
+
+static const char *copy_line(struct arena *arena, const char *start)
+{
+    const size_t whole = strcspn(start, "\n");
+    size_t length = MIN(whole, LONGEST_SOURCE);
+    while (length && length < whole && (start[length] & 0xc0) == 0x80)
+        length--; /* back to the start of a character */
+    return arena_printf(arena, "%.*s%s", (int)length, start, length < whole ? "..." : "");
+}
+
+string_list source_lines(struct map *files, struct place place, bool with_body)
+{
+    const string_list *lines = lines_of(files, place.file);
+    string_list found = {0};
+    if (place.line == 0 || place.line > lines->count)
+        return found;
+    const size_t indent = strspn(lines->items[place.line - 1], " \t");
+    const size_t end = MIN(lines->count, (size_t)place.line + (with_body ? LONGEST_BODY : 0));
+    for (size_t i = place.line - 1;
+         i < end && (!found.count || strspn(lines->items[i], " \t") > indent); i++)
+        VECTOR_PUSH(files->arena, &found, copy_line(files->arena, lines->items[i] + indent));
+    return found;
+}

@@ -1,0 +1,43 @@
+/* The program's code, read back from its file one instruction at a time. */
+
+#ifndef SIM_CODE_H
+#define SIM_CODE_H
+
+#include "libobj/object.h"
+#include "support/map.h"
+
+/* From START up to END, in one section. */
+struct code_span {
+    struct object *object;
+    asection *section;
+    uint64_t start, end;
+};
+
+enum code_kind {
+    CODE_HOST,
+    CODE_PIM,
+    CODE_PROBE,
+    CODE_LANDING /* endbr64, which stands before its block's probe */
+};
+
+struct code_item {
+    enum code_kind kind;
+    uint64_t address, end;
+    uint64_t target; /* of a direct jump or call, or 0 */
+    bool is_jump;
+};
+
+/* The function that holds ADDRESS, or its section if symbols do not say; empty if neither. */
+struct code_span code_around(struct object *object, uint64_t address);
+
+/* ADDRESS must be in SPAN. What cannot be decoded is one byte of host code. */
+struct code_item code_at(const struct code_span *span, uint64_t address);
+
+/* A host instruction in Intel syntax. A jump's target is given past any probe there. */
+const char *code_text(struct arena *arena, const struct code_span *span, struct code_item item);
+
+/* The line at PLACE without its indentation, and WITH_BODY a few after it that are indented
+   further. Empty if it cannot be read. FILES keeps what has been. */
+string_list source_lines(struct map *files, struct place place, bool with_body);
+
+#endif
