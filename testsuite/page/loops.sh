@@ -28,7 +28,7 @@ for arguments in './stripped' '--functional ./probed' './probed'; do
     equal "$(listed 0)" 'LOAD_DWORD=70 EXTRACT_DWORD=70 test=70 jz=70 (1) dec=70 jnz=70'
     equal "$(listed 1)" 'LOAD_DWORD=10 EXTRACT_DWORD=10 mov=10 (7) dec=10 jnz=10'
 done
-holds report.json '.loops | all(.time_ns as $time | [.lines[].time_ns] | add | near($time))'
+holds report.json '.loops | all(([.lines[].time_ns] | add) / .time_ns | near(1))'
 holds report.json '[.loops[].time_ns] | add | . <= report.time_ns and . > 0.98 * report.time_ns'
 holds report.json '.loops[0].lines | .[3].text == "jz \(.[5].address | [recurse(. / 16 | floor; . > 0) % 16]
     | reverse | map("0123456789abcdef"[.:. + 1]) | add)"'
