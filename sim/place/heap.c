@@ -3,13 +3,11 @@
 
    Every block is the C library's own, so nothing stands in for free, and code that
    never heard of this file may resize, measure and free what it returns. The library
-   is asked for a block, and then coaxed into moving its start.
-
-   A static program reaches these functions by the linker's --wrap. The shared library
-   has them under their plain names too, and comes just before the C library, so any
-   other allocator takes precedence. */
+   is asked for a block, and then coaxed into moving its start. */
 
 #include "config.h"
+
+#include "sim/place/heap.h"
 
 #include "sim/place/turns.h"
 
@@ -24,13 +22,6 @@ void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t bytes);
 void *__libc_memalign(size_t alignment, size_t bytes);
 void __libc_free(void *block);
-
-void *__wrap_malloc(size_t bytes);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *block, size_t bytes);
-void *__wrap_memalign(size_t alignment, size_t bytes);
-void *__wrap_aligned_alloc(size_t alignment, size_t bytes);
-int __wrap_posix_memalign(void **result, size_t alignment, size_t bytes);
 
 enum { PAGE_BYTES = 4096, MAX_SPACERS = 4 };
 
