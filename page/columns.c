@@ -13,7 +13,7 @@
 #define WIDEST_BAR 56.0
 #define BARS_SHARE 0.84 /* of a group's room */
 #define NARROWEST_LABELLED 9.0
-#define LABEL_ROOM 1.12 /* of the axis, for labels above the bars */
+#define LABEL_ROOM 1.12 /* of the axis, for labels beyond the bars */
 #define LINEAR_SPREAD 25.0
 #define SLANT 40.0
 
@@ -47,17 +47,19 @@ static struct scale choose_scale(const struct bar_chart *chart, double top)
     }
     const double spread = range.most / range.least, room = pow(spread, LABEL_ROOM - 1);
     return spread > LINEAR_SPREAD
-               ? logarithmic_scale(range.least, range.most * room, top + PLOT_HEIGHT, top)
+               ? logarithmic_scale(range.least / room, range.most * room, top + PLOT_HEIGHT, top)
                : linear_scale(range.most * LABEL_ROOM, top + PLOT_HEIGHT, top);
 }
 
-static void label_value(struct layout *layout, double x, double y, const char *label)
+/* Beyond the end of a bar, which is at Y. */
+static void label_value(struct layout *layout, double x, double y, bool hangs, const char *label)
 {
+    const double away = hangs ? LETTER_MIDDLE : -LETTER_MIDDLE;
     if (layout->bar_width >= label_width(label) * BARS_SHARE)
-        canvas_label(&layout->canvas, x, y - LETTER_MIDDLE, "middle", label);
+        canvas_label(&layout->canvas, x, y + (hangs ? 3 * away : away), "middle", label);
     else if (layout->bar_width >= NARROWEST_LABELLED)
-        canvas_turned_label(&layout->canvas, x + LETTER_MIDDLE - 1, y - LETTER_MIDDLE, "start", 90,
-                            label);
+        canvas_turned_label(&layout->canvas, x + LETTER_MIDDLE - 1, y + away,
+                            hangs ? "end" : "start", 90, label);
 }
 
 static void draw_bar(struct layout *layout, const struct bar_group *group, size_t number, double x)
@@ -67,7 +69,7 @@ static void draw_bar(struct layout *layout, const struct bar_group *group, size_
     const double value = group->values[number];
     const double root = scale_place(&layout->scale, layout->scale.is_logarithmic ? 1 : 0);
     if (isnan(value)) {
-        label_value(layout, x, root, "–");
+        label_value(layout, x, root, false, "–");
         return;
     }
     const double end = scale_place(&layout->scale, value), top = fmin(root, end);
@@ -76,7 +78,7 @@ static void draw_bar(struct layout *layout, const struct bar_group *group, size_
                fmax(fabs(end - root), 1), series->colour,
                series->name ? arena_printf(arena, "%s, %s: %s", group->label, series->name, label)
                             : arena_printf(arena, "%s: %s", group->label, label));
-    label_value(layout, x, top, label);
+    label_value(layout, x, end, end > root + 1, label);
 }
 
 static void draw_mark(struct layout *layout, double value, double x)

@@ -188,21 +188,21 @@ const char *page_of_sweep(struct arena *arena, const char *title, const string_l
     const struct sweep sweep = {arena, keys, points, points + count,
                                 keys->count > 1 ? keys->count - 1 : keys->count};
     struct text page = frame_start(arena, "pim-compare", title);
-    const struct page_point *best = NULL;
+    const struct page_point *best = sweep.end;
     size_t troubled = 0;
     for (const struct page_point *point = points; point < sweep.end; point++) {
         if (trouble(point))
             troubled++;
-        else if (!best || speedup(point) > speedup(best))
+        else if (best == sweep.end || speedup(point) > speedup(best))
             best = point;
     }
     if (troubled)
         frame_warning(&page, "%zu of the %zu points failed, crashed or gave different results.",
                       troubled, count);
-    if (best)
+    if (best < sweep.end)
         draw_points(&page, &sweep, best);
     put_table(&page, &sweep, best);
-    if (!best)
+    if (best == sweep.end)
         return frame_finish(&page, NULL);
 
     text_puts(&page, "<h2>The best speed-up");
