@@ -6,7 +6,8 @@
        each drain: finish the iterations that have started
 
    The count is tested before every iteration starts. So the loop may have any length, and
-   nothing is loaded that the input would not load. */
+   nothing is loaded that the input would not load. Since a drain skips what follows its test,
+   nothing that the host computes for one action may be taken as known by another. */
 
 #include "opt/emit/modulo.h"
 
@@ -52,11 +53,13 @@ static void prime(struct writer *writer, size_t action)
     if (!initial || writer->primed[action])
         return;
     const vreg name = name_of(writer, action, -1);
+    const size_t known = writer->vectors->host->bindings.count;
     if (vector_is_uniform(initial))
         vector_broadcast(writer->vectors, initial, name);
     else
         vector_copy(writer->vectors, initial->bits, vector_of(writer->vectors, initial), &name);
     writer->primed[action] = true;
+    writer->vectors->host->bindings.count = known;
 }
 
 static void write_action(struct writer *writer, size_t number, int64_t iteration)

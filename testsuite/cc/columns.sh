@@ -66,11 +66,12 @@ write_programs() {
         inner_loop
         roll 4
         ((r > 0)) || inner_loop
-        echo "static void run$number(void *p, void *q, void *e, void *s, long n, long rows, long pitch) {
+        echo "$type bias${number}[] = {7, 3};
+        static void run$number(void *p, void *q, void *e, void *s, long n, long rows, long pitch) {
             typedef $type T;
             T *a = p, *b = q, *edge = e, *scalars = s;
             for (long j = 0; j < n; j++) {
-                T first = edge[j], x = 1, y = first, z = 2;
+                T first = edge[j], x = bias${number}[0] - bias${number}[1], y = first, z = 2;
                 $code
                 edge[j] = x + y - z;
             }
