@@ -18,4 +18,8 @@ struct vector_loop {
 
 void emit_vector_loop(struct vector_loop *loop);
 
+/* rows.c: all the rounds of a shape that runs row by row, with its parts' guards. LOOP is the
+   first part's. It leaves the shape's round bound to the number that ran. */
+void emit_rows(const struct shape *shape, struct vector_loop *loop);
+
 #endif

@@ -119,7 +119,8 @@ static void emit_guards(struct guard guard)
 {
     emit_guard(guard, guard.emitter->plan);
     VECTOR_EACH(part, &guard.emitter->shape->parts)
-        emit_guard(guard, *part);
+        if (!guard.emitter->shape->rows)
+            emit_guard(guard, *part);
 }
 
 static void emit_loops(struct emitter *emitter)
@@ -231,7 +232,9 @@ static void emit_draft(struct emitter *emitter, struct emitted *emitted)
 
     host_open_frame(host, live_gprs(emitter->plan));
     emit_guards((struct guard){emitter, false, emitter->skip});
-    if (emitter->shape->round)
+    if (emitter->shape->rows)
+        emit_rows(emitter->shape, emitter->loops);
+    else if (emitter->shape->round)
         emit_rounds(emitter);
     else
         emit_loops(emitter);

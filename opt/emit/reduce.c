@@ -152,9 +152,8 @@ static unsigned copy_in(const struct plan *plan, unsigned position)
     return plan->descends ? plan->copies - 1 - position : position;
 }
 
-/* All the carry's terms combined, without its initial value. */
-static expr reduced(struct vectors *vectors, const struct reductions *reductions,
-                    const struct carry *carry)
+expr reduction_total(struct vectors *vectors, const struct reductions *reductions,
+                     const struct carry *carry)
 {
     const struct plan *plan = vectors->plan;
     expr result = NULL, phi = carry->variable->phi;
@@ -217,7 +216,7 @@ static void update_cell(struct vectors *vectors, const struct variable *variable
 static void deliver_reduction(struct vectors *vectors, const struct reductions *reductions,
                               const struct carry *carry, struct operand place)
 {
-    expr total = reduced(vectors, reductions, carry);
+    expr total = reduction_total(vectors, reductions, carry);
     expr result = expr_binary(carry->op, total, carry->variable->initial);
     if (is_seldom_stored(vectors->plan->lift, carry->variable))
         update_cell(vectors, carry->variable,

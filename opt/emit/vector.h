@@ -101,6 +101,9 @@ struct reductions {
 
 void reductions_start(struct vectors *vectors, struct reductions *reductions);
 void reductions_update(struct vectors *vectors, struct reductions *reductions);
+/* All the carry's terms combined, without its initial value, in lane 0. */
+expr reduction_total(struct vectors *vectors, const struct reductions *reductions,
+                     const struct carry *carry);
 /* Leaves the outcome of each carry that needs a VPU in its place among RESULTS. */
 void reductions_finish(struct vectors *vectors, const struct reductions *reductions,
                        const struct operand *results);

@@ -189,7 +189,7 @@ static bool refuse_recurrence(struct lift *lift, const struct variable *variable
                        slot_name(lift, variable->slot));
 }
 
-static bool classify_reduction(struct plan *plan, struct carry *carry)
+bool plan_reduction(struct plan *plan, struct carry *carry)
 {
     struct lift *lift = plan->lift;
     struct peeling peeling = {carry->variable->phi, OP_CONSTANT, MAX_PEELS};
@@ -242,7 +242,7 @@ static bool classify(struct plan *plan, struct carry *carry)
         }
     if (!as_assignment(variable->next, variable->phi, &carry->condition, &carry->value, 8) ||
         !carry->value)
-        return classify_reduction(plan, carry);
+        return plan_reduction(plan, carry);
 
     expr both = expr_select(carry->condition, carry->value, expr_complement(carry->value));
     if (carried_into(lift, both) || is_pim_slot(variable->slot))

@@ -19,6 +19,7 @@ opt_libloop_a_SOURCES = \
 	opt/emit/modulo.c \
 	opt/emit/modulo.h \
 	opt/emit/reduce.c \
+	opt/emit/rows.c \
 	opt/emit/staged.c \
 	opt/emit/substitute.c \
 	opt/emit/trace.c \
@@ -74,11 +75,14 @@ opt_libloop_a_SOURCES = \
 	opt/loop/worth.c \
 	opt/nest/deep.c \
 	opt/nest/deep.h \
+	opt/nest/feeds.c \
 	opt/nest/flatten.c \
 	opt/nest/footprint.c \
 	opt/nest/interchange.c \
 	opt/nest/interchange.h \
 	opt/nest/jam.c \
+	opt/nest/rows.c \
+	opt/nest/rows.h \
 	opt/nest/shape.c \
 	opt/nest/shape.h \
 	opt/nest/skew.c \

@@ -88,11 +88,12 @@ struct affine {
 };
 
 /* Each returns false with the lift's refusal set. They run in this order. */
-bool plan_carries(struct plan *plan); /* carried.c */
-bool plan_lanes(struct plan *plan);   /* reroll.c */
-bool plan_sizes(struct plan *plan);   /* policy.c */
-bool plan_guard(struct plan *plan);   /* depend.c */
-bool plan_worth(struct plan *plan);   /* worth.c */
+bool plan_carries(struct plan *plan);                        /* carried.c */
+bool plan_reduction(struct plan *plan, struct carry *carry); /* of its variable, if it is one */
+bool plan_lanes(struct plan *plan);                          /* reroll.c */
+bool plan_sizes(struct plan *plan);                          /* policy.c */
+bool plan_guard(struct plan *plan);                          /* depend.c */
+bool plan_worth(struct plan *plan);                          /* worth.c */
 
 /* depend.c: only that part of the guard which keeps 32-bit indices in range. */
 bool plan_ranges(struct plan *plan);

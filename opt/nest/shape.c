@@ -47,10 +47,13 @@ static void assume_by_round(const struct shape *shape)
     struct lift *lift = shape->input->lift;
     expr iteration = expr_iteration(lift->pool, 0);
     expr_list restated = {0};
-    VECTOR_EACH(assumption, &lift->assumptions)
+    VECTOR_EACH(assumption, &lift->assumptions) {
+        /* The input may reach what a later one loads only if this one holds at the start. */
+        expr_list_add(&restated, expr_substitute(*assumption, iteration, expr_like(iteration, 0)));
         for (int64_t i = 0; i < shape->round_step; i++)
             expr_list_add(&restated,
                           expr_substitute(*assumption, iteration, expr_offset(shape->round, i)));
+    }
     lift->assumptions = restated;
 }
 
@@ -88,18 +91,29 @@ struct shape *shape_new(const struct plan *nest, const char *manner, int64_t rou
                                                                                              : NULL;
 }
 
-struct plan *shape_add_part(struct shape *shape, struct lift *view)
+struct plan *shape_new_part(const struct shape *shape, struct lift *view)
 {
     struct plan *part = ARENA_NEW(view->arena, struct plan, 1);
     expr count = expr_offset(view->outer.trips, 1);
     *part = (struct plan){view, shape->input->options, shape->input->isa, .finishes = true,
                           .beyond_trips = 1};
     part->iterations = count->op == OP_CONSTANT ? count : expr_variable(view->pool, 64, 0);
+    return part;
+}
+
+bool shape_plan_part(struct shape *shape, struct plan *part)
+{
     /* Nothing can take over in the middle of a part. */
     if (!plan_work(part) || !part->counted || part->bails.count)
-        return NULL;
-    VECTOR_PUSH(view->arena, &shape->parts, part);
-    return part;
+        return false;
+    VECTOR_PUSH(part->lift->arena, &shape->parts, part);
+    return true;
+}
+
+struct plan *shape_add_part(struct shape *shape, struct lift *view)
+{
+    struct plan *part = shape_new_part(shape, view);
+    return shape_plan_part(shape, part) ? part : NULL;
 }
 
 bool shape_worth(struct shape *shape)
@@ -120,7 +134,8 @@ bool shape_offer(struct shape *shape, shape_list *shapes)
 
 void find_shapes(const struct plan *nest, shape_list *shapes)
 {
-    static shaper *const for_nests[] = {add_interchanged, add_flattened, add_skewed, NULL};
+    static shaper *const for_nests[] = {add_interchanged, add_flattened, add_skewed, add_rows,
+                                        NULL};
     static shaper *const for_deep_nests[] = {add_jammed, NULL};
     shaper *const *shapers = nest->lift->is_deep ? for_deep_nests : for_nests;
     struct plan unfinished = *nest;

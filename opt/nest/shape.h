@@ -24,6 +24,8 @@ struct shape {
     expr round;
     int64_t round_step;
     bool takes_leftovers; /* of the shape before it, whose remark covers both */
+
+    const struct rows *rows; /* if it runs row by row (rows.h), which has rounds of its own */
 };
 
 typedef VECTOR(struct shape *) shape_list;
@@ -39,6 +41,10 @@ struct shape *shape_new(const struct plan *nest, const char *manner, int64_t rou
 /* Plans the view, which is to run whole, as the shape's next part. NULL if it cannot. */
 struct plan *shape_add_part(struct shape *shape, struct lift *view);
 
+/* The same in two steps, between which the part may be given reductions. */
+struct plan *shape_new_part(const struct shape *shape, struct lift *view);
+bool shape_plan_part(struct shape *shape, struct plan *part);
+
 /* Adds the shape to SHAPES, if its input's 32-bit indices can be checked and it is worth it. */
 bool shape_offer(struct shape *shape, shape_list *shapes);
 
@@ -49,6 +55,7 @@ bool shape_worth(struct shape *shape);
 typedef void shaper(const struct plan *nest, shape_list *shapes);
 
 shaper add_flattened; /* flatten.c */
+shaper add_rows;      /* rows.c */
 shaper add_skewed;    /* skew.c */
 
 /* All of them but the one as written. */

@@ -9,8 +9,9 @@ SCRIPT_TESTS += \
 	testsuite/lift/reductions.sh \
 	testsuite/lift/remarks.sh \
 	testsuite/lift/retargeting.sh \
+	testsuite/lift/rows-random.sh \
 	testsuite/lift/traps.sh \
 	testsuite/lift/unit-stride.sh \
 	testsuite/lift/unwinding.sh
-EXTRA_DIST += testsuite/lift/driver.c testsuite/lift/lib.sh \
+EXTRA_DIST += testsuite/lift/driver.c testsuite/lift/lib.sh testsuite/lift/rows-driver.c \
 	testsuite/lift/jam-driver.c testsuite/lift/jam.h
