@@ -224,6 +224,19 @@ static void leave_results(struct lift *lift, const struct child *child, struct s
         state->slots[SLOT_FLAG + flag] = lift->unknown_flag;
 }
 
+bool children_change_length(struct lift *lift)
+{
+    VECTOR_EACH(child, &lift->children) {
+        const struct lift *own = (*child)->lift;
+        for (size_t i = 0; (*child)->has_run && i <= own->inners.count; i++) {
+            expr trips = in_parent(*child, i ? own->inners.items[i - 1]->trips : own->outer.trips);
+            if (expr_mentions(as_first_entered(lift, trips), expr_iteration(lift->pool, 0)))
+                return true;
+        }
+    }
+    return false;
+}
+
 const struct block *run_child(struct lift *lift, const struct loop *loop, struct state *state)
 {
     struct child *child = child_at(lift, loop->header);

@@ -30,6 +30,8 @@ struct child *child_at(const struct lift *lift, const struct block *header); /* 
 void forget_children(struct lift *lift);
 /* Executes one whole, and returns the block that it leaves to. */
 const struct block *run_child(struct lift *lift, const struct loop *loop, struct state *state);
+/* From one iteration of the parent to the next, as far as can be seen. */
+bool children_change_length(struct lift *lift);
 /* The parent answers for these, and for the cells among them. */
 bool is_fixed_access(const struct access *access);
 /* VALUE is in the child's terms, and unknown to the parent if it varies there. */

@@ -181,6 +181,9 @@ bool lift_loop(struct lift *lift)
         return lift_refuse(lift, "it moves the stack pointer");
     if (lift->has_bypass && lift->retries)
         check_in_step(lift, &entry);
+    /* Over a rectangle, a guard that fails for the first row would fail for each. */
+    if (lift->is_deep && !lift->refusal)
+        lift->retries = children_change_length(lift);
     return !lift->refusal;
 }
 

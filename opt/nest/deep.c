@@ -9,8 +9,6 @@
 #include "opt/nest/interchange.h"
 #include "opt/nest/view.h"
 
-enum { MAX_JAMMED = 32 };
-
 struct deep {
     struct plan nest;
     /* A row's end and its start may be two registers, which only the guard can tell to move
@@ -106,18 +104,23 @@ static expr viewed(struct viewer *viewer, expr value)
     return value ? expr_rewrite(value, view_node, viewer) : NULL;
 }
 
+struct variable rewritten_variable(struct variable variable, expr (*replace)(expr node, void *data),
+                                   void *data)
+{
+    expr *values[] = {&variable.phi, &variable.initial, &variable.next, &variable.closed,
+                      &variable.step};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (*values[i])
+            *values[i] = expr_rewrite(*values[i], replace, data);
+    return variable;
+}
+
 static void view_body(struct viewer *viewer, const struct body *own, struct body *body)
 {
     body->loop = own->loop;
-    body->step = viewed(viewer, own->step);
-    body->travel = viewed(viewer, own->travel);
-    VECTOR_EACH(variable, &own->variables) {
-        struct variable added = *variable;
-        expr *values[] = {&added.initial, &added.next, &added.closed, &added.step};
-        for (size_t i = 0; i < COUNT_OF(values); i++)
-            *values[i] = viewed(viewer, *values[i]);
-        VECTOR_PUSH(viewer->round->pool->arena, &body->variables, added);
-    }
+    VECTOR_EACH(variable, &own->variables)
+        VECTOR_PUSH(viewer->round->pool->arena, &body->variables,
+                    rewritten_variable(*variable, view_node, viewer));
 }
 
 static struct lift *view_of(struct viewer *viewer)
@@ -137,6 +140,15 @@ static struct lift *view_of(struct viewer *viewer)
                          viewed(viewer, access->value), access->bytes, access->segment,
                          access->is_cell});
     return view;
+}
+
+/* What one child leaves without a closed form is unknown to the next. */
+static bool uses_unknown(struct viewer *viewer)
+{
+    VECTOR_EACH(input, &viewer->child->inputs)
+        if (expr_varies(viewed(viewer, *input)))
+            return true;
+    return false;
 }
 
 static bool has_recurrence(const struct lift *own)
@@ -186,11 +198,13 @@ static struct plan *plan_child(const struct deep *deep, struct shape *shape,
                                const struct child *child, int64_t round)
 {
     struct lift *lift = shape->input->lift;
-    if (has_recurrence(child->lift)) {
-        lift_refuse(lift, "a loop inside it carries a value from each iteration into the next");
-        return NULL;
-    }
     struct viewer viewer = {deep, child, expr_offset(shape->round, round)};
+    if (has_recurrence(child->lift))
+        lift_refuse(lift, "a loop inside it carries a value from each iteration into the next");
+    else if (uses_unknown(&viewer))
+        lift_refuse(lift, "a loop inside it uses a value that only the code before it can compute");
+    if (lift->refusal)
+        return NULL;
     struct lift *view = view_of(&viewer);
     if (!check_counters(shape, &viewer, view))
         lift_refuse(lift, "in a loop inside it, a 32-bit index wraps round");
@@ -267,7 +281,7 @@ static int64_t most_rounds(const struct shape *shape)
         if (rounds > 1 && (most == 1 || rounds < most))
             most = rounds;
     }
-    return most < MAX_JAMMED ? most : MAX_JAMMED;
+    return most;
 }
 
 static int64_t power_of_two_below(int64_t number)

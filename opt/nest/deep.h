@@ -9,14 +9,18 @@
 /* deep.c. If it finds none, it sets the refusal in NEST's lift. */
 shaper add_jammed;
 
+/* The variable, with each of its values rewritten. */
+struct variable rewritten_variable(struct variable variable, expr (*replace)(expr node, void *data),
+                                   void *data);
+
 /* jam.c: how many rounds of the part the registers can hold; 1 if they would share nothing. */
 int64_t rounds_to_jam(const struct shape *shape, const struct plan *part);
 /* Makes a part that was planned for one round do all of the shape's ROUND_STEP. */
 void jam_part(const struct shape *shape, struct plan *part);
 
 /* footprint.c: adds the checks that the parts leave the input's own loads and cells alone, and
-   that jammed rounds are independent. The parts must be as yet for one round each, and not the
-   same work twice. False, with the input's refusal set, if that cannot be. */
+   that jammed rounds are independent. The parts, and the checks, are as yet for one round. False,
+   with the input's refusal set, if that cannot be. */
 bool keep_rounds_apart(const struct shape *shape);
 
 #endif

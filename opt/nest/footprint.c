@@ -20,7 +20,7 @@ typedef VECTOR(struct footprint) footprint_list;
 struct rounds {
     const struct shape *shape;
     struct lift *lift;
-    struct plan *last; /* its checks come after all that they rely on */
+
     expr last_round;
 };
 
@@ -29,7 +29,7 @@ static void require(const struct rounds *rounds, expr condition, const char *oth
     if (expr_is(condition, 0) || condition->traits & (VARIES_ANYHOW | NEEDS_VPU))
         lift_refuse(rounds->lift, "%s", otherwise);
     if (!expr_is(condition, -1))
-        expr_list_add(&rounds->last->checks, condition);
+        expr_list_add(&rounds->shape->input->checks, condition);
 }
 
 /* Splits ADDRESS, which is in terms of the input's iteration. */
@@ -56,10 +56,7 @@ static expr most_of(const struct rounds *rounds, expr count)
                              expr_substitute(count, round, rounds->last_round));
     const char *otherwise = "the length of a loop inside it changes unevenly";
     require(rounds, expr_compare(OP_ULT, most, expr_like(most, INT32_MAX)), otherwise);
-    for (int64_t i = 0; i < rounds->shape->round_step; i++)
-        require(rounds,
-                expr_at_most(OP_ULT, expr_substitute(count, round, expr_offset(round, i)), most),
-                otherwise);
+    require(rounds, expr_at_most(OP_ULT, count, most), otherwise);
     return most;
 }
 
@@ -75,9 +72,7 @@ static void add_stream(const struct rounds *rounds, const struct plan *part, str
                        &affine->base, &step))
         return;
     stream.pitches = most_of(rounds, stream.pitches);
-    expr trips = part->lift->outer.trips;
-    trips =
-        expr_mentions(trips, round) ? most_of(rounds, trips) : expr_offset(part->iterations, -1);
+    expr trips = most_of(rounds, part->lift->outer.trips);
     const struct footprint added = {interval_sweep(stream_first(&stream), affine->stride, trips),
                                     step, stream.is_store};
     VECTOR_EACH(known, footprints)
@@ -183,7 +178,7 @@ static void require_independent(const struct rounds *rounds, const footprint_lis
 bool keep_rounds_apart(const struct shape *shape)
 {
     const struct rounds rounds = {shape, shape->input->lift,
-                                  shape->parts.items[shape->parts.count - 1],
+
                                   expr_offset(shape->input->iterations, -1)};
     footprint_list own = {0}, parts = {0};
     add_own_accesses(&rounds, &own);

@@ -11,8 +11,9 @@
 
 enum {
     /* Copies leave these to the inner loop, for rows on their way and for broadcasts. */
-    WORKING_REGISTERS = 3,
+    WORKING_REGISTERS = 4,
     FEWEST_WORKING_REGISTERS = 2,
+    MOST_USEFUL_ROUNDS = 16, /* their instructions then take longer than the shared row */
     PHIS_PER_COPY = 1 << 20
 };
 
@@ -79,13 +80,15 @@ int64_t rounds_to_jam(const struct shape *shape, const struct plan *part)
         return part->options->jam;
     const int64_t registers = part->options->assemble.target->machine.vpu.registers;
     const int64_t each = registers_carried(part), rounds = (registers - WORKING_REGISTERS) / each;
-    return rounds > 1 ? rounds : registers >= 2 * each + FEWEST_WORKING_REGISTERS ? 2 : 1;
+    if (rounds > 1)
+        return rounds < MOST_USEFUL_ROUNDS ? rounds : MOST_USEFUL_ROUNDS;
+    return registers >= 2 * each + FEWEST_WORKING_REGISTERS ? 2 : 1;
 }
 
-static expr copied(const struct copy *copy, expr value);
+static expr copied(struct copy *copy, expr value);
 
 /* The longest round touches all that the rounds share. */
-static expr copied_condition(const struct copy *copy, expr address, expr condition)
+static expr copied_condition(struct copy *copy, expr address, expr condition)
 {
     const bool is_shared = expr_is(condition, -1) && (!(address->traits & VARIES_OUTER) ||
                                                       !expr_mentions(address, copy->round));
@@ -94,7 +97,7 @@ static expr copied_condition(const struct copy *copy, expr address, expr conditi
 
 static expr copy_node(expr node, void *data)
 {
-    const struct copy *copy = data;
+    struct copy *copy = data;
     const expr *args = node->args;
     if (node == copy->round)
         return expr_offset(node, copy->number);
@@ -110,13 +113,12 @@ static expr copy_node(expr node, void *data)
     return NULL;
 }
 
-static expr copied(const struct copy *copy, expr value)
+static expr copied(struct copy *copy, expr value)
 {
-    struct copy own = *copy;
-    return value ? expr_rewrite(value, copy_node, &own) : NULL;
+    return value ? expr_rewrite(value, copy_node, copy) : NULL;
 }
 
-static void copy_accesses(const struct copy *copy, const struct lift *single, struct lift *jammed)
+static void copy_accesses(struct copy *copy, const struct lift *single, struct lift *jammed)
 {
     VECTOR_EACH(access, &single->accesses) {
         struct access added = *access;
@@ -129,24 +131,20 @@ static void copy_accesses(const struct copy *copy, const struct lift *single, st
     }
 }
 
-static void copy_variables(const struct copy *copy, const struct body *single, struct body *jammed)
+static void copy_variables(struct copy *copy, const struct body *single, struct body *jammed)
 {
-    VECTOR_EACH(variable, &single->variables) {
-        struct variable added = *variable;
-        expr *values[] = {&added.phi, &added.initial, &added.next, &added.closed, &added.step};
-        for (size_t i = 0; i < COUNT_OF(values); i++)
-            *values[i] = copied(copy, *values[i]);
-        VECTOR_PUSH(copy->round->pool->arena, &jammed->variables, added);
-    }
+    VECTOR_EACH(variable, &single->variables)
+        VECTOR_PUSH(copy->round->pool->arena, &jammed->variables,
+                    rewritten_variable(*variable, copy_node, copy));
 }
 
-static void copy_list(const struct copy *copy, const expr_list *single, expr_list *jammed)
+static void copy_list(struct copy *copy, const expr_list *single, expr_list *jammed)
 {
     VECTOR_EACH(item, single)
         expr_list_add(jammed, copied(copy, *item));
 }
 
-static void add_copy(const struct copy *copy, const struct plan *single, struct plan *jammed)
+static void add_copy(struct copy *copy, const struct plan *single, struct plan *jammed)
 {
     struct lift *view = jammed->lift;
     copy_accesses(copy, single->lift, view);
