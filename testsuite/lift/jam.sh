@@ -68,7 +68,7 @@ agrees() {
     mv err remarks
     pim-as "${machine[@]}" jammed.s -o jammed.o
     pim-ld "${machine[@]}" driver.o jammed.o -o jammed
-    pim-sim --functional --json=report.json ./jammed $seed "$runs" >got 2>err || true
+    pim-sim "${machine[@]}" --functional --json=report.json ./jammed $seed "$runs" >got 2>err || true
     cmp -s want got || fail "$* differs: $(cat err)"$'\n'"$(diff want got | awk '/^</ && !seen[$2]++')"
 }
 
@@ -78,8 +78,16 @@ jams() {
     done
 }
 
-instructions_of() {
-    json report.json ".functions[] | select(.name == \"$1\").pim_instructions"
+# saves_loads NAME...: the guards let the jam run, so it takes fewer instructions than none.
+saves_loads() {
+    local name count
+    mv report.json jammed.json
+    agrees --jam=1
+    lacks remarks jammed
+    for name; do
+        count=".functions[] | select(.name == \"$name\").pim_instructions"
+        (($(json jammed.json "$count") < $(json report.json "$count"))) || fail "$name saved nothing"
+    done
 }
 
 # Unless it knows that no register holds a result, pim-opt leaves the last row to the inner loops.
@@ -95,11 +103,8 @@ jams "${plain[@]}"
 declare_void
 agrees
 jams "${plain[@]}" two_sums
-grep -q "in other_row_above left alone: each iteration uses the row" remarks
-jammed=$(instructions_of ikj)
-agrees --jam=1
-lacks remarks jammed
-((jammed < $(instructions_of ikj))) || fail "jamming saved no loads"
+contains remarks "in other_row_above left alone: each iteration uses the row"
+saves_loads ikj ikj_int ijk scaled upwards three_loops first_term
 
 # With few registers, the compiler keeps counters and pointers in the frame.
 compile "${gcc[@]}" -ffixed-r{10,11,12,13,14,15} -ffixed-rbx
