@@ -303,6 +303,16 @@ static void choose_iterations(struct plan *plan)
     plan->iterations = count->op == OP_CONSTANT ? count : expr_variable(plan->lift->pool, 64, 0);
 }
 
+/* The guard speaks only of our own iterations. One that is left to the host may yet come to a
+   cell through an address that moves, and must find it up to date. */
+static bool may_reach_cells(const struct lift *lift)
+{
+    VECTOR_EACH(access, &lift->accesses)
+        if (!access->value && expr_varies(access->address))
+            return true;
+    return false;
+}
+
 bool plan_carries(struct plan *plan)
 {
     struct lift *lift = plan->lift;
@@ -316,8 +326,10 @@ bool plan_carries(struct plan *plan)
     choose_iterations(plan);
     add_exit_values(plan, &roots);
     const struct block *header = outer->loop->header;
+    const bool wants_cells = may_reach_cells(lift);
     VECTOR_EACH(variable, &outer->variables)
-        if ((plan->finishes && is_live_at(outer->exits.items->to, variable)) ||
+        if ((wants_cells && variable->slot >= SLOT_CELL) ||
+            (plan->finishes && is_live_at(outer->exits.items->to, variable)) ||
             ((lift->bails.count || plan->stops_early) && is_live_at(header, variable)))
             VECTOR_PUSH(lift->arena, &roots, variable->phi);
     phis_of_nest(lift, outer, &roots, &wanted);

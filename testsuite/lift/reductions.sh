@@ -37,3 +37,11 @@ contains remarks "with a reassociated reduction"
 compiled floats.c "gcc -O3 -ffast-math" --reassociate
 exits 0 pim-opt --offload=always compiled.s
 lacks out PIM_
+
+# The last iteration, which the host runs, loads the total that the others have stored.
+cat >last.c <<'END'
+__attribute__((noipa)) void add_up(long *total, long *b, long n, long k) { for (long i = 0; i < n; i++) *total += b[i] * k; }
+long host_own_end_i64(long *a, long *b, long *c, long n, long k) { if (n) add_up(&b[n - 1], b, n, k); return 0; }
+END
+compiled last.c "gcc -O2"
+compiled last.c "gcc -O2" --policy=primo
