@@ -25,5 +25,6 @@ bin_pim_opt_SOURCES = \
 	opt/alloc/report.c \
 	opt/alloc/spill.c \
 	opt/alloc/steps.c \
-	opt/alloc/webs.c
+	opt/alloc/webs.c \
+	opt/alloc/wish.h
 bin_pim_opt_LDADD = $(LOOP_LIBS)

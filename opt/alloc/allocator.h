@@ -44,6 +44,7 @@ struct web {
     VECTOR(size_t) points;          /* in no order */
     size_t first, last;             /* the least and greatest of them */
 
+    bool has_wish; /* for its home, and for the index in LOCATION: see wish.h */
     uint32_t home; /* the vault that it should be in */
     double weight; /* what keeping it in a register saves, for each point that this takes */
     struct location location;

@@ -1,4 +1,4 @@
-/* Gives webs registers, the widest first since they are hardest to fit.
+/* Gives webs registers, wishes first, and then the widest since they are hardest to fit.
 
    A web that finds nothing free evicts the lightest set of webs in its way, or is
    spilled if it is lighter still. A spilled web leaves a temporary at each of its
@@ -241,6 +241,24 @@ static bool borrow(const struct allocator *allocator, struct web *temporary)
         allocator->options->vpu == VPU_OFF ? "--vpu=off allows" : "the machine has");
 }
 
+static void grant_wish(struct assigner *assigner, struct web *web)
+{
+    const struct location at = web->location;
+    meet_neighbours(assigner, web);
+    if (price_at(assigner, at.vault / at.span, at.index)->stamp != assigner->stamp)
+        occupy(assigner, web, at);
+}
+
+/* Then it has only the few registers that they leave to choose from. */
+static bool lives_among_wishes(const struct assigner *assigner, const struct web *web)
+{
+    VECTOR_EACH(point, &web->points)
+        VECTOR_EACH(occupant, &assigner->occupants[*point])
+            if ((*occupant)->has_wish)
+                return true;
+    return false;
+}
+
 static int widest_first(const void *left, const void *right)
 {
     const struct web *a = *(struct web *const *)left, *b = *(struct web *const *)right;
@@ -265,7 +283,14 @@ bool alloc_assign(struct allocator *allocator)
         weigh(queue[i] = allocator->webs.items[i]);
     qsort(queue, count, sizeof(struct web *), widest_first);
     for (size_t i = 0; i < count; i++)
-        place(&assigner, queue[i]);
+        if (queue[i]->has_wish)
+            grant_wish(&assigner, queue[i]);
+    for (size_t i = 0; i < count; i++)
+        if (queue[i]->state == WEB_WAITING && lives_among_wishes(&assigner, queue[i]))
+            place(&assigner, queue[i]);
+    for (size_t i = 0; i < count; i++)
+        if (queue[i]->state == WEB_WAITING)
+            place(&assigner, queue[i]);
 
     /* The list grows as temporaries evict more webs. */
     for (size_t i = 0; i < allocator->temporaries.count; i++)

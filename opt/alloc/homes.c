@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include "opt/alloc/allocator.h"
+#include "opt/alloc/wish.h"
 
 /* Deals out aligned groups of vaults in turn, starting again in each function. */
 struct dealer {
@@ -57,7 +58,8 @@ static void link_chains(const struct allocator *allocator)
     VECTOR_EACH(step, &allocator->steps) {
         struct web *first = NULL;
         for (size_t i = 0; i < PIM_MAX_OPERANDS; i++) {
-            struct web *leader = step->webs[i] ? web_leader(step->webs[i]) : NULL;
+            struct web *leader =
+                step->webs[i] && !step->webs[i]->has_wish ? web_leader(step->webs[i]) : NULL;
             if (!first)
                 first = leader;
             else if (leader && leader != first)
@@ -79,6 +81,15 @@ static void pin_chain(const struct web *web, struct chain *chain)
     }
 }
 
+/* One that meets wishes serves the first of their groups, since the others have copies of it. */
+static void draw_chain(const struct web *web, struct chain *chain)
+{
+    VECTOR_EACH(access, &web->accesses)
+        for (size_t i = 0; i < PIM_MAX_OPERANDS; i++)
+            if (access->step->webs[i] && access->step->webs[i]->has_wish)
+                *chain = (struct chain){chain->span, 0, true};
+}
+
 static void choose_by_chains(const struct allocator *allocator)
 {
     struct chain *chains = ARENA_NEW(allocator->arena, struct chain, allocator->webs.count);
@@ -88,11 +99,14 @@ static void choose_by_chains(const struct allocator *allocator)
         if ((*web)->location.span > chain->span)
             chain->span = (*web)->location.span;
         pin_chain(*web, chain);
+        draw_chain(*web, chain);
     }
 
     struct dealer dealer = {0};
     VECTOR_EACH(web, &allocator->webs) {
         struct chain *chain = &chains[web_leader(*web)->number];
+        if ((*web)->has_wish)
+            continue;
         if (!chain->has_home)
             chain->home = deal(allocator, &dealer, *web, chain->span);
         chain->has_home = true;
@@ -100,8 +114,24 @@ static void choose_by_chains(const struct allocator *allocator)
     }
 }
 
+/* The paper's selector has its own say, and --vpu=off allows only the first vaults. */
+static void hear_wish(const struct allocator *allocator, struct web *web)
+{
+    const enum vpu_choice vpu = allocator->options->vpu;
+    uint32_t vault, index;
+    web->has_wish = read_wish(web->name, &vault, &index) && vpu != VPU_PRIMO &&
+                    (vpu == VPU_AUTO || vault == 0) && vault % web->location.span == 0 &&
+                    vault < allocator->machine->vaults && index < allocator->machine->vpu.registers;
+    if (web->has_wish) {
+        web->home = web->location.vault = vault;
+        web->location.index = index;
+    }
+}
+
 void alloc_choose_homes(const struct allocator *allocator)
 {
+    VECTOR_EACH(web, &allocator->webs)
+        hear_wish(allocator, *web);
     if (allocator->options->vpu == VPU_PRIMO)
         choose_as_primo(allocator);
     else if (allocator->options->vpu == VPU_AUTO)

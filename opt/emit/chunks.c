@@ -3,9 +3,30 @@
        for each size, if it fits:          -> the next size
            what no chunk changes
            chunk after chunk               -> out, if a lane bails
-       out: fold the reductions */
+       out: fold the reductions
+
+   Chunks run one at a time, or several at once in a kernel. A kernel that takes short chunks
+   does all the work if the dependences let it. One for whole chunks only, which needs fewer
+   registers for a reduction, runs between the first chunk and the last. */
 
 #include "opt/emit/chunks.h"
+
+#include "opt/alloc/wish.h"
+#include "opt/emit/overlap.h"
+#include "opt/emit/peel.h"
+
+/* By this much its loads must run further ahead, to make up for the chunks that then run alone. */
+#define WORTH_WHOLE 1.25
+
+struct chunker {
+    const struct vector_loop *loop;
+    struct vectors *vectors;
+    struct reductions *reductions;
+    const struct kernel *kernel; /* or NULL */
+    const struct peel *peel;     /* or NULL */
+    expr step;
+    const char *out;
+};
 
 static expr umin(expr a, expr b)
 {
@@ -21,35 +42,183 @@ static expr chunk_lanes(const struct plan *plan, uint32_t lanes)
     return expr_scale(plan->limit ? umin(plan->limit, iterations) : iterations, plan->unroll);
 }
 
+/* Of LANES from here, those up to the next cut. */
+static expr up_to_cut(const struct vector_loop *loop, expr lanes)
+{
+    VECTOR_EACH(cut, &loop->plan->cuts)
+        lanes = expr_offset(umin(expr_offset(lanes, -1), expr_sub(*cut, loop->done)), 1);
+    return lanes;
+}
+
+static void emit_chunk(const struct chunker *chunker)
+{
+    const struct vector_loop *loop = chunker->loop;
+    if (loop->plan->cuts.count)
+        host_set(loop->host, loop->count, up_to_cut(loop, loop->count));
+    emit_body(chunker->vectors, chunker->reductions, chunker->out);
+    host_set(loop->host, loop->done, expr_add(loop->done, chunker->vectors->count));
+}
+
+static void emit_plainly(const struct chunker *chunker, const char *top)
+{
+    const struct vector_loop *loop = chunker->loop;
+    struct host *host = loop->host;
+    expr left = expr_sub(loop->total, loop->done);
+    emit_chunk(chunker);
+    if (loop->plan->counted) {
+        host_jump_unless(host, expr_compare(OP_ULT, loop->done, loop->total), chunker->out);
+        host_set(host, loop->count, umin(left, chunker->step));
+        host_jump(host, "mp", top);
+    } else {
+        host_jump_unless(host, expr_compare(OP_ULT, left, chunker->step), top);
+    }
+}
+
+static int64_t full_step(const struct vectors *vectors)
+{
+    const unsigned unroll = vectors->plan->unroll;
+    return vectors->lanes < unroll ? vectors->lanes : vectors->lanes / unroll * unroll;
+}
+
+static const struct kernel *kernel_for(const struct chunker *chunker, bool is_whole)
+{
+    struct vectors *vectors = chunker->vectors;
+    const struct pattern *pattern = pattern_record(vectors, chunker->reductions, is_whole);
+    return pattern && vectors->widest <= chunker->loop->widest
+               ? kernel_find(vectors->plan, pattern, vectors->lanes)
+               : NULL;
+}
+
+static const struct kernel *choose_kernel(const struct chunker *chunker)
+{
+    const struct plan *plan = chunker->loop->plan;
+    const int64_t step = full_step(chunker->vectors);
+    expr total = chunker->loop->total;
+    if (!plan->counted || plan->lift->inners.count ||
+        (plan->options->unroll == 1 && !plan->options->pipelines) ||
+        (total->op == OP_CONSTANT && total->number <= step) ||
+        chunker->loop->host->setting->first_register >= FIRST_WISH / 2)
+        return NULL;
+    const bool has_lasts = has_last_values(plan);
+    const struct kernel *ragged = has_lasts ? NULL : kernel_for(chunker, false);
+    const struct kernel *whole =
+        (has_lasts || plan->accumulators.count) && step == chunker->vectors->lanes
+            ? kernel_for(chunker, true)
+            : NULL;
+    return whole && (!ragged || whole->depth > ragged->depth * WORTH_WHOLE) ? whole : ragged;
+}
+
+/* The chunks that are under way together count as one. They may straddle one more iteration. */
+static expr dependences_allow(const struct chunker *chunker)
+{
+    const struct plan *plan = chunker->loop->plan;
+    const int64_t lanes =
+        full_step(chunker->vectors) * chunker->kernel->window * chunker->kernel->groups;
+    expr window = expr_like(plan->iterations, (lanes + plan->unroll - 1) / plan->unroll + 1);
+    return plan->limit ? expr_at_most(OP_ULT, umin(plan->iterations, window), plan->limit)
+                       : expr_truth(window->pool, true);
+}
+
+/* What the host computed on one path is not there where paths meet. */
+static void join_at(struct host *host, const char *label)
+{
+    host_label(host, label);
+    size_t kept = 0;
+    VECTOR_EACH(binding, &host->bindings)
+        if (binding->level < LEVEL_CHUNK)
+            host->bindings.items[kept++] = *binding;
+    host->bindings.count = kept;
+}
+
+static void emit_ragged_kernel(const struct chunker *chunker, const char *next)
+{
+    const struct vector_loop *loop = chunker->loop;
+    const struct kernel *kernel = chunker->kernel;
+    struct host *host = loop->host;
+    const char *alone = host_new_label(host);
+    const uint32_t places = kernel->groups << kernel->alternates;
+    expr left = up_to_cut(loop, expr_sub(loop->total, loop->done));
+    struct overlap overlap = {kernel, full_step(chunker->vectors), expr_add(loop->done, left),
+                              expr_like(left, 0), .give_up = chunker->out};
+    /* Merging the groups' accumulators is not worth it for less than a chunk each. */
+    const int64_t least = overlap.step * (loop->plan->accumulators.count ? kernel->groups : 1);
+    host_jump_unless(host, expr_compare(OP_ULT, expr_like(left, least), left), alone);
+    host_jump_unless(host, dependences_allow(chunker), alone);
+    if (chunker->peel) {
+        host_jump_unless(host, expr_not(peel_needs_turn(chunker->peel)), alone);
+        overlap.skew = peel_overlap_skew(chunker->peel, places, kernel->window * kernel->groups);
+        overlap.is_skewed_far = places > 1;
+    }
+    emit_overlap(chunker->vectors, chunker->reductions, &overlap);
+    host_jump(host, "mp", next);
+    join_at(host, alone);
+}
+
+/* It leaves at least one lane, so that the last chunk is one that runs alone. */
+static void emit_whole_kernel(const struct chunker *chunker, const char *top)
+{
+    const struct vector_loop *loop = chunker->loop;
+    struct host *host = loop->host;
+    const int64_t step = full_step(chunker->vectors);
+    expr spare = expr_offset(up_to_cut(loop, expr_sub(loop->total, loop->done)), -1);
+    expr lanes = expr_integer(OP_AND, spare, expr_like(spare, -step * chunker->kernel->groups));
+    host_operand(host, lanes);
+    host_jump_unless(host, expr_compare(OP_ULT, expr_like(lanes, step), lanes), top);
+    host_jump_unless(host, dependences_allow(chunker), top);
+    emit_overlap(chunker->vectors, chunker->reductions,
+                 &(struct overlap){chunker->kernel, step, expr_add(loop->done, lanes),
+                                   expr_like(lanes, 0), .give_up = chunker->out});
+}
+
+static void emit_shaped(const struct chunker *chunker, const char *top)
+{
+    const struct vector_loop *loop = chunker->loop;
+    const struct kernel *kernel = chunker->kernel;
+    struct host *host = loop->host;
+    const char *next = host_new_label(host);
+    if (kernel && !kernel->pattern->is_whole)
+        emit_ragged_kernel(chunker, next);
+    expr most = chunker->peel ? expr_sub(chunker->step, peel_skew(chunker->peel)) : chunker->step;
+    host_set(host, loop->count, umin(expr_sub(loop->total, loop->done), most));
+    emit_chunk(chunker);
+    join_at(host, next);
+    if (chunker->peel)
+        peel_turn_accumulators(chunker->vectors, chunker->reductions, chunker->peel);
+    host_jump_unless(host, expr_compare(OP_ULT, loop->done, loop->total), chunker->out);
+    if (kernel && kernel->pattern->is_whole)
+        emit_whole_kernel(chunker, top);
+    host_jump(host, "mp", top);
+}
+
 static void emit_chunks(struct vector_loop *loop, struct vectors *vectors,
                         struct reductions *reductions)
 {
     const struct plan *plan = loop->plan;
     struct host *host = loop->host;
-    const char *top = host_new_label(host), *out = host_new_label(host);
-    expr step = chunk_lanes(plan, vectors->lanes), left = expr_sub(loop->total, loop->done);
+    const char *top = host_new_label(host);
+    struct chunker chunker = {loop, vectors, reductions, .step = chunk_lanes(plan, vectors->lanes),
+                              .out = host_new_label(host)};
+    struct peel peel;
     if (plan->counted) {
-        host_operand(host, step);
-        host_set(host, loop->count, umin(loop->total, step));
+        /* No chunk is longer, so this count serves for what no chunk changes. */
+        host_operand(host, chunker.step);
+        host_set(host, loop->count, umin(loop->total, chunker.step));
         vectors->count = loop->count;
         vectors->count_register = (int)loop->count_register;
     }
+    chunker.peel = peel_start(vectors, loop->total, &peel) ? &peel : NULL;
+    const unsigned hoisted = vectors->hoisted;
+    chunker.kernel = choose_kernel(&chunker);
+    if (!chunker.kernel)
+        vectors->hoisted = hoisted;
 
     host_switch(host, LEVEL_CHUNK);
     host_label(host, top);
-    VECTOR_EACH(cut, &plan->cuts)
-        host_set(host, loop->count,
-                 expr_offset(umin(expr_offset(loop->count, -1), expr_sub(*cut, loop->done)), 1));
-    emit_body(vectors, reductions, out);
-    host_set(host, loop->done, expr_add(loop->done, vectors->count));
-    if (plan->counted) {
-        host_jump_unless(host, expr_compare(OP_ULT, loop->done, loop->total), out);
-        host_set(host, loop->count, umin(left, step));
-        host_jump(host, "mp", top);
-    } else {
-        host_jump_unless(host, expr_compare(OP_ULT, left, step), top);
-    }
-    host_label(host, out);
+    if (chunker.kernel || chunker.peel)
+        emit_shaped(&chunker, top);
+    else
+        emit_plainly(&chunker, top);
+    host_label(host, chunker.out);
     host_close_level(host);
 }
 

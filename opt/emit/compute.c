@@ -331,6 +331,15 @@ void host_set(struct host *host, expr variable, expr value)
     host->bindings.count = kept;
 }
 
+expr host_variable(struct host *host, expr initial)
+{
+    expr variable = expr_variable(host->lift->pool, 64, VARIES_CHUNK);
+    const struct operand place = host_reserve(host, 8);
+    host_assign(host, place, initial);
+    host_bind(host, variable, place);
+    return variable;
+}
+
 /* Sets the flags, and gives the condition codes for "it does not hold" and "it holds". */
 static const char *const *compare(struct host *host, expr test)
 {

@@ -79,6 +79,8 @@ struct operand host_address(struct host *host, expr address); /* may use rax */
 void host_assign(struct host *host, struct operand place, expr value);
 /* Assigns to a bound variable, and forgets what was computed from its old value. */
 void host_set(struct host *host, expr variable, expr value);
+/* A new variable in the frame. */
+expr host_variable(struct host *host, expr initial);
 void host_jump_unless(struct host *host, expr condition, const char *label);
 
 #endif

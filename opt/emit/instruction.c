@@ -1,6 +1,6 @@
 /* One PIM instruction: find the entry, fill in its operands by their kinds, print. */
 
-#include "opt/emit/vector.h"
+#include "opt/emit/pattern.h"
 
 enum { TEXT_SIZE = 512 };
 
@@ -85,10 +85,16 @@ vreg vector_emit(struct vectors *vectors, struct operation operation)
         vectors->widest = operation.bits;
     if (!insn.opcode && vector_substitute(vectors, &operation, result))
         return result;
-    compute_host_operands(host, &operation);
+    const bool is_recorded = vectors->recorder && host->level == LEVEL_CHUNK;
+    if (!is_recorded)
+        compute_host_operands(host, &operation);
     if (!insn.opcode || !fill_operands(vectors, &operation, result, &insn, &writes_host)) {
         lift_refuse(host->lift, "%s has no instruction that does '%s' as needed on %u-bit lanes",
                     isa->name, operation.does, operation.bits);
+        return result;
+    }
+    if (is_recorded) {
+        pattern_add(vectors, &operation, &insn);
         return result;
     }
 

@@ -41,7 +41,8 @@ struct vectors {
     uint32_t next_register;
     unsigned widest, hoisted;
     VECTOR(struct held) held;
-    struct trace *trace; /* of the inner loop that is being recorded, or NULL */
+    struct trace *trace;       /* of the inner loop that is being recorded, or NULL */
+    struct recorder *recorder; /* likewise of the chunk: see pattern.h */
 };
 
 /* instruction.c */

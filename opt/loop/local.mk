@@ -15,10 +15,19 @@ opt_libloop_a_SOURCES = \
 	opt/emit/idiom.c \
 	opt/emit/inner.c \
 	opt/emit/instruction.c \
+	opt/emit/kernel.c \
+	opt/emit/kernel.h \
 	opt/emit/leave.c \
 	opt/emit/modulo.c \
 	opt/emit/modulo.h \
+	opt/emit/overlap.c \
+	opt/emit/overlap.h \
+	opt/emit/pattern.c \
+	opt/emit/pattern.h \
+	opt/emit/peel.c \
+	opt/emit/peel.h \
 	opt/emit/reduce.c \
+	opt/emit/rename.c \
 	opt/emit/rows.c \
 	opt/emit/staged.c \
 	opt/emit/substitute.c \

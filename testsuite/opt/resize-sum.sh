@@ -24,12 +24,16 @@ instructions() {
 }
 
 # 4096 iterations of 4 instructions; the original loop keeps the last one.
-agrees "resized to 4096 bytes" --vector-size=4096 <sum
+plain=(--unroll=1 --pipeline=off --peel=off)
+agrees "resized to 4096 bytes" --vector-size=4096 "${plain[@]}" <sum
 equal "$(instructions original)" 16384
 equal "$(instructions rewritten)" $((16384 / 16 + 4))
 
-agrees "resized to 8192 bytes" <sum
+agrees "resized to 8192 bytes" "${plain[@]}" <sum
 equal "$(instructions rewritten)" $((16384 / 32 + 4))
+
+agrees "resized to 4096 bytes" --vector-size=4096 <sum
+agrees "resized to 8192 bytes" <sum
 
 # The paper's rule runs only whole vectors, of the largest size that fits.
 agrees "resized to 512 to 4096 bytes" --vector-size=primo --vpu=primo <sum
