@@ -16,7 +16,8 @@
 #include <string.h>
 
 /* gcc's passes, the mildest loss first. Each level includes those before it. */
-static const char *const gcc_levels[] = {"pre pcom unrolljam split-paths", "vect slp1 cunroll"};
+static const char *const gcc_levels[] = {"pre pcom unrolljam split-paths",
+                                         "ifcvt vect slp1 cunroll"};
 /* This one turns loops into calls of memset and memcpy, which are hard to beat on small arrays. */
 #define GCC_IDIOMS "ldist"
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PASSES "flow|lift|plan|allocate"
+#define PASSES "flow|lift|plan|cost|allocate"
 
 enum {
     OPTION_OUTPUT,

@@ -13,7 +13,6 @@ struct link {
     const struct block *block;
     struct x86_registers forgotten; /* on the way from it to the next */
     bool passes_pim;
-    bool enters_parent; /* the next is the header of the loop around ours */
 };
 
 typedef VECTOR(struct link) chain;
@@ -27,8 +26,8 @@ expr entry_value(struct lift *lift, unsigned slot)
     return expr_leaf(lift->pool, OP_ENTRY, 64, slot, 0);
 }
 
-static void add_writes(const struct survey_section *section, const struct survey_insn *insn,
-                       struct x86_registers *set)
+void add_writes(const struct survey_section *section, const struct survey_insn *insn,
+                struct x86_registers *set)
 {
     enum { KEPT_BY_CALLS = 1 << X86_RBX | 1 << X86_RSP | 1 << X86_RBP | 0xf << X86_R12 };
     struct x86_effects effects;
@@ -66,8 +65,7 @@ static void add_block(struct lift *lift, block_list *list, const struct block *b
 static bool find_link(struct lift *lift, const struct block *block,
                       const struct loop *back_edges_of, struct link *link, size_t *spent)
 {
-    const struct loop *parent = lift->outer.loop->parent;
-    *link = (struct link){block->dominator, .enters_parent = parent && parent->header == block};
+    *link = (struct link){block->dominator};
     if (!link->block || block->is_entry || block->predecessors.count > MAX_INSTRUCTIONS)
         return false;
     block_list between = {0};
@@ -115,8 +113,6 @@ static void execute_link(struct lift *lift, const struct link *link, struct stat
         forget(lift, state, &written);
         lift->refusal = NULL;
     }
-    if (link->enters_parent)
-        lift->first_moving = lift->pool->unique_count;
     forget(lift, state, &link->forgotten);
     if (link->passes_pim)
         follow_broadcasts(lift, NULL);
@@ -192,20 +188,6 @@ static void relate_lanes(const expr *values, expr *names, size_t count)
     relate(values, names, count);
 }
 
-/* Only the policy uses this, so it may guess: what cannot be seen is taken to move. */
-static void find_moving_gprs(struct lift *lift, const struct state *found)
-{
-    for (unsigned gpr = 0; lift->outer.loop->parent && gpr < X86_GPRS; gpr++) {
-        expr_list unknowns = {0};
-        bool moves = lift->first_moving == 0 && gpr != X86_RSP &&
-                     expr_variable_part(found->slots[SLOT_GPR + gpr])->op != OP_SYMBOL;
-        expr_collect(found->slots[SLOT_GPR + gpr], OP_OPAQUE, &unknowns);
-        VECTOR_EACH(unknown, &unknowns)
-            moves |= (*unknown)->number >= lift->first_moving;
-        lift->moving_gprs |= (uint16_t)(moves << gpr);
-    }
-}
-
 /* A guard that is retried may find any iteration. Registers of IN_STEP keep their distances. */
 static void allow_for_iterations(struct lift *lift, const struct loop *loop, uint16_t in_step,
                                  struct state *found)
@@ -266,7 +248,6 @@ void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, s
     }
 
     lift->before = found;
-    find_moving_gprs(lift, &found);
     if (lift->retries)
         allow_for_iterations(lift, loop, in_step, &found);
     forget_dead(lift, &loop->header->live_in, &found);

@@ -149,8 +149,6 @@ struct lift {
 
     struct state before; /* at entry, in terms of what the code that leads there starts with */
     VECTOR(struct access) earlier_loads; /* by that code, in the same terms */
-    uint16_t moving_gprs; /* they differ from one iteration of the loop around it to the next */
-    int64_t first_moving; /* unknowns from this number on do so too */
 
     unsigned segment; /* being executed */
     size_t effects;   /* counts what may fault or be seen */
@@ -178,6 +176,9 @@ void entry_state(struct lift *lift, const struct loop *loop, uint16_t in_step, s
 expr entry_value(struct lift *lift, unsigned slot);
 expr as_first_entered(struct lift *lift, expr value); /* in terms of the code that leads there */
 bool was_loaded_before_loop(struct lift *lift, expr load);
+/* Adds what the instruction may change, or the function that it calls. */
+void add_writes(const struct survey_section *section, const struct survey_insn *insn,
+                struct x86_registers *set);
 void loop_writes(const struct loop *loop, struct x86_registers *set);
 
 /* induction.c: finds the closed forms, the cells and the trip count. */

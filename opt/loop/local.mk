@@ -1,6 +1,17 @@
 # Loops are lifted to expressions, planned, and emitted as vector code.
 noinst_LIBRARIES += opt/libloop.a
 opt_libloop_a_SOURCES = \
+	opt/cost/around.c \
+	opt/cost/choose.c \
+	opt/cost/core.c \
+	opt/cost/cost.h \
+	opt/cost/cube.c \
+	opt/cost/data.c \
+	opt/cost/estimate.h \
+	opt/cost/quantity.c \
+	opt/cost/rates.c \
+	opt/cost/values.c \
+	opt/cost/values.h \
 	opt/emit/access.c \
 	opt/emit/body.c \
 	opt/emit/body.h \
@@ -81,7 +92,6 @@ opt_libloop_a_SOURCES = \
 	opt/loop/shortcut.h \
 	opt/loop/stream.c \
 	opt/loop/stream.h \
-	opt/loop/worth.c \
 	opt/nest/deep.c \
 	opt/nest/deep.h \
 	opt/nest/feeds.c \
@@ -97,4 +107,4 @@ opt_libloop_a_SOURCES = \
 	opt/nest/skew.c \
 	opt/nest/view.c \
 	opt/nest/view.h
-LOOP_LIBS = opt/libloop.a $(FLOW_LIBS)
+LOOP_LIBS = opt/libloop.a $(PROFILE_LIBS) $(FLOW_LIBS)

@@ -4,8 +4,6 @@
 
 #include "opt/loop/lines.h"
 
-#include <inttypes.h>
-
 static void describe_plan(const struct plan *plan, struct text *text)
 {
     const struct lift *lift = plan->lift;
@@ -21,9 +19,6 @@ static void describe_plan(const struct plan *plan, struct text *text)
     if (plan->scattered)
         text_printf(text, ", with %zu strided or indexed access%s", plan->scattered,
                     plan->scattered == 1 ? "" : "es");
-    if (plan->weighs_work)
-        text_printf(text, ", when it runs %" PRId64 " times or more%s", plan->least_iterations,
-                    lift->inners.count ? " over enough data" : "");
 }
 
 void describe_shape(const struct shape *shape, const struct emitted *code, struct text *remark)
@@ -41,6 +36,8 @@ void describe_shape(const struct shape *shape, const struct emitted *code, struc
         text_printf(remark, ", %s", shape->manner);
     else
         describe_plan(shape->input, remark);
+    if (shape->verdict)
+        text_puts(remark, shape->verdict);
 }
 
 static void dump_plan(const struct plan *plan, struct text *text)

@@ -8,8 +8,9 @@
 struct outcome {
     const char *remark;
     bool rewritten;
-    size_t scattered; /* the plan's count */
-    bool is_tangled;  /* the lift's flag */
+    size_t scattered;   /* the plan's count */
+    bool is_tangled;    /* the lift's flag */
+    struct price price; /* all zero unless the cost model let it be rewritten */
 };
 
 /* Adds to the loop's remark, which may describe other shapes already. */

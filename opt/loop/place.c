@@ -101,27 +101,30 @@ static bool exit_takes_label(const struct lift *lift)
                                         : opens_statement(survey, exit->to, exit->to->insns);
 }
 
-bool find_placement(struct lift *lift, struct placement *placement)
+bool place_on_entry(const struct lift *lift, struct placement *placement)
 {
     const struct survey *survey = lift->flow->survey;
     const struct loop *loop = lift->outer.loop;
-    const struct block *header = loop->header;
-    if (!opens_statement(survey, header, header->insns))
-        return lift_refuse(lift, "it starts inside a macro, a repeated block or an included file");
-    *placement = (struct placement){header->insns->statement, false, exit_takes_label(lift)};
     const size_t outside = on_only_entry(survey, loop);
-    if (lift->retries)
-        return true;
     if (outside != SURVEY_NONE) {
         placement->statement = outside;
         return true;
     }
-    placement->moves_back_edges = true;
-    VECTOR_EACH(from, &header->predecessors)
+    VECTOR_EACH(from, &loop->header->predecessors)
         if (loop_contains(loop, *from) && !stands_alone(survey, *from, last_of(*from)))
-            return lift_refuse(lift,
-                               "it ends inside a macro, a repeated block or an included file");
+            return false;
+    placement->moves_back_edges = true;
     return true;
+}
+
+bool find_placement(struct lift *lift, struct placement *placement)
+{
+    const struct block *header = lift->outer.loop->header;
+    if (!opens_statement(lift->flow->survey, header, header->insns))
+        return lift_refuse(lift, "it starts inside a macro, a repeated block or an included file");
+    *placement = (struct placement){header->insns->statement, false, exit_takes_label(lift)};
+    return lift->retries || place_on_entry(lift, placement) ||
+           lift_refuse(lift, "it ends inside a macro, a repeated block or an included file");
 }
 
 static void move_back_edge(struct arena *arena, const struct block *from,

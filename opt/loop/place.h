@@ -14,6 +14,8 @@ struct placement {
 };
 
 bool find_placement(struct lift *lift, struct placement *placement);
+/* Moves code that would be retried to where it runs only once, if there is such a place. */
+bool place_on_entry(const struct lift *lift, struct placement *placement);
 
 /* EXIT_LABEL is NULL unless CODE jumps to it. */
 void place_code(const struct lift *lift, const struct placement *placement, const char *code,

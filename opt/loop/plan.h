@@ -93,7 +93,6 @@ bool plan_reduction(struct plan *plan, struct carry *carry); /* of its variable,
 bool plan_lanes(struct plan *plan);                          /* reroll.c */
 bool plan_sizes(struct plan *plan);                          /* policy.c */
 bool plan_guard(struct plan *plan);                          /* depend.c */
-bool plan_worth(struct plan *plan);                          /* worth.c */
 
 /* depend.c: only that part of the guard which keeps 32-bit indices in range. */
 bool plan_ranges(struct plan *plan);

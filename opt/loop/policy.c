@@ -1,12 +1,11 @@
 /* The choices that do not affect correctness: which loops, how wide, and from
    what length. The paper's own rules are kept exactly, as the yardstick. */
 
-#include "opt/loop/plan.h"
+#include "opt/cost/cost.h"
 
 enum {
     PRIMO_LEAST_BYTES = 128, /* Table I of the paper */
     PRIMO_MOST_BYTES = 4096,
-    LEAST_USEFUL_LANES = 512,
     LEAST_LANES = 4 /* below this even --offload=always keeps the host's code */
 };
 
@@ -63,8 +62,8 @@ bool plan_sizes(struct plan *plan)
     if (plan->lift->pim_isa)
         plan->least_iterations = 2;
     /* A short dependence distance leaves most of the cube idle. */
-    else if (options->offload == OFFLOAD_AUTO && options->policy == POLICY_AUTO)
-        plan->least_chunk = iterations_for(plan, LEAST_USEFUL_LANES);
+    else if (cost_decides(plan))
+        plan->least_chunk = iterations_for(plan, least_dependent_lanes(machine));
     /* The guard then also rules out a store to an element while the input keeps it. */
     if (plan->least_chunk < 2 + plan->lift->reload_depth)
         plan->least_chunk = 2 + plan->lift->reload_depth;

@@ -4,6 +4,7 @@
 
 #include "libasm/cfi.h"
 #include "opt/atomics/atomics.h"
+#include "opt/cost/cost.h"
 #include "opt/emit/emit.h"
 #include "opt/loop/outcome.h"
 #include "opt/loop/place.h"
@@ -145,24 +146,30 @@ static bool beats_inner_loops(struct rewriter *rewriter, const struct plan *plan
 /* The code in front of one loop, as it grows shape by shape. */
 struct front {
     struct rewriter *rewriter;
-    const struct placement *placement;
+    struct placement placement;
     const char *prefix, *exit_label;
     struct text code, remark;
     size_t shapes, scattered;
     bool finishes;
 };
 
+static struct setting setting_of(const struct front *front)
+{
+    const struct rewriter *rewriter = front->rewriter;
+    const size_t statement = front->placement.statement;
+    return (struct setting){
+        rewriter->flow->survey->source.statements.items[statement].dialect,
+        rewriter->cfi_follows_rsp[statement],
+        front->shapes ? arena_printf(front->code.arena, "%s%zu_", front->prefix, front->shapes)
+                      : front->prefix,
+        front->exit_label, rewriter->first_register};
+}
+
 static bool add_shape(struct front *front, const struct shape *shape)
 {
     struct rewriter *rewriter = front->rewriter;
     const struct plan *plan = shape->input;
-    const size_t statement = front->placement->statement;
-    const struct setting setting = {
-        rewriter->flow->survey->source.statements.items[statement].dialect,
-        rewriter->cfi_follows_rsp[statement],
-        front->shapes ? arena_printf(plan->lift->arena, "%s%zu_", front->prefix, front->shapes)
-                      : front->prefix,
-        front->exit_label, rewriter->first_register};
+    const struct setting setting = setting_of(front);
     struct emitted code;
     if (!emit_shape(shape, &setting, &code))
         return false;
@@ -176,15 +183,49 @@ static bool add_shape(struct front *front, const struct shape *shape)
     return true;
 }
 
-static bool add_as_written(struct front *front, struct plan nest, bool finishes)
+static bool can_emit(const struct front *front, const struct shape *shape)
+{
+    const struct setting setting = setting_of(front);
+    return emit_shape(shape, &setting, &(struct emitted){0});
+}
+
+/* Adds it to the front, or to the SHAPES from which the cost model is to choose. */
+static bool add_as_written(struct front *front, struct plan nest, bool finishes, shape_list *shapes)
 {
     nest.finishes = finishes;
-    const struct shape *shape = shape_as_written(&nest);
-    if (!shape || (beats_inner_loops(front->rewriter, shape->input) && add_shape(front, shape)))
-        return shape != NULL;
+    struct shape *shape = shape_as_written(&nest);
+    if (!shape)
+        return false;
+    if (cost_decides(&nest)
+            ? can_emit(front, shape)
+            : beats_inner_loops(front->rewriter, shape->input) && add_shape(front, shape)) {
+        VECTOR_PUSH(nest.lift->arena, shapes, shape);
+        return true;
+    }
     nest.lift->refusal = shape->input->lift->refusal;
     nest.lift->is_tangled = shape->input->lift->is_tangled;
     return false;
+}
+
+static void add_those_that_pay(struct front *front, const struct plan *nest, shape_list *shapes)
+{
+    struct rewriter *rewriter = front->rewriter;
+    const struct loop *loop = nest->lift->outer.loop;
+    struct price *inner = ARENA_NEW(nest->lift->arena, struct price, loop->children.count);
+    for (size_t i = 0; i < loop->children.count; i++)
+        inner[i] = outcome_of(rewriter, loop->children.items[i])->price;
+    weigh_shapes(nest, shapes, inner,
+                 opt_dumps(rewriter->options, "cost") ? &rewriter->diag->text : NULL);
+
+    /* Only rounds can stop early and go on later. Any other guard would decline again. */
+    bool resumes = false;
+    VECTOR_EACH(shape, shapes)
+        resumes |= (*shape)->round != NULL;
+    if (nest->lift->retries && !resumes)
+        place_on_entry(nest->lift, &front->placement);
+    VECTOR_EACH(shape, shapes)
+        if (!add_shape(front, *shape))
+            nest->lift->refusal = (*shape)->input->lift->refusal;
 }
 
 static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
@@ -194,28 +235,31 @@ static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
     const struct plan nest = {lift, options, isa_for(options, lift), placement->can_finish};
     const char *prefix = arena_printf(lift->arena, LABEL_PREFIX "%lu_", rewriter->next_label);
     struct front front = {rewriter,
-                          placement,
+                          *placement,
                           prefix,
                           arena_printf(lift->arena, "%sexit", prefix),
                           {.arena = lift->arena},
                           {.arena = rewriter->arena}};
-    shape_list shapes = {0};
-    find_shapes(&nest, &shapes);
-    VECTOR_EACH(shape, &shapes)
-        add_shape(&front, *shape);
-    if (lift->is_deep && shapes.count)
-        lift->refusal = shapes.items[0]->input->lift->refusal;
-    else if (!lift->is_deep && !(nest.finishes && add_as_written(&front, nest, true)))
-        add_as_written(&front, nest, false);
+    shape_list found = {0}, shapes = {0};
+    find_shapes(&nest, &found);
+    VECTOR_EACH(shape, &found)
+        if (cost_decides(&nest) ? can_emit(&front, *shape) : add_shape(&front, *shape))
+            VECTOR_PUSH(lift->arena, &shapes, *shape);
+    if (lift->is_deep && found.count)
+        lift->refusal = found.items[0]->input->lift->refusal;
+    else if (!lift->is_deep && !(nest.finishes && add_as_written(&front, nest, true, &shapes)))
+        add_as_written(&front, nest, false, &shapes);
+    if (cost_decides(&nest) && shapes.count)
+        add_those_that_pay(&front, &nest, &shapes);
     if (!front.shapes)
         return false;
 
-    place_code(lift, placement, text_string(&front.code),
+    place_code(lift, &front.placement, text_string(&front.code),
                arena_printf(lift->arena, "%sloop", prefix),
                front.finishes ? front.exit_label : NULL, rewriter->edits);
     rewriter->next_label++;
-    *outcome_of(rewriter, lift->outer.loop) =
-        (struct outcome){text_string(&front.remark), true, front.scattered};
+    *outcome_of(rewriter, lift->outer.loop) = (struct outcome){
+        text_string(&front.remark), true, front.scattered, .price = shapes.items[0]->price};
     return true;
 }
 
@@ -251,7 +295,8 @@ static void rewrite_nest(struct rewriter *rewriter, const struct loop *loop)
         if (!(*inner)->children.count)
             rewrite_nest(rewriter, *inner);
 
-    if (opt_dumps(rewriter->options, "lift") || opt_dumps(rewriter->options, "plan"))
+    if (opt_dumps(rewriter->options, "lift") || opt_dumps(rewriter->options, "plan") ||
+        opt_dumps(rewriter->options, "cost"))
         text_printf(&rewriter->diag->text, "loop at block %zu:\n", loop->header->number);
     struct arena scratch = {0};
     struct lift *lift = ARENA_NEW(&scratch, struct lift, 1);

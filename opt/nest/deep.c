@@ -302,7 +302,7 @@ static const char *add_shapes(const struct deep *deep, shape_list *shapes)
         if (shape)
             shape->takes_leftovers = step < most;
         if (!(shape && shape_offer(shape, shapes)) && step == most)
-            return shape ? "jamming its iterations would not pay" : refusal;
+            return shape ? "its 32-bit indices cannot be checked" : refusal;
     }
     return single ? NULL : refusal;
 }

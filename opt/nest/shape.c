@@ -25,8 +25,7 @@ struct shape *shape_as_written(const struct plan *nest)
     struct shape *shape = blank_shape(nest);
     struct plan *plan = shape->input;
     plan->lift->is_tangled = false;
-    if (plan_carries(plan) && (!plan->finishes || policy_finishes(plan)) && plan_work(plan) &&
-        shape_worth(shape))
+    if (plan_carries(plan) && (!plan->finishes || policy_finishes(plan)) && plan_work(plan))
         return shape;
     nest->lift->refusal = plan->lift->refusal;
     nest->lift->is_tangled = plan->lift->is_tangled;
@@ -116,17 +115,10 @@ struct plan *shape_add_part(struct shape *shape, struct lift *view)
     return shape_plan_part(shape, part) ? part : NULL;
 }
 
-bool shape_worth(struct shape *shape)
-{
-    return plan_worth(shape->parts.count ? shape->parts.items[shape->parts.count - 1]
-                                         : shape->input);
-}
-
 bool shape_offer(struct shape *shape, shape_list *shapes)
 {
     struct plan *input = shape->input;
-    if (!plan_ranges(input) || !can_check(&input->checks) || !shape_worth(shape) ||
-        input->lift->pool->exhausted)
+    if (!plan_ranges(input) || !can_check(&input->checks) || input->lift->pool->exhausted)
         return false;
     VECTOR_PUSH(input->lift->arena, shapes, shape);
     return true;

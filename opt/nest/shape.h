@@ -14,6 +14,11 @@
 
 typedef VECTOR(struct plan *) plan_list;
 
+/* Roughly what a loop takes in memory, in picoseconds, from LEAST iterations up. */
+struct price {
+    int64_t least, fixed, iteration;
+};
+
 struct shape {
     struct plan *input; /* over a copy of the real lift: its count, carries and own checks */
     const char *manner; /* for the remark; NULL as written */
@@ -26,6 +31,9 @@ struct shape {
     bool takes_leftovers; /* of the shape before it, whose remark covers both */
 
     const struct rows *rows; /* if it runs row by row (rows.h), which has rounds of its own */
+
+    const char *verdict; /* the cost model's, for the remark; or NULL */
+    struct price price;
 };
 
 typedef VECTOR(struct shape *) shape_list;
@@ -45,11 +53,8 @@ struct plan *shape_add_part(struct shape *shape, struct lift *view);
 struct plan *shape_new_part(const struct shape *shape, struct lift *view);
 bool shape_plan_part(struct shape *shape, struct plan *part);
 
-/* Adds the shape to SHAPES, if its input's 32-bit indices can be checked and it is worth it. */
+/* Adds the shape to SHAPES, if its input's 32-bit indices can be checked. */
 bool shape_offer(struct shape *shape, shape_list *shapes);
-
-/* Whether the shape is worth running, which may add to its checks. */
-bool shape_worth(struct shape *shape);
 
 /* Each adds the shapes of its kind that NEST can take, the best first. */
 typedef void shaper(const struct plan *nest, shape_list *shapes);

@@ -1,0 +1,167 @@
+/* The host's time for the input's instructions, with all its data at hand.
+
+   An iteration goes at the pace of the resource that it needs most, or of the longest chain
+   of results that runs on into the next. Instructions are classed as pim-as --profile
+   classes them for the simulator. A block that only some iterations run counts for half. */
+
+#include "opt/cost/estimate.h"
+
+#include "libasm/profile/profiler.h"
+
+#include <sys/param.h>
+
+enum { REGISTERS = 64, SETTLING_ITERATIONS = 2 };
+
+struct iteration {
+    double slots, loads, stores, vector_operations, divisions;
+    VECTOR(struct probe_instruction) instructions;
+};
+
+static void add_instruction(const struct estimator *estimator, struct iteration *iteration,
+                            const struct block_description *description, double share)
+{
+    const struct probe_instruction *instruction = &description->instruction;
+    const uint32_t piece = estimator->rates.machine->host.divider_bytes;
+    /* A conditional jump shares the slot of its comparison. */
+    iteration->slots += description->effects.control == X86_BRANCH ? 0 : share;
+    for (size_t i = 0; i < description->access_count; i++) {
+        const struct described_access *access = &description->accesses[i];
+        *(access->loads ? &iteration->loads : &iteration->stores) +=
+            share * (access->address.index_bytes ? access->address.lanes : 1);
+    }
+    iteration->vector_operations += instruction->class >= PROBE_FP_ADD ? share : 0;
+    if (instruction->class == PROBE_INT_DIV || instruction->class == PROBE_FP_DIV)
+        iteration->divisions += share * howmany(MAX(1, instruction->vector_bytes), piece);
+    VECTOR_PUSH(estimator->lift->arena, &iteration->instructions, *instruction);
+}
+
+static double share_of(const struct loop *loop, const struct block *block)
+{
+    VECTOR_EACH(from, &loop->header->predecessors)
+        if (loop_contains(loop, *from) && !block_dominates(block, *from))
+            return 0.5;
+    return 1;
+}
+
+/* Without its inner loops. */
+static struct iteration iteration_of(const struct estimator *estimator, const struct loop *loop)
+{
+    struct iteration iteration = {0};
+    VECTOR_EACH(block, &loop->blocks) {
+        if ((*block)->loop != loop || block_sets_errno(*block))
+            continue;
+        for (size_t i = 0; i < (*block)->insn_count; i++) {
+            struct block_description description;
+            if ((*block)->insns[i].kind != SURVEY_HOST)
+                continue;
+            describe((*block)->section, &(*block)->insns[i], false, &description);
+            add_instruction(estimator, &iteration, &description, share_of(loop, *block));
+        }
+    }
+    return iteration;
+}
+
+static double pace_of(const struct rates *rates, const struct iteration *iteration)
+{
+    const struct pim_machine *machine = rates->machine;
+    const double cycles[] = {iteration->slots / machine->host.issue_width,
+                             iteration->loads / machine->host.load_ports,
+                             iteration->stores / machine->host.store_ports,
+                             iteration->vector_operations / machine->host.vector_ports,
+                             iteration->divisions * machine->host.divider_cycles};
+    double most = 0;
+    for (size_t i = 0; i < COUNT_OF(cycles); i++)
+        most = MAX(most, cycles[i]);
+    return most * rates->host_cycle;
+}
+
+static uint32_t cycles_of(const struct pim_machine *machine, uint8_t class)
+{
+    const uint32_t cycles[PROBE_CLASSES] = {[PROBE_INT_ALU] = machine->host.latency.int_alu,
+                                            [PROBE_INT_MUL] = machine->host.latency.int_mul,
+                                            [PROBE_INT_DIV] = machine->host.latency.int_div,
+                                            [PROBE_FP_ADD] = machine->host.latency.fp_add,
+                                            [PROBE_FP_MUL] = machine->host.latency.fp_mul,
+                                            [PROBE_FP_DIV] = machine->host.latency.fp_div,
+                                            [PROBE_VECTOR_ALU] = machine->host.latency.vector_alu,
+                                            [PROBE_SHUFFLE] = machine->host.latency.shuffle,
+                                            [PROBE_CONVERT] = machine->host.latency.convert};
+    return cycles[class];
+}
+
+/* Moves on the cycles at which the registers are READY. */
+static void run(const struct pim_machine *machine, const struct iteration *iteration,
+                uint64_t ready[REGISTERS])
+{
+    VECTOR_EACH(instruction, &iteration->instructions) {
+        uint64_t start = 0;
+        for (uint64_t left = instruction->reads | instruction->address_reads; left;
+             left &= left - 1)
+            start = MAX(start, ready[__builtin_ctzll(left)]);
+        for (uint64_t left = instruction->writes; left; left &= left - 1)
+            ready[__builtin_ctzll(left)] = start + cycles_of(machine, instruction->class);
+    }
+}
+
+/* How much later a register is ready with each iteration, at most. */
+static double chain_of(const struct rates *rates, const struct iteration *iteration)
+{
+    uint64_t ready[REGISTERS] = {0}, before[REGISTERS], most = 0;
+    for (int i = 0; i < SETTLING_ITERATIONS; i++)
+        run(rates->machine, iteration, ready);
+    for (size_t i = 0; i < REGISTERS; i++)
+        before[i] = ready[i];
+    run(rates->machine, iteration, ready);
+    for (size_t i = 0; i < REGISTERS; i++)
+        most = MAX(most, ready[i] - before[i]);
+    return (double)most * rates->host_cycle;
+}
+
+/* A loop inside another starts its chains afresh, so as much of it as the window holds
+   overlaps the run before. */
+static struct core_time loop_time(const struct estimator *estimator, const struct loop *loop,
+                                  expr count)
+{
+    const struct rates *rates = &estimator->rates;
+    const struct iteration iteration = iteration_of(estimator, loop);
+    const double pace = pace_of(rates, &iteration);
+    const double chain = loop->children.count ? 0 : chain_of(rates, &iteration);
+    const double hidden = loop->parent ? rates->machine->host.window / MAX(1, iteration.slots) : 0;
+    expr issue = times(count, pace);
+    if (chain <= pace)
+        return (struct core_time){issue, issue};
+    expr chained = expr_sub(times(count, chain), amount(estimator, hidden * chain));
+    return (struct core_time){issue, most_of(issue, chained)};
+}
+
+static void add_runs(struct core_time *total, expr runs, struct core_time each)
+{
+    total->issue = expr_add(total->issue, expr_mul(runs, each.issue));
+    total->chained = expr_add(total->chained, expr_mul(runs, each.chained));
+}
+
+static struct core_time nest_time(struct estimator *estimator, const struct lift *lift, expr count)
+{
+    struct core_time total = loop_time(estimator, lift->outer.loop, count);
+    VECTOR_EACH(inner, &lift->inners) {
+        expr trips =
+            noted(estimator, "inner iterations", typical_count(estimator, (*inner)->trips));
+        add_runs(&total, count, loop_time(estimator, (*inner)->loop, trips));
+    }
+    return total;
+}
+
+struct core_time core_time(struct estimator *estimator)
+{
+    struct core_time total = nest_time(estimator, estimator->lift, estimator->iterations);
+    VECTOR_EACH(child, &estimator->lift->children) {
+        if (!(*child)->has_run)
+            continue;
+        estimator->child = *child;
+        expr trips = noted(estimator, "inner iterations",
+                           typical_count(estimator, (*child)->lift->outer.trips));
+        add_runs(&total, estimator->iterations, nest_time(estimator, (*child)->lift, trips));
+    }
+    estimator->child = NULL;
+    return total;
+}

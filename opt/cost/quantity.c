@@ -1,0 +1,148 @@
+/* Arithmetic on estimates, and their unknowns.
+
+   A quantity is kept as one node, so that products are not multiplied out through it and
+   a scenario can stand a number in its place. */
+
+#include "opt/cost/estimate.h"
+
+/* Factors below this keep a few bits of their fraction. */
+enum { FINE_FACTOR = 8, FRACTION = 16 };
+
+static int64_t rounded(double number)
+{
+    return number < 0x1p62 ? (int64_t)(number + 0.5) : INT64_MAX / 2;
+}
+
+expr amount(const struct estimator *estimator, double number)
+{
+    return expr_constant(estimator->lift->pool, 64, rounded(number));
+}
+
+expr divided(expr a, int64_t divisor)
+{
+    return expr_integer(OP_UDIV, a, expr_like(a, divisor));
+}
+
+expr times(expr a, double factor)
+{
+    if (factor < FINE_FACTOR && (double)rounded(factor) != factor)
+        return divided(expr_scale(a, rounded(factor * FRACTION)), FRACTION);
+    return expr_scale(a, rounded(factor));
+}
+
+expr least_of(expr a, expr b)
+{
+    return expr_integer(OP_UMIN, a, b);
+}
+
+/* No quantity is negative, so a sum of them whose coefficients are not is not either. */
+static bool is_never_negative(expr a)
+{
+    for (size_t i = 0; a->op == OP_SUM && i < a->count; i++)
+        if (a->coefficients[i] < 0)
+            return false;
+    return expr_constant_part(a) >= 0;
+}
+
+expr most_of(expr a, expr b)
+{
+    if (is_never_negative(expr_sub(a, b)))
+        return a;
+    return is_never_negative(expr_sub(b, a)) ? b : expr_integer(OP_MAX, a, b);
+}
+
+expr new_quantity(struct estimator *estimator, expr value, enum quantity_kind kind)
+{
+    if (value->op == OP_SUM || value->op == OP_MUL || value->op == OP_CONSTANT)
+        value = least_of(value, expr_like(value, INT32_MAX));
+    VECTOR_EACH(known, &estimator->quantities)
+        if (known->value == value)
+            return value;
+    if (value->op != OP_CONSTANT)
+        VECTOR_PUSH(estimator->lift->arena, &estimator->quantities, {value, kind});
+    return value;
+}
+
+/* The middle iteration gives a triangle's mean. But the guard may load only what the first
+   one does. NULL if the host cannot compute it even so. */
+static expr typical(const struct estimator *estimator, expr value)
+{
+    expr iteration = expr_iteration(value->pool, 0);
+    expr_list loads = {0}, unknowns = {0};
+    if (estimator->child)
+        value = in_parent(estimator->child, value);
+    const struct shape *shape = estimator->shape;
+    if (shape && shape->round)
+        value = expr_substitute(value, shape->round, iteration);
+    if (shape && shape->input->iterations->op != OP_CONSTANT)
+        value = expr_substitute(value, shape->input->iterations, estimator->iterations);
+    expr_collect(value, OP_LOAD, &loads);
+    expr which = divided(estimator->iterations, 2);
+    VECTOR_EACH(load, &loads)
+        if (expr_varies(*load))
+            which = expr_like(which, 0);
+    value = expr_substitute(value, iteration, which);
+    expr_collect(value, OP_OPAQUE, &unknowns);
+    return unknowns.count || value->traits & (VARIES_ANYHOW | NEEDS_VPU) ? NULL : value;
+}
+
+expr typical_count(struct estimator *estimator, expr trips)
+{
+    expr count = typical(estimator, expr_offset(trips, 1));
+    return count ? new_quantity(estimator, count, COUNT_NEAR) : amount(estimator, 1);
+}
+
+expr typical_step(struct estimator *estimator, expr step)
+{
+    step = typical(estimator, step);
+    return step ? new_quantity(estimator, expr_abs(step), STEP_BYTES)
+                : amount(estimator, LINE_BYTES);
+}
+
+struct trial {
+    const struct estimator *estimator;
+    const struct scenario *scenario; /* NULL to give the quantities names */
+};
+
+static const struct quantity *quantity_at(const struct estimator *estimator, expr node)
+{
+    VECTOR_EACH(quantity, &estimator->quantities)
+        if (quantity->value == node)
+            return quantity;
+    return NULL;
+}
+
+static expr stand_in(expr node, void *data)
+{
+    const struct trial *trial = data;
+    const struct quantity *quantity = quantity_at(trial->estimator, node);
+    if (!quantity)
+        return NULL;
+    if (trial->scenario)
+        return expr_like(node, trial->scenario->values[quantity->kind]);
+    struct arena *arena = node->pool->arena;
+    struct survey_symbol *name = ARENA_NEW(arena, struct survey_symbol, 1);
+    name->name = arena_printf(arena, "%s%d", quantity->kind == STEP_BYTES ? "step" : "n",
+                              (int)(quantity - trial->estimator->quantities.items));
+    return expr_symbol(node->pool, name);
+}
+
+int64_t value_in(const struct estimator *estimator, expr estimate, struct scenario scenario)
+{
+    return expr_rewrite(estimate, stand_in, &(struct trial){estimator, &scenario})->number;
+}
+
+expr noted(const struct estimator *estimator, const char *name, expr term)
+{
+    if (!estimator->dump)
+        return term;
+    const bool is_definition = quantity_at(estimator, term) != NULL;
+    text_printf(estimator->dump, "  %s: ", name);
+    expr_print(estimator->dump, expr_rewrite(term, stand_in, &(struct trial){estimator}));
+    if (is_definition) {
+        text_puts(estimator->dump, " = ");
+        expr_print(estimator->dump, term);
+    }
+    text_puts(estimator->dump, "\n");
+    return term;
+}
