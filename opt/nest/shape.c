@@ -40,7 +40,8 @@ static bool can_check(const expr_list *conditions)
     return true;
 }
 
-/* What is assumed of each iteration is checked in the round that does it. */
+/* What is assumed of each iteration is checked in the round that does it. Unless all is to be
+   right where the rounds stop, so is what makes the host's next iteration take the same path. */
 static void assume_by_round(const struct shape *shape)
 {
     struct lift *lift = shape->input->lift;
@@ -49,21 +50,21 @@ static void assume_by_round(const struct shape *shape)
     VECTOR_EACH(assumption, &lift->assumptions) {
         /* The input may reach what a later one loads only if this one holds at the start. */
         expr_list_add(&restated, expr_substitute(*assumption, iteration, expr_like(iteration, 0)));
-        for (int64_t i = 0; i < shape->round_step; i++)
+        for (int64_t i = 0; i < shape->round_step + !shape->input->stops_early; i++)
             expr_list_add(&restated,
                           expr_substitute(*assumption, iteration, expr_offset(shape->round, i)));
     }
     lift->assumptions = restated;
 }
 
-/* If a loop round a nest takes one path in every iteration, those left to the host set again
+/* If a loop takes one path in every iteration, those left to the host set again
    whatever an iteration sets, so it need not be right where the rounds stop. */
 static bool may_change_path(const struct lift *lift)
 {
     VECTOR_EACH(assumption, &lift->assumptions)
         if (expr_varies(*assumption))
             return true;
-    return !lift->is_deep;
+    return false;
 }
 
 struct shape *shape_new(const struct plan *nest, const char *manner, int64_t round_step)
@@ -73,7 +74,8 @@ struct shape *shape_new(const struct plan *nest, const char *manner, int64_t rou
     shape->manner = manner;
     shape->round_step = round_step;
     shape->round = round_step ? expr_variable(input->lift->pool, 64, 0) : NULL;
-    input->stops_early = round_step && may_change_path(input->lift);
+    input->stops_early =
+        round_step && may_change_path(input->lift) && (input->finishes || input->lift->is_deep);
     input->unroll = input->copies = 1;
     input->least_iterations = round_step ? round_step : 1;
     if (!plan_carries(input))

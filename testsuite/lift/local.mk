@@ -10,6 +10,7 @@ SCRIPT_TESTS += \
 	testsuite/lift/remarks.sh \
 	testsuite/lift/retargeting.sh \
 	testsuite/lift/rows-random.sh \
+	testsuite/lift/rows.sh \
 	testsuite/lift/traps.sh \
 	testsuite/lift/unit-stride.sh \
 	testsuite/lift/unwinding.sh
