@@ -134,7 +134,7 @@ bool lift_children(struct lift *lift)
 
 static expr as_found(expr node, void *data)
 {
-    const struct child *child = data;
+    const struct child *child = *(const struct child **)data;
     if (node->op == OP_ENTRY)
         return child->found.slots[node->number];
     if (node->op != OP_LOAD && !expr_varies(node))
@@ -147,7 +147,7 @@ static expr as_found(expr node, void *data)
 
 expr in_parent(const struct child *child, expr value)
 {
-    return expr_rewrite(value, as_found, (void *)child);
+    return expr_rewrite(value, as_found, &child);
 }
 
 /* The parent may hold what is loaded as a cell. Addresses come before the loads that use them. */
