@@ -115,6 +115,7 @@ bool lift_children(struct lift *lift)
                                      .flow = lift->flow,
                                      .outer.loop = *loop,
                                      .pim_lanes = 1,
+                                     .is_child = true,
                                      .vector_slots = lift->vector_slots,
                                      .unknown_flag = lift->unknown_flag};
         const char *objection = (*loop)->header->live_in.flags ? "flags are live on entry"

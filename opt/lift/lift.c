@@ -171,6 +171,8 @@ bool lift_loop(struct lift *lift)
          in_step &= (uint16_t)~strays) {
         *lift = fresh;
         entry_state(lift, lift->outer.loop, in_step, &entry);
+        /* Packed code on the way counts against a lone loop, which is likely to be its tail. */
+        lift->is_packed &= !lift->outer.loop->children.count && !lift->is_child;
         solve_loop(lift, &lift->outer, &entry);
         strays = out_of_step(lift, &entry) & in_step;
     }

@@ -141,7 +141,7 @@ struct lift {
     unsigned pim_lanes;            /* that each of them has; 1 if there are none */
     unsigned vector_slots;         /* in the widest x86 vector that the loop names */
     bool is_packed;                /* it loads or stores whole x86 vectors */
-    bool is_deep;                  /* it is a loop round a nest */
+    bool is_deep, is_child;        /* it is a loop round a nest, or directly inside one such */
     bool has_bypass;               /* round an inner loop */
     bool retries;                  /* the guard runs before every iteration, not just the first */
     unsigned

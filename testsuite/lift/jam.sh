@@ -117,3 +117,17 @@ compile clang -O2 -fno-vectorize -fno-unroll-loops -fno-addrsig -masm=intel
 declare_void
 agrees --set=vpu.registers=4
 jams "${plain[@]}"
+
+# A packed loop beside the nest does not make the nest count as packed.
+cat >beside.c <<'END'
+void beside(double (*c)[512], double (*a)[64], double (*b)[512], long rows) {
+    for (long i = 0; i < rows; i++) {
+        for (int j = 0; j < 512; j++) c[i][j] *= 3;
+        for (int k = 0; k < 64; k++) for (int j = 0; j < 512; j++) c[i][j] += a[i][k] * b[k][j];
+    }
+}
+END
+clang -Os -fno-addrsig -S beside.c
+contains beside.s mulpd
+exits 0 pim-opt --offload=always --remarks beside.s -o jammed.s
+contains err "iterations jammed"
