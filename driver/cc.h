@@ -32,6 +32,7 @@ struct job {
     string_list for_compiler, for_opt, for_opt_reports, for_as, for_link;
 
     const char *last_said;   /* by pim-opt */
+    const char *tuning;      /* that option, or NULL */
     const char *saves_temps; /* that option, or NULL */
     bool tells_version, verbose, strict, remarks, profiles, offloads, offloads_all, is_clang;
     bool optimizes, has_debug_info, has_assembler_options, writes_side_files, saves_temps_here;

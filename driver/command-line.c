@@ -88,7 +88,9 @@ static void read_own(struct reader *reader, int id)
         reader->says_whether_it_places = true;
     }
     job->has_assembler_options |= id == HANDED_ATOMICS;
-    if (id & FOR_OPT)
+    if (skip_prefix(option, "--tuning="))
+        job->tuning = option;
+    else if (id & FOR_OPT)
         add_argument(reader->arena, is_report ? &job->for_opt_reports : &job->for_opt, option);
     if (id & FOR_AS)
         add_argument(reader->arena, &job->for_as, option);

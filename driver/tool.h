@@ -33,6 +33,7 @@ enum { HANDED_ATOMICS = HANDED(20, FOR_OPT | FOR_AS) };
     {HANDED(35, FOR_OPT), prefix "hoist", "on|off", "run a nest's rows behind one guard"},         \
     {HANDED(36, FOR_OPT), prefix "flatten", "on|off", "join short rows into long vectors"},        \
     {HANDED(37, FOR_OPT), prefix "skew", "on|off", "run a sweep in place as a wavefront"},         \
+    {HANDED(19, FOR_OPT), prefix "tuning", "FILE", "each loop's options, as --tune saves them"},   \
     {HANDED(4, FOR_OPT), prefix "reassociate", NULL, "allow floating point to be reordered"},      \
     {HANDED(5, FOR_OPT), prefix "exclude", "FUNCTION,...", "keep these functions on the host"},    \
     {HANDED(6, FOR_OPT), prefix "remarks", NULL, "say what became of each loop"},                  \

@@ -203,10 +203,12 @@ static bool run_on(const struct unit *unit, const string_list *command, const ch
     return succeeded;
 }
 
-static bool optimize(const struct unit *unit, struct text *said)
+static bool optimize(const struct unit *unit, const char *tuning, struct text *said)
 {
     string_list command = optimize_command(unit, unit->assembly, unit->optimized, unit->summary);
     add_arguments(said->arena, &command, &unit->job->for_opt_reports);
+    if (tuning)
+        add_argument(said->arena, &command, tuning);
     return run_on(unit, &command, unit->assembly, said);
 }
 
@@ -274,10 +276,13 @@ bool translate(struct job *job, const struct input *input, const char *output)
     if (!unit.optimized || !unit.summary || !compile(&unit))
         return false;
 
-    bool succeeded = optimize(&unit, &said);
+    /* Tuning names loops by their code, so it must have no say in how they are compiled. */
+    bool succeeded = optimize(&unit, NULL, &said);
     const char *simplified = succeeded ? simplified_assembly(&unit) : NULL;
     if (simplified)
-        succeeded = copy_file(&job->cli, simplified, unit.assembly) && optimize(&unit, &said);
+        succeeded = copy_file(&job->cli, simplified, unit.assembly);
+    if (succeeded && (simplified || job->tuning))
+        succeeded = optimize(&unit, job->tuning, &said);
     /* A mistake in an option would be the same for every file. */
     if (succeeded || !job->last_said || strcmp(job->last_said, text_string(&said)) != 0)
         fputs(text_string(&said), stderr);

@@ -18,6 +18,8 @@ bin_pim_opt_SOURCES = \
 	opt/main.c \
 	opt/options.c opt/options.h \
 	opt/rewrite.h \
+	opt/tuning.c opt/tuning.h \
+	opt/tuning-file.c opt/tuning-file.h \
 	opt/alloc/allocate.c opt/alloc/allocate.h opt/alloc/allocator.h \
 	opt/alloc/assign.c \
 	opt/alloc/emit.c \

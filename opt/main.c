@@ -6,6 +6,7 @@
 
 #include "opt/alloc/allocate.h"
 #include "opt/rewrite.h"
+#include "opt/tuning.h"
 
 #include <string.h>
 
@@ -103,9 +104,12 @@ int main(int argc, char **argv)
     struct cli cli;
     struct opt_options options;
     cli_start(&cli, &opt_tool, argc, argv);
-    const bool understood = opt_read_options(&cli, &options);
+    const bool understood =
+        opt_read_options(&cli, &options) && tuning_load(&cli.arena, &options, &cli.diag);
     if (file_same(options.input, options.output))
         diag_error(&cli.diag, "the output would overwrite the input '%s'", options.input);
+    else if (options.tuning_path && file_same(options.tuning_path, options.output))
+        diag_error(&cli.diag, "the output would overwrite the input '%s'", options.tuning_path);
     else if (understood && !optimize(&cli.arena, &options, &cli.diag))
         file_discard(options.output);
     return cli_finish(&cli);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PASSES "flow|lift|plan|cost|allocate"
+#define PASSES "flow|lift|plan|cost|allocate|tuning"
 
 enum {
     OPTION_OUTPUT,
@@ -28,6 +28,7 @@ enum {
     OPTION_HOIST,
     OPTION_FLATTEN,
     OPTION_SKEW,
+    OPTION_TUNING,
     OPTION_REASSOCIATE,
     OPTION_EXCLUDE,
     OPTION_REMARKS,
@@ -41,6 +42,10 @@ enum {
 #define OFFLOAD_CHOICES "auto|always|off"
 #define POLICY_CHOICES "auto|primo"
 #define SWITCH_CHOICES "on|off"
+
+/* Those that a tuning file may set. None of them changes what a loop computes. */
+#define LOOP_OPTIONS                                                                               \
+    "offload, vector-size, vpu, unroll, jam, pipeline, peel, reuse, hoist, flatten, skew"
 
 enum { MAX_COPIES = 64 };
 
@@ -60,6 +65,7 @@ static const struct cli_option option_table[] = {
     {OPTION_HOIST, "--hoist", SWITCH_CHOICES, "run a nest's rows behind one guard"},
     {OPTION_FLATTEN, "--flatten", SWITCH_CHOICES, "join short rows into long vectors"},
     {OPTION_SKEW, "--skew", SWITCH_CHOICES, "run a sweep in place as a wavefront"},
+    {OPTION_TUNING, "--tuning", "FILE", "give loops the options that pim-compare --tune found"},
     {OPTION_REASSOCIATE, "--reassociate", NULL, "allow floating-point operations to be reordered"},
     {OPTION_EXCLUDE, "--exclude", "FUNCTION,...", "leave the loops of these functions alone"},
     {OPTION_REMARKS, "--remarks", NULL, "say what was done, or why it was not"},
@@ -129,16 +135,25 @@ static void read_size(struct cli *cli, struct opt_options *options)
     }
 }
 
-static void check_size(struct cli *cli, const struct opt_options *options)
+const char *opt_size_misfit(struct arena *arena, const struct opt_options *options)
 {
     const struct target *target = options->assemble.target;
     const uint64_t widest = (uint64_t)target->machine.vaults * target->machine.vpu.bytes;
+    if (options->size != SIZE_FIXED)
+        return NULL;
     if (!pim_has_size(target->isas.items[0], options->fixed_bytes))
-        diag_error(&cli->diag, "--vector-size: %s has no instructions of %" PRIu32 " bytes",
-                   target->isas.items[0]->name, options->fixed_bytes);
-    else if (options->fixed_bytes > widest)
-        diag_error(&cli->diag, "--vector-size: the machine's widest register has %" PRIu64 " bytes",
-                   widest);
+        return arena_printf(arena, "%s has no instructions of %" PRIu32 " bytes",
+                            target->isas.items[0]->name, options->fixed_bytes);
+    if (options->fixed_bytes > widest)
+        return arena_printf(arena, "the machine's widest register has %" PRIu64 " bytes", widest);
+    return NULL;
+}
+
+const char *opt_vpu_name(enum vpu_choice choice)
+{
+    static const char *const names[] = {
+        [VPU_AUTO] = "auto", [VPU_PRIMO] = "primo", [VPU_OFF] = "off"};
+    return names[choice];
 }
 
 static void read_option(struct cli *cli, int id, struct opt_options *options)
@@ -192,6 +207,9 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     case OPTION_FLATTEN:
         options->flattens = read_switch(cli, "--flatten");
         break;
+    case OPTION_TUNING:
+        options->tuning_path = cli->value;
+        break;
     case OPTION_REASSOCIATE:
         options->reassociate = true;
         break;
@@ -210,6 +228,19 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     default:
         assemble_option(&options->assemble, cli, id);
     }
+}
+
+const char *opt_set_for_loop(struct arena *arena, struct opt_options *options, const char *name,
+                             const char *value)
+{
+    struct cli cli = {&opt_tool, .diag = {"", {.arena = arena}}, .value = value};
+    for (const struct cli_option *option = option_table; option->name; option++)
+        if (is_word_of(LOOP_OPTIONS, name) && strcmp(option->name + 2, name) == 0) {
+            read_option(&cli, option->id, options);
+            const char *mistake = strstr(text_string(&cli.diag.text), name);
+            return mistake ? arena_strndup(arena, mistake, strcspn(mistake, "\n")) : NULL;
+        }
+    return arena_printf(arena, "a loop has no option '%s'; it has " LOOP_OPTIONS, name);
 }
 
 /* The policy decides whatever no option does. The paper has none of our passes. */
@@ -246,8 +277,11 @@ bool opt_read_options(struct cli *cli, struct opt_options *options)
     if (!options->input)
         options->input = "-";
     apply_policy(options, given);
-    if (target_resolve(target, &cli->arena, &cli->diag) && options->size == SIZE_FIXED)
-        check_size(cli, options);
+    const char *misfit = target_resolve(target, &cli->arena, &cli->diag)
+                             ? opt_size_misfit(&cli->arena, options)
+                             : NULL;
+    if (misfit)
+        diag_error(&cli->diag, "--vector-size: %s", misfit);
     if (options->offloads_atomics)
         target_add_atomics(target, &cli->arena);
     return !cli->diag.errors;

@@ -24,12 +24,23 @@ struct opt_options {
     const char *excluded; /* functions, between commas */
     const char *summary;  /* a file to write, or NULL */
     const char *dump;     /* the passes to dump, between commas; NULL for none */
+    const char *tuning_path;
+    const struct tuning *tuning; /* once that file is read */
 };
 
 extern const struct cli_tool opt_tool;
 
 /* Fills OPTIONS from the whole command line, and resolves its target. */
 bool opt_read_options(struct cli *cli, struct opt_options *options);
+
+/* Sets an option, named without its dashes, for one loop. Returns what is wrong, or NULL. */
+const char *opt_set_for_loop(struct arena *arena, struct opt_options *options, const char *name,
+                             const char *value);
+
+/* Why the target cannot have the vector size that was asked for; NULL if it can. */
+const char *opt_size_misfit(struct arena *arena, const struct opt_options *options);
+
+const char *opt_vpu_name(enum vpu_choice choice);
 
 /* Did --dump name this pass? */
 bool opt_dumps(const struct opt_options *options, const char *pass);

@@ -4,6 +4,7 @@ support_libsupport_a_SOURCES = \
 	support/cli.c support/cli.h \
 	support/compiler.c support/compiler.h \
 	support/diag.c support/diag.h \
+	support/digest.c support/digest.h \
 	support/file.c support/file.h \
 	support/map.c support/map.h \
 	support/process.c support/process.h \

@@ -4,6 +4,8 @@
 
 #include "opt/alloc/allocator.h"
 
+#include "opt/tuning.h"
+
 bool names_virtual_registers(const struct survey *survey)
 {
     VECTOR_EACH(section, &survey->sections) {
@@ -17,6 +19,16 @@ bool names_virtual_registers(const struct survey *survey)
     return false;
 }
 
+static void note_vpu_choices(const struct allocator *allocator)
+{
+    const enum vpu_choice *choices =
+        tuning_vpu_choices(allocator->arena, allocator->options, &allocator->flow->survey->source);
+    VECTOR_EACH(web, &allocator->webs) {
+        const size_t statement = (*web)->accesses.items[0].step->insn->statement;
+        (*web)->vpu = statement == SURVEY_NONE ? allocator->options->vpu : choices[statement];
+    }
+}
+
 bool allocate_registers(struct arena *arena, const struct opt_options *options,
                         const struct draft *draft, const struct flow *flow, struct edits *edits,
                         struct diagnostics *diag)
@@ -25,6 +37,7 @@ bool allocate_registers(struct arena *arena, const struct opt_options *options,
                                   draft, flow,    diag};
     if (!alloc_find_webs(&allocator))
         return false;
+    note_vpu_choices(&allocator);
     alloc_choose_homes(&allocator);
     if (!alloc_assign(&allocator) || !alloc_lay_out_slots(&allocator) ||
         !alloc_emit(&allocator, edits))

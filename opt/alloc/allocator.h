@@ -44,9 +44,10 @@ struct web {
     VECTOR(size_t) points;          /* in no order */
     size_t first, last;             /* the least and greatest of them */
 
-    bool has_wish; /* for its home, and for the index in LOCATION: see wish.h */
-    uint32_t home; /* the vault that it should be in */
-    double weight; /* what keeping it in a register saves, for each point that this takes */
+    enum vpu_choice vpu; /* how its vault is chosen: a tuned loop has its own way */
+    bool has_wish;       /* for its home, and for the index in LOCATION: see wish.h */
+    uint32_t home;       /* the vault that it should be in */
+    double weight;       /* what keeping it in a register saves, for each point that this takes */
     struct location location;
     int64_t slot;        /* in the spill area: of its value, or of the one that it displaces */
     struct web *spilled; /* the web that a temporary serves */

@@ -48,7 +48,7 @@ static bool overlap(struct location a, struct location b)
 /* How many aligned groups of vaults a web may choose from. */
 static uint32_t group_count(const struct allocator *allocator, const struct web *web)
 {
-    return allocator->options->vpu == VPU_OFF ? 1 : allocator->machine->vaults / web->location.span;
+    return web->vpu == VPU_OFF ? 1 : allocator->machine->vaults / web->location.span;
 }
 
 /* The locations that WEB may take, from its home onwards. False after the last. */
@@ -148,6 +148,7 @@ static struct web *new_temporary(struct allocator *allocator, struct web *spille
                         .bytes = step_bytes(access.step, access.operand),
                         .first = operand->reads ? point : point + 1,
                         .last = operand->writes ? point + 1 : point,
+                        .vpu = spilled->vpu,
                         .home = spilled->home,
                         .spilled = spilled};
     web->location.span = alloc_span(allocator, web->bytes);
@@ -232,13 +233,13 @@ static bool borrow(const struct allocator *allocator, struct web *temporary)
         }
     }
     const struct access access = temporary->accesses.items[0];
-    return diag_error_at(
-        allocator->diag, alloc_place(allocator, access),
-        "no register is left for %s: this instruction needs more than the %" PRIu32 " of %" PRIu32
-        " bytes that %s",
-        alloc_name(allocator, access),
-        group_count(allocator, temporary) * allocator->machine->vpu.registers, temporary->bytes,
-        allocator->options->vpu == VPU_OFF ? "--vpu=off allows" : "the machine has");
+    return diag_error_at(allocator->diag, alloc_place(allocator, access),
+                         "no register is left for %s: this instruction needs more than the %" PRIu32
+                         " of %" PRIu32 " bytes that %s",
+                         alloc_name(allocator, access),
+                         group_count(allocator, temporary) * allocator->machine->vpu.registers,
+                         temporary->bytes,
+                         temporary->vpu == VPU_OFF ? "--vpu=off allows" : "the machine has");
 }
 
 static void grant_wish(struct assigner *assigner, struct web *web)

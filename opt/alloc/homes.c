@@ -117,7 +117,7 @@ static void choose_by_chains(const struct allocator *allocator)
 /* The paper's selector has its own say, and --vpu=off allows only the first vaults. */
 static void hear_wish(const struct allocator *allocator, struct web *web)
 {
-    const enum vpu_choice vpu = allocator->options->vpu;
+    const enum vpu_choice vpu = web->vpu;
     uint32_t vault, index;
     web->has_wish = read_wish(web->name, &vault, &index) && vpu != VPU_PRIMO &&
                     (vpu == VPU_AUTO || vault == 0) && vault % web->location.span == 0 &&
@@ -128,12 +128,17 @@ static void hear_wish(const struct allocator *allocator, struct web *web)
     }
 }
 
+/* Each selector sees every web, and has its way with those that are its own. */
 void alloc_choose_homes(const struct allocator *allocator)
 {
+    uint32_t *primo_homes = ARENA_NEW(allocator->arena, uint32_t, allocator->webs.count);
+    choose_as_primo(allocator);
+    VECTOR_EACH(web, &allocator->webs)
+        primo_homes[(*web)->number] = (*web)->home;
     VECTOR_EACH(web, &allocator->webs)
         hear_wish(allocator, *web);
-    if (allocator->options->vpu == VPU_PRIMO)
-        choose_as_primo(allocator);
-    else if (allocator->options->vpu == VPU_AUTO)
-        choose_by_chains(allocator);
+    choose_by_chains(allocator);
+    VECTOR_EACH(web, &allocator->webs)
+        if ((*web)->vpu != VPU_AUTO)
+            (*web)->home = (*web)->vpu == VPU_PRIMO ? primo_homes[(*web)->number] : 0;
 }

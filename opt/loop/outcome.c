@@ -73,8 +73,7 @@ void dump_shape(const struct shape *shape, struct text *text)
 }
 
 /* A compiler gives the exit test the line of the "for"; in assembly, the top says most. */
-static struct place place_of(const struct loop *loop, const struct place *lines,
-                             const char *own_file)
+struct place loop_place(const struct loop *loop, const struct place *lines, const char *own_file)
 {
     const size_t top = loop->header->insns->statement;
     struct place place = top == SURVEY_NONE ? (struct place){own_file} : lines[top];
@@ -97,8 +96,9 @@ void report_outcomes(struct arena *arena, const struct flow *flow, const struct 
     for (size_t i = 0; i < flow->loops.count; i++) {
         const struct loop *loop = flow->loops.items[i];
         const char *function = loop->header->function;
-        diag_report(diag, SEVERITY_REMARK, place_of(loop, lines, source->file.name), "loop%s%s %s",
-                    function ? " in " : "", function ? function : "", outcomes[i].remark);
+        diag_report(diag, SEVERITY_REMARK, loop_place(loop, lines, source->file.name),
+                    "loop%s%s %s", function ? " in " : "", function ? function : "",
+                    outcomes[i].remark);
     }
 }
 

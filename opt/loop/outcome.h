@@ -17,6 +17,9 @@ struct outcome {
 void describe_shape(const struct shape *shape, const struct emitted *code, struct text *remark);
 void dump_shape(const struct shape *shape, struct text *text);
 
+/* LINES are those of source_lines, for the file OWN_FILE. */
+struct place loop_place(const struct loop *loop, const struct place *lines, const char *own_file);
+
 /* OUTCOMES has one for each of the flow's loops. */
 void report_outcomes(struct arena *arena, const struct flow *flow, const struct outcome *outcomes,
                      struct diagnostics *diag);

@@ -9,6 +9,7 @@
 #include "opt/loop/outcome.h"
 #include "opt/loop/place.h"
 #include "opt/loop/shortcut.h"
+#include "opt/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,7 @@ struct rewriter {
     const bool *cfi_follows_rsp;
     struct map outcomes; /* by loop */
     struct map marked;   /* the functions that hold an EXCLUSION_MARK */
+    struct map tuned;    /* the loops that have options of their own */
     uint32_t first_register;
     unsigned long next_label;
 };
@@ -231,7 +233,8 @@ static void add_those_that_pay(struct front *front, const struct plan *nest, sha
 static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
                        const struct placement *placement)
 {
-    const struct opt_options *options = rewriter->options;
+    const struct opt_options *options =
+        tuning_options(&rewriter->tuned, lift->outer.loop, rewriter->options);
     const struct plan nest = {lift, options, isa_for(options, lift), placement->can_finish};
     const char *prefix = arena_printf(lift->arena, LABEL_PREFIX "%lu_", rewriter->next_label);
     struct front front = {rewriter,
@@ -254,7 +257,8 @@ static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
     if (!front.shapes)
         return false;
 
-    place_code(lift, &front.placement, text_string(&front.code),
+    place_code(lift, &front.placement,
+               tuning_mark_vpu(lift->arena, options, rewriter->options, text_string(&front.code)),
                arena_printf(lift->arena, "%sloop", prefix),
                front.finishes ? front.exit_label : NULL, rewriter->edits);
     rewriter->next_label++;
@@ -266,7 +270,7 @@ static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
 static bool try_loop(struct rewriter *rewriter, struct arena *arena, const struct loop *loop,
                      struct lift *lift)
 {
-    const struct opt_options *options = rewriter->options;
+    const struct opt_options *options = tuning_options(&rewriter->tuned, loop, rewriter->options);
     struct placement placement;
     if (!lift_prepare(arena, rewriter->flow, loop, lift) || !policy_considers(options, lift))
         return false;
@@ -340,6 +344,7 @@ const char *rewrite_loops(struct arena *arena, const struct opt_options *options
                                 {.arena = arena},
                                 {.arena = arena}};
     struct outcome *outcomes = ARENA_NEW(arena, struct outcome, flow->loops.count);
+    rewriter.tuned = tuning_match(arena, options, flow, diag);
     reserve_names(&rewriter);
     find_marked_functions(&rewriter);
     for (size_t i = 0; i < flow->loops.count; i++) {
@@ -348,6 +353,8 @@ const char *rewrite_loops(struct arena *arena, const struct opt_options *options
     }
     if (options->remarks)
         report_outcomes(arena, flow, outcomes, diag);
+    if (opt_dumps(options, "tuning"))
+        tuning_dump(flow, outcomes, &diag->text);
     if (options->offloads_atomics)
         rewrite_atomics(&rewriter);
     return summarize_outcomes(arena, flow, outcomes);
