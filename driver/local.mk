@@ -12,7 +12,22 @@ bin_pim_cc_SOURCES = \
 	driver/translate.c
 bin_pim_cc_LDADD = support/libsupport.a
 
-bin_pim_compare_SOURCES = driver/compare.c driver/comparison.c driver/comparison.h \
-	driver/tool.c driver/tool.h
-bin_pim_compare_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
-bin_pim_compare_LDADD = support/libsupport.a $(JANSSON_LIBS)
+bin_pim_compare_SOURCES = \
+	driver/compare.c \
+	driver/comparison.c driver/comparison.h \
+	driver/output.c driver/output.h \
+	driver/request.c driver/request.h \
+	driver/sweep/batch.c driver/sweep/batch.h \
+	driver/sweep/grid.c driver/sweep/grid.h \
+	driver/sweep/inputs.c driver/sweep/inputs.h \
+	driver/sweep/jobs.c \
+	driver/sweep/results.c \
+	driver/sweep/store.c driver/sweep/store.h \
+	driver/sweep/sweep.c driver/sweep/sweep.h \
+	driver/sweep/tune.c driver/sweep/tune.h \
+	driver/sweep/worker.c \
+	driver/tool.c driver/tool.h \
+	driver/trial.c driver/trial.h \
+	opt/tuning-file.c opt/tuning-file.h
+bin_pim_compare_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) -DLIBDIR='"$(libdir)"'
+bin_pim_compare_LDADD = $(PAGE_LIBS) support/libsupport.a

@@ -187,6 +187,11 @@ const char *temporary_path(struct arena *arena, const char *name, struct diagnos
     return arena_printf(arena, "%s/%u-%s", temporary_directory, serial++, name);
 }
 
+void temporaries_disown(void)
+{
+    temporary_directory[0] = '\0';
+}
+
 void temporaries_remove(void)
 {
     if (unfinished_output[0])

@@ -38,6 +38,9 @@ bool file_same(const char *a, const char *b);
 /* A path for a temporary file ending in NAME, in a private directory; NULL on failure. */
 const char *temporary_path(struct arena *arena, const char *name, struct diagnostics *diag);
 
+/* After a fork: leaves that directory to the parent, so that the child makes its own. */
+void temporaries_disown(void);
+
 /* Removes that directory, and any output half written. Safe in a signal handler. */
 void temporaries_remove(void);
 

@@ -29,6 +29,7 @@ include testsuite/report/local.mk
 include testsuite/page/local.mk
 include testsuite/cc/local.mk
 include testsuite/driver/local.mk
+include testsuite/sweep/local.mk
 include testsuite/cube/local.mk
 include testsuite/extend/local.mk
 include testsuite/aim/local.mk
