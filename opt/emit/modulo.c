@@ -16,6 +16,7 @@ enum {
     MOST_LAG = 8,
     MOST_BATCH = 8,
     USUAL_BATCH = 4,
+    CROWDING = 2, /* a load in a busy vault takes about this many times as long as in an idle one */
     LEADS_PER_INTERVAL = 4,
     ITERATION_RANGE = 256 /* more than two iterations with actions at one time can differ by */
 };
@@ -26,7 +27,7 @@ static const double least_gain = 0.98;
 /* One value's life, on the circle of a period. */
 struct arc {
     int64_t start, length;
-    unsigned colour;
+    uint8_t *colour;
 };
 
 struct search {
@@ -34,6 +35,8 @@ struct search {
     const struct pim_machine *machine;
     struct modulo trial, best;
     bool overlaps;
+    bool spreads; /* independent chains follow one another, which is slower but takes fewer
+                     registers */
     int64_t *latencies, *deadlines;
     bool *taken; /* for each cycle of the interval */
     struct arc *arcs;
@@ -106,7 +109,10 @@ static bool place_actions(struct search *search, int64_t lead)
     const struct action *actions = trial->trace->actions.items;
     const size_t count = trial->trace->actions.count;
     memset(search->taken, 0, (size_t)trial->interval * sizeof *search->taken);
-    memset(search->deadlines, 0, count * sizeof *search->deadlines);
+    for (size_t i = 0; i < count; i++)
+        search->deadlines[i] = search->spreads && actions[i].kind != ACTION_STORE
+                                   ? -trial->interval * (int64_t)(count - 1 - i) / (int64_t)count
+                                   : 0;
     for (size_t i = count; i-- > 0;) {
         int64_t time = search->deadlines[i];
         if (modulo_runs(trial, i) && actions[i].kind <= ACTION_BROADCAST) {
@@ -137,13 +143,14 @@ static int64_t last_use(const struct modulo *modulo, size_t maker, int64_t itera
     return last;
 }
 
-/* Sets the lag and the period, and which actions rotate. */
+/* Sets the lag and the period, and which carried values can be updated in place. */
 static void measure(struct modulo *modulo)
 {
     modulo->lag = 0;
     modulo->period = 1;
     for (size_t i = 0; i < modulo->trace->actions.count; i++)
-        modulo->timings[i].rotates = false;
+        modulo->timings[i].stays =
+            modulo->timings[i].is_hoisted || modulo->trace->actions.items[i].initial;
     for (int64_t iteration = 0; iteration < modulo->batch; iteration++) {
         int64_t end = INT64_MIN;
         for (size_t i = 0; i < modulo->trace->actions.count; i++) {
@@ -153,13 +160,16 @@ static void measure(struct modulo *modulo)
             unsigned turns = 1;
             while (modulo_place(modulo, i, iteration + turns) < last)
                 turns++;
-            modulo->timings[i].rotates |= turns > 1;
+            modulo->timings[i].stays &= turns == 1;
             modulo->period = turns > modulo->period ? turns : modulo->period;
             end = larger(end, modulo_place(modulo, i, iteration));
         }
         while (modulo_start(modulo, iteration + modulo->lag + 1) < end)
             modulo->lag++;
     }
+    VECTOR_EACH(action, &modulo->trace->actions)
+        if (action->misses && modulo->period <= modulo->lag)
+            modulo->period = modulo->lag + 1; /* what the host fetches takes turns too */
     modulo->period = (modulo->period + modulo->batch - 1) / modulo->batch * modulo->batch;
 }
 
@@ -174,43 +184,54 @@ static int longest_first(const void *left, const void *right)
 static bool is_free(const struct arc *arcs, const struct arc *arc, int64_t circle)
 {
     for (const struct arc *other = arcs; other < arc; other++)
-        if (other->colour == arc->colour &&
+        if (*other->colour == *arc->colour &&
             (wrapped(arc->start - other->start, circle) < other->length ||
              wrapped(other->start - arc->start, circle) < arc->length))
             return false;
     return true;
 }
 
-static bool fits(const struct search *search)
+/* Numbers the registers. Returns how many it took, or more than MOST if it gave up. */
+static unsigned colour(struct modulo *modulo, struct arc *arcs, unsigned most)
 {
-    const struct modulo *trial = &search->trial;
-    const struct action *actions = trial->trace->actions.items;
-    const int64_t circle = modulo_place(trial, 0, trial->period) - modulo_place(trial, 0, 0);
+    const struct action *actions = modulo->trace->actions.items;
+    const int64_t circle = modulo_place(modulo, 0, modulo->period) - modulo_place(modulo, 0, 0);
     size_t count = 0;
-    unsigned whole = trial->trace->occupied;
-    for (size_t i = 0; i < trial->trace->actions.count; i++) {
-        const bool stays =
-            trial->timings[i].is_hoisted || (actions[i].initial && !trial->timings[i].rotates);
-        whole += stays;
-        if (stays || actions[i].is_dropped || actions[i].kind == ACTION_STORE)
+    uint8_t staying = 0;
+    for (size_t i = 0; i < modulo->trace->actions.count; i++) {
+        if (modulo->timings[i].stays)
+            memset(modulo->timings[i].colours, staying++, MOST_PERIOD);
+        if (modulo->timings[i].stays || actions[i].is_dropped || actions[i].kind == ACTION_STORE)
             continue;
-        for (int64_t iteration = 0; iteration < trial->period; iteration++) {
-            const int64_t start = modulo_place(trial, i, iteration);
-            int64_t end = larger(last_use(trial, i, iteration), start + 1);
+        for (int64_t turn = 0; turn < modulo->period; turn++) {
+            const int64_t start = modulo_place(modulo, i, turn);
+            int64_t end = larger(last_use(modulo, i, turn), start + 1);
             /* Until the next iteration starts, this one may be the last. */
             if (actions[i].final)
-                end = larger(end, modulo_start(trial, iteration + 1));
-            search->arcs[count++] = (struct arc){start, end - start, 0};
+                end = larger(end, modulo_start(modulo, turn + 1));
+            arcs[count++] = (struct arc){start, end - start, &modulo->timings[i].colours[turn]};
         }
     }
-    qsort(search->arcs, count, sizeof *search->arcs, longest_first);
-    for (struct arc *arc = search->arcs; arc < search->arcs + count; arc++) {
-        while (!is_free(search->arcs, arc, circle))
-            arc->colour++;
-        if (whole + arc->colour >= search->machine->vpu.registers)
-            return false;
+    qsort(arcs, count, sizeof *arcs, longest_first);
+    unsigned colours = staying;
+    for (struct arc *arc = arcs; arc < arcs + count && colours <= most; arc++) {
+        *arc->colour = staying;
+        while (!is_free(arcs, arc, circle))
+            ++*arc->colour;
+        colours = *arc->colour < colours ? colours : *arc->colour + 1U;
     }
-    return whole <= search->machine->vpu.registers;
+    return colours;
+}
+
+static bool fits(struct search *search)
+{
+    struct modulo *trial = &search->trial;
+    const int64_t left = (int64_t)search->machine->vpu.registers - trial->trace->occupied;
+    if (left < 0 || trial->period > MOST_PERIOD)
+        return false;
+    const unsigned most = left < UINT8_MAX ? (unsigned)left : UINT8_MAX - 1;
+    trial->colours = colour(trial, search->arcs, most);
+    return trial->colours <= most;
 }
 
 /* An iteration takes as long as its instructions, its bytes or its share of a load's latency,
@@ -231,7 +252,7 @@ static double cost_of(const struct search *search, int64_t lead)
     }
     const double ahead = (double)lead / (double)trial->interval + trial->batch - 1;
     const double issue = (double)trial->interval + loads + stores;
-    const double waiting = loads > 0 ? latency / (ahead + 1 / loads) : 0;
+    const double waiting = loads > 0 ? CROWDING * latency / (ahead + 1 / loads) : 0;
     const double moving = (loads + stores) * row;
     return issue * issue + moving * moving + waiting * waiting;
 }
@@ -253,8 +274,7 @@ static void try_leads(struct search *search)
         if (trial->cost >= search->best.cost * least_gain || !place_actions(search, lead))
             continue;
         measure(trial);
-        if (trial->lag > (search->overlaps ? MOST_LAG : trial->batch - 1) ||
-            trial->period > 2 * MOST_LAG || !fits(search))
+        if (trial->lag > (search->overlaps ? MOST_LAG : trial->batch - 1) || !fits(search))
             return;
         keep_trial(search);
     }
@@ -305,8 +325,8 @@ struct modulo modulo_schedule(const struct vectors *vectors, const struct trace 
                             {trace, ARENA_NEW(arena, struct timing, count), .interval = 1,
                              .batch = 1, .cost = HUGE_VAL},
                             options->pipelines && !in_order,
-                            ARENA_NEW(arena, int64_t, count),
-                            ARENA_NEW(arena, int64_t, count)};
+                            .latencies = ARENA_NEW(arena, int64_t, count),
+                            .deadlines = ARENA_NEW(arena, int64_t, count)};
     measure(&search.best);
     if (count > MOST_ACTIONS)
         return search.best;
@@ -317,12 +337,15 @@ struct modulo modulo_schedule(const struct vectors *vectors, const struct trace 
         longest += 2 * search.latencies[i];
     }
     search.taken = ARENA_NEW(arena, bool, (size_t)longest);
-    search.arcs = ARENA_NEW(arena, struct arc, count * 2 * MOST_LAG);
+    search.arcs = ARENA_NEW(arena, struct arc, count * MOST_PERIOD);
     unsigned batch = options->unroll ? options->unroll : options->pipelines ? 1 : USUAL_BATCH;
     batch = in_order ? 1 : batch < MOST_BATCH ? batch : MOST_BATCH;
     for (; batch > 0 && search.best.cost == HUGE_VAL; batch--) {
         search.trial.batch = batch;
-        try_intervals(&search, longest);
+        for (int spreads = 0; spreads < 2; spreads++) {
+            search.spreads = spreads;
+            try_intervals(&search, longest);
+        }
     }
     return search.best;
 }

@@ -7,20 +7,24 @@
 
 #include "opt/emit/trace.h"
 
+enum { MOST_PERIOD = 16 };
+
 struct timing {
-    int64_t offset;  /* at most 0, which is when the stores go */
-    bool is_hoisted; /* it is done once, before the loop */
-    bool rotates;    /* it is made again while still wanted, so it takes turns in registers */
+    int64_t offset;               /* at most 0, which is when the stores go */
+    bool is_hoisted;              /* it is done once, before the loop */
+    bool stays;                   /* it has one register to itself */
+    uint8_t colours[MOST_PERIOD]; /* its register in each turn of the period */
 };
 
 struct modulo {
     const struct trace *trace;
     struct timing *timings; /* one for each action */
     int64_t interval;
-    unsigned batch;  /* iterations whose loads go together, as their stores do */
-    unsigned period; /* iterations after which the same registers come round */
-    unsigned lag;    /* the most earlier iterations that are unfinished when one starts */
-    double cost;     /* of an iteration, to compare schedules by */
+    unsigned batch;   /* iterations whose loads go together, as their stores do */
+    unsigned period;  /* iterations after which the same registers come round */
+    unsigned lag;     /* the most earlier iterations that are unfinished when one starts */
+    unsigned colours; /* how many registers that takes; 0 if they are left to the allocator */
+    double cost;      /* of an iteration, to compare schedules by */
 };
 
 /* modulo.c: the best schedule that fits the registers, or else the trace's own order. If it is

@@ -11,10 +11,10 @@
 
 #include "opt/emit/modulo.h"
 
+#include "opt/alloc/wish.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_REACH = 4 };
 
 struct instance {
     int64_t place, iteration;
@@ -27,6 +27,7 @@ struct writer {
     const struct action *actions;
     struct affine *affines; /* for each action, from parts that are at hand */
     vreg *names;            /* for each action, one for each iteration of a period */
+    expr *fetched;          /* likewise, where the host keeps what it fetches early */
     VECTOR(struct instance) instances;
     expr counter;    /* the host's */
     int64_t counted; /* what it holds at this point, the first time round */
@@ -41,10 +42,22 @@ struct drain {
     bool *primed;
 };
 
-static vreg name_of(const struct writer *writer, size_t action, int64_t iteration)
+static int64_t turn_of(const struct writer *writer, size_t action, int64_t iteration)
 {
     const int64_t period = writer->modulo->period;
-    return writer->names[(int64_t)action * period + (iteration % period + period) % period];
+    return (int64_t)action * period + (iteration % period + period) % period;
+}
+
+static vreg name_of(const struct writer *writer, size_t action, int64_t iteration)
+{
+    return writer->names[turn_of(writer, action, iteration)];
+}
+
+static expr in_iteration(const struct writer *writer, expr value, int64_t iteration)
+{
+    return expr_substitute(value,
+                           expr_iteration(value->pool, writer->modulo->trace->inner->segment),
+                           expr_offset(writer->counter, iteration - writer->counted));
 }
 
 static void prime(struct writer *writer, size_t action)
@@ -68,8 +81,6 @@ static void write_action(struct writer *writer, size_t number, int64_t iteration
     const struct action *action = &writer->actions[number];
     const size_t known = vectors->host->bindings.count;
     const vreg result = name_of(writer, number, iteration);
-    expr index = expr_iteration(writer->counter->pool, writer->modulo->trace->inner->segment);
-    expr now = expr_offset(writer->counter, iteration - writer->counted);
     struct prepared prepared = action->prepared;
     prepared.operation.result = &result;
     for (const struct use *use = action->uses; use < action->uses + action->use_count; use++) {
@@ -80,11 +91,13 @@ static void write_action(struct writer *writer, size_t number, int64_t iteration
     }
     if (action->kind == ACTION_COMPUTE) {
         vector_emit(vectors, prepared.operation);
+    } else if (action->misses) {
+        vector_broadcast(vectors, writer->fetched[turn_of(writer, number, iteration)], result);
     } else if (action->kind == ACTION_BROADCAST) {
-        vector_broadcast(vectors, expr_substitute(action->value, index, now), result);
+        vector_broadcast(vectors, in_iteration(writer, action->value, iteration), result);
     } else {
         prepared.affine = writer->affines[number];
-        prepared.affine.base = expr_substitute(prepared.affine.base, index, now);
+        prepared.affine.base = in_iteration(writer, prepared.affine.base, iteration);
         vector_access(vectors, &prepared);
     }
     vectors->host->bindings.count = known;
@@ -113,18 +126,43 @@ static void load_earlier_rows(struct writer *writer, int64_t iteration)
                 write_action(writer, i, -(int64_t)ago);
 }
 
+/* Asked for later, a scalar could queue at its bank behind the iteration's own rows. */
+static void fetch_scalars(struct writer *writer, int64_t iteration)
+{
+    struct host *host = writer->vectors->host;
+    const size_t known = host->bindings.count;
+    for (size_t i = 0; i < writer->modulo->trace->actions.count; i++)
+        if (writer->actions[i].misses)
+            host_assign(host, host_operand(host, writer->fetched[turn_of(writer, i, iteration)]),
+                        in_iteration(writer, writer->actions[i].value, iteration));
+    host->bindings.count = known;
+}
+
+/* A shared register must be saved before the drain gives it to another action. */
+static void save_if_final(struct writer *writer, size_t number, int64_t last, bool staying)
+{
+    const struct action *action = &writer->actions[number];
+    if (action->final && writer->modulo->timings[number].stays == staying)
+        vector_copy(writer->vectors, action->final->bits, name_of(writer, number, last),
+                    &action->result);
+}
+
 static void write_drain(struct writer *writer, const struct drain *drain)
 {
+    const struct instance *rest = writer->instances.items + drain->next;
     writer->counted = drain->last + 1;
     writer->primed = drain->primed;
-    for (size_t i = drain->next; i < writer->instances.count; i++)
-        if (writer->instances.items[i].iteration <= drain->last)
-            write_action(writer, writer->instances.items[i].action,
-                         writer->instances.items[i].iteration);
+    for (const struct instance *done = writer->instances.items; done < rest; done++)
+        if (done->iteration == drain->last)
+            save_if_final(writer, done->action, drain->last, false);
+    for (; rest < writer->instances.items + writer->instances.count; rest++) {
+        if (rest->iteration <= drain->last)
+            write_action(writer, rest->action, rest->iteration);
+        if (rest->iteration == drain->last)
+            save_if_final(writer, rest->action, drain->last, false);
+    }
     for (size_t i = 0; i < writer->modulo->trace->actions.count; i++)
-        if (writer->actions[i].final && writer->modulo->timings[i].rotates)
-            vector_copy(writer->vectors, writer->actions[i].final->bits,
-                        name_of(writer, i, drain->last), &writer->actions[i].result);
+        save_if_final(writer, i, drain->last, true);
 }
 
 /* VALUE, from a place in the frame, so that the loop need not compute it again. */
@@ -138,16 +176,29 @@ static expr at_hand(struct host *host, expr value)
     return expr_offset(name, expr_constant_part(value));
 }
 
+static vreg choose_name(struct writer *writer, size_t action, int64_t turn)
+{
+    const struct timing *timing = &writer->modulo->timings[action];
+    if (writer->modulo->colours > 0 &&
+        writer->vectors->host->setting->first_register < FIRST_WISH / 2)
+        return wished_register(0, timing->colours[turn]);
+    return timing->stays && turn > 0 ? name_of(writer, action, 0) : vector_new(writer->vectors);
+}
+
 static void prepare_action(struct writer *writer, size_t number)
 {
     struct vectors *vectors = writer->vectors;
     const struct modulo *modulo = writer->modulo;
     const struct action *action = &writer->actions[number];
-    for (size_t turn = 0; turn < modulo->period; turn++)
-        writer->names[number * modulo->period + turn] =
-            modulo->timings[number].rotates ? vector_new(vectors) : action->result;
+    for (int64_t turn = 0; turn < modulo->period; turn++)
+        writer->names[turn_of(writer, number, turn)] = choose_name(writer, number, turn);
+    for (int64_t turn = 0; action->misses && turn < modulo->period; turn++) {
+        expr place = expr_variable(action->value->pool, action->value->bits, 0);
+        host_bind(vectors->host, place, host_reserve(vectors->host, 8));
+        writer->fetched[turn_of(writer, number, turn)] = place;
+    }
     if (modulo->timings[number].is_hoisted)
-        vector_broadcast(vectors, action->value, action->result);
+        vector_broadcast(vectors, action->value, writer->names[number * modulo->period]);
     else if (action_is_invariant(action) && action->value->count > 0 && action->value->op != OP_LOW)
         host_operand(vectors->host, action->value);
 
@@ -200,6 +251,7 @@ static void write_loop(struct vectors *vectors, const struct modulo *modulo)
                             trace->actions.items,
                             ARENA_NEW(arena, struct affine, count),
                             ARENA_NEW(arena, vreg, count * modulo->period),
+                            ARENA_NEW(arena, expr, count * modulo->period),
                             .counter = expr_variable(host->lift->pool, 64, 0),
                             .primed = ARENA_NEW(arena, bool, count)};
     for (size_t i = 0; i < count; i++)
@@ -218,6 +270,7 @@ static void write_loop(struct vectors *vectors, const struct modulo *modulo)
             prime(&writer, i);
         if (writer.counted == first)
             host_label(host, top);
+        fetch_scalars(&writer, writer.counted);
         for (const int64_t stop = modulo_start(modulo, writer.counted + 1);
              next < writer.instances.count && writer.instances.items[next].place < stop; next++)
             write_action(&writer, writer.instances.items[next].action,

@@ -4,6 +4,8 @@
 
 #include "opt/emit/trace.h"
 
+enum { LINE_BYTES = 64 };
+
 vreg trace_add(struct vectors *vectors, struct action action)
 {
     action.result = vector_new(vectors);
@@ -47,6 +49,7 @@ struct carried {
     const struct variable *variable;
     vreg name;
     size_t maker;
+    bool is_used;
 };
 
 typedef VECTOR(struct carried) carried_list;
@@ -74,11 +77,26 @@ static void link_action(struct arena *arena, const struct trace *trace, struct a
             action->uses[action->use_count++] =
                 (struct use){operand, (size_t)(maker - trace->actions.items), 0};
         VECTOR_EACH(item, carried)
-            if (item->name.index == name.index)
+            if (item->name.index == name.index) {
                 action->uses[action->use_count++] = (struct use){operand, item->maker, 1};
+                item->is_used = true;
+            }
         if (action->use_count == known)
             note_register(arena, outside, name);
     }
+}
+
+/* Does the value come from further away in each iteration than a prefetcher would follow? */
+static bool leaps(struct lift *lift, expr value, unsigned segment)
+{
+    expr_list loads = {0};
+    struct affine affine;
+    expr_collect(value, OP_LOAD, &loads);
+    VECTOR_EACH(load, &loads)
+        if (!affine_address(lift, (*load)->args[0], segment, &affine) ||
+            affine.pitch->op != OP_CONSTANT || expr_abs(affine.pitch)->number > LINE_BYTES)
+            return true;
+    return false;
 }
 
 struct census {
@@ -181,8 +199,14 @@ struct trace trace_inner_loop(const struct chunk *chunk, const struct body *inne
     vector_forget_cheap(vectors);
 
     register_set outside = {0};
-    VECTOR_EACH(action, &trace.actions)
+    VECTOR_EACH(action, &trace.actions) {
         link_action(arena, &trace, action, &carried, &outside);
+        action->misses = action->kind == ACTION_BROADCAST && !action_is_invariant(action) &&
+                         leaps(vectors->plan->lift, action->value, inner->segment);
+    }
+    VECTOR_EACH(item, &carried)
+        if (!item->is_used)
+            trace.actions.items[item->maker].initial = NULL;
     trace.occupied = note_lasting(chunk, inner->segment, &outside);
     trace.occupied += (unsigned)outside.count;
     VECTOR_EACH(final, &finals)

@@ -17,7 +17,10 @@ struct use {
     unsigned distance; /* in iterations */
 };
 
-enum { ACTION_OPERANDS = 4 };
+enum {
+    ACTION_OPERANDS = 4,
+    MOST_REACH = 4 /* iterations for which a row may be kept */
+};
 
 struct action {
     enum action_kind kind;
@@ -28,6 +31,7 @@ struct action {
     size_t use_count;
     expr initial;    /* what it is taken to have made before the first iteration, or NULL */
     expr final;      /* what RESULT must hold after the loop, or NULL */
+    bool misses;     /* the host is unlikely to have VALUE in its caches */
     bool is_dropped; /* another load stands in for it */
 };
 

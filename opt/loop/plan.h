@@ -97,6 +97,9 @@ bool plan_guard(struct plan *plan);                          /* depend.c */
 /* depend.c: only that part of the guard which keeps 32-bit indices in range. */
 bool plan_ranges(struct plan *plan);
 
+/* emit/hazard.c: does an inner loop load a row that an earlier iteration could have kept? */
+bool plan_reloads_rows(const struct plan *plan);
+
 /* policy.c */
 bool policy_considers(const struct opt_options *options, struct lift *lift);
 bool policy_finishes(const struct plan *plan);

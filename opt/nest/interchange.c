@@ -114,7 +114,7 @@ struct lift *interchanged(const struct lift *nest, expr iterations)
     return view;
 }
 
-/* Is it worth it: do the lanes go along the rows, and does some row stay where it is? */
+/* Is it worth it: do the lanes go along the rows, and can some row stay in a register? */
 static bool reuses_rows(const struct plan *part)
 {
     expr_list accesses = {0};
@@ -122,7 +122,7 @@ static bool reuses_rows(const struct plan *part)
     VECTOR_EACH(access, &accesses)
         if (((*access)->args[0]->traits & (VARIES_OUTER | VARIES_INNER)) == VARIES_OUTER)
             return !part->scattered;
-    return false;
+    return !part->scattered && plan_reloads_rows(part);
 }
 
 static bool stores_before_inner_loop(const struct lift *nest)
