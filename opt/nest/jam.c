@@ -51,18 +51,37 @@ static bool divides(const struct plan *part)
     return false;
 }
 
-/* The most registers that one round carries through an inner loop. */
-static int64_t registers_carried(const struct plan *part)
+static expr note_steady_operand(expr node, void *data)
+{
+    if (!(node->traits & VARIES_INNER))
+        expr_list_add(data, node);
+    const bool is_computed = node->traits & VARIES_INNER && node->traits & NEEDS_VPU;
+    return is_computed && node->op != OP_LOAD && node->op != OP_DECISION ? NULL : node;
+}
+
+/* A round's own registers hold what it carries, and its rows that stay put. Its own scalars are
+   broadcast again instead. Any other steady operand takes one register for all the rounds. */
+static int64_t rounds_that_fit(const struct shape *shape, const struct plan *part,
+                               const struct body *inner)
 {
     const expr_list phis = nodes_in(part, OP_PHI);
-    int64_t most = 1;
-    VECTOR_EACH(inner, &part->lift->inners) {
-        int64_t carried = 0;
-        VECTOR_EACH(phi, &phis)
-            carried += variable_of(*inner, *phi) != NULL;
-        most = carried > most ? carried : most;
-    }
-    return most;
+    expr_list operands = {0};
+    int64_t each = 0, shared = 0;
+    VECTOR_EACH(phi, &phis)
+        if (variable_of(inner, *phi)) {
+            each++;
+            expr_rewrite(variable_of(inner, *phi)->next, note_steady_operand, &operands);
+        }
+    VECTOR_EACH(operand, &operands)
+        if (expr_mentions(*operand, shape->round))
+            each += expr_varies(*operand);
+        else
+            shared++;
+    each += each == 0;
+
+    const int64_t registers = part->options->assemble.target->machine.vpu.registers;
+    const int64_t rounds = (registers - WORKING_REGISTERS - shared) / each;
+    return rounds > 1 ? rounds : registers >= 2 * each + FEWEST_WORKING_REGISTERS ? 2 : 1;
 }
 
 int64_t rounds_to_jam(const struct shape *shape, const struct plan *part)
@@ -78,11 +97,12 @@ int64_t rounds_to_jam(const struct shape *shape, const struct plan *part)
         return 1;
     if (part->options->jam)
         return part->options->jam;
-    const int64_t registers = part->options->assemble.target->machine.vpu.registers;
-    const int64_t each = registers_carried(part), rounds = (registers - WORKING_REGISTERS) / each;
-    if (rounds > 1)
-        return rounds < MOST_USEFUL_ROUNDS ? rounds : MOST_USEFUL_ROUNDS;
-    return registers >= 2 * each + FEWEST_WORKING_REGISTERS ? 2 : 1;
+    int64_t fewest = MOST_USEFUL_ROUNDS;
+    VECTOR_EACH(inner, &view->inners) {
+        const int64_t rounds = rounds_that_fit(shape, part, *inner);
+        fewest = rounds < fewest ? rounds : fewest;
+    }
+    return fewest;
 }
 
 static expr copied(struct copy *copy, expr value);

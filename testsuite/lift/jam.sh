@@ -103,6 +103,8 @@ jams "${plain[@]}"
 declare_void
 agrees
 jams "${plain[@]}" two_sums
+grep -q "in ikj .* with 4 iterations jammed" remarks
+grep -q "in two_sums .* with 2 iterations jammed" remarks
 contains remarks "in other_row_above left alone: each iteration uses the row"
 saves_loads ikj ikj_int ijk scaled upwards three_loops first_term
 
