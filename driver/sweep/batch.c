@@ -28,14 +28,15 @@ struct batch batch_start(struct inputs *inputs)
 
 const char *batch_add(struct batch *batch, const struct setup *setup, bool offloads)
 {
-    struct task task = {{*setup, offloads}};
-    if (!inputs_keys(batch->inputs, &task.trial, &task.keys))
+    const struct trial trial = {*setup, offloads};
+    struct keys keys;
+    if (!inputs_keys(batch->inputs, &trial, &keys))
         return NULL;
-    void **slot = map_slot(&batch->keys, task.keys.trial, strlen(task.keys.trial));
+    void **slot = map_slot(&batch->keys, keys.trial, strlen(keys.trial));
     if (!*slot)
-        VECTOR_PUSH(batch->keys.arena, &batch->tasks, task);
+        VECTOR_PUSH(batch->keys.arena, &batch->tasks, {trial, keys});
     *slot = batch;
-    return task.keys.trial;
+    return keys.trial;
 }
 
 static bool has_succeeded(const char *store, const struct task *task)

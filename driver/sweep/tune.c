@@ -98,7 +98,8 @@ static bool list_loops(struct tuner *tuner, tuning_list *entries)
     struct map seen = {.arena = tuner->arena};
     for (const char *line = text_string(&said), *end; (end = strchr(line, '\n')); line = end + 1) {
         void **slot = map_slot(&seen, line, strcspn(line, "#\n"));
-        if (skip_prefix(line, TUNING_LOOP " ") && !*slot)
+        const bool has_note = memmem(line, (size_t)(end - line), "  # ", strlen("  # ")) != NULL;
+        if (skip_prefix(line, TUNING_LOOP " ") && has_note && !*slot)
             text_printf(&lines, "%.*s\n", (int)(end - line), line);
         *slot = tuner;
     }

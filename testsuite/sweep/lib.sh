@@ -33,8 +33,9 @@ END
 cc -O1 -c harness.c
 : >runs
 
+# --strict, because one compilation is quicker than three.
 # shellcheck disable=SC2034
-program=(--region=add -- -O1 add.c harness.o)
+program=(--strict --region=add -- -O1 add.c harness.o)
 
 # ran COUNT: that many runs have begun since the last call.
 ran() {
