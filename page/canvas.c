@@ -141,7 +141,7 @@ void canvas_x_axis(struct canvas *canvas, const struct scale *scale, double top,
     for (size_t i = 0; i < scale->tick_count; i++) {
         const double x = scale_place(scale, scale->ticks[i]);
         grid_line(canvas, x, top, x, bottom);
-        canvas_label(canvas, x, bottom + LINE_HEIGHT - LETTER_MIDDLE, "middle",
+        canvas_label(canvas, x, bottom + LINE_HEIGHT - 1, "middle",
                      arena_printf(canvas->body.arena, "%g", scale->ticks[i]));
     }
     canvas->bottom = bottom + 2 * LINE_HEIGHT;
