@@ -1,2 +1,2 @@
 # Every page here is installed; isagen/local.mk adds the instruction reference.
-dist_doc_DATA = $(srcdir)/doc/*.md
+dist_doc_DATA = $(srcdir)/doc/*.md doc/speed-up.svg

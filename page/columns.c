@@ -12,7 +12,7 @@
 #define PLOT_LEFT 70.0
 #define WIDEST_BAR 56.0
 #define BARS_SHARE 0.84 /* of a group's room */
-#define NARROWEST_LABELLED 9.0
+#define NARROWEST_LABELLED 8.5
 #define LABEL_ROOM 1.12 /* of the axis, for labels beyond the bars */
 #define LINEAR_SPREAD 25.0
 #define SLANT 40.0
@@ -85,9 +85,10 @@ static void draw_mark(struct layout *layout, double value, double x)
 {
     const double y = scale_place(&layout->scale, value);
     canvas_diamond(&layout->canvas, x, y);
-    markup(&layout->canvas.body,
-           "<text x='%.1f' y='%.1f' text-anchor='end' font-weight='700'>%g</text>\n",
-           x - LETTER_WIDTH, y - LETTER_MIDDLE, value);
+    text_puts(&layout->canvas.body, "<g font-weight='700'>");
+    label_value(layout, x, y - LETTER_MIDDLE, false,
+                arena_printf(layout->canvas.body.arena, "%g", value));
+    text_puts(&layout->canvas.body, "</g>\n");
 }
 
 static double group_middle(const struct layout *layout, const struct bar_group *group)

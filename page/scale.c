@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { ROUNDS_PER_DECADE = 3, LINEAR_STEPS = 6, FINE_TICKS = 10, FARTHEST_ROUND = 90 };
+enum { ROUNDS_PER_DECADE = 3, LINEAR_STEPS = 6, FINE_TICKS = 12, FARTHEST_ROUND = 90 };
 
 static double round_number(int number)
 {

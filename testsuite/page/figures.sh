@@ -11,8 +11,8 @@ exits 0 bash "$bench/figures/figures.sh" --small vector-sum
 for figure in 5 6 7; do
     is_sound figure-$figure.svg
 done
-equal "$(query figure-5.svg '//text[@font-weight=700]/text()')" 15.8
-equal "$(query figure-7.svg '//text[@font-weight=700]/text()' | paste -sd' ')" '6.1 11.8'
+equal "$(query figure-5.svg '//g[@font-weight]/text/text()')" 15.8
+equal "$(query figure-7.svg '//g[@font-weight]/text/text()' | paste -sd' ')" '6.1 11.8'
 
 export PIM_CC=gcc
 pim-cc --pim-profile --pim-offload=off -O2 -c "$bench/kernels/harness.c"
