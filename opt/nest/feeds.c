@@ -232,6 +232,22 @@ static unsigned chunks_for(const struct rows *rows, size_t index)
     return chunks;
 }
 
+/* Does the last gap store its way along an array that the first row loads from its start? */
+static bool seems_serial(const struct rows *rows, expr round)
+{
+    const struct row *row = rows->rows;
+    VECTOR_EACH(store, &rows->gaps[rows->count].stores)
+        VECTOR_EACH(feed, &row->feeds) {
+            expr start, slope;
+            if (expr_linear((*store)->args[0], round, &start, &slope) &&
+                !expr_mentions(feed->load, round) && expr_mentions(row->length, round) &&
+                as_first_entered(row->part->lift, expr_sub(start, feed->bytes.low))->op ==
+                    OP_CONSTANT)
+                return true;
+        }
+    return false;
+}
+
 void plan_feeds(struct rows *rows, expr round)
 {
     for (size_t i = 0; i < rows->count; i++) {
@@ -242,4 +258,5 @@ void plan_feeds(struct rows *rows, expr round)
         const uint32_t unroll = rows->rows[i].part->options->unroll;
         rows->rows[i].chunks = unroll ? unroll : chunks_for(rows, i);
     }
+    rows->is_serial = seems_serial(rows, round);
 }

@@ -306,5 +306,9 @@ void add_rows(const struct plan *nest, shape_list *shapes)
         is_better_as_written(nest, shape))
         return;
     plan_feeds(rows, shape->round);
+    VECTOR_EACH(part, &shape->parts)
+        VECTOR_EACH(carry, &(*part)->carries)
+            if (op_is_float(carry->op))
+                shape->manner = "row by row, with a reassociated reduction";
     shape_offer(shape, shapes);
 }

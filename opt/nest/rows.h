@@ -50,6 +50,7 @@ struct rows {
     struct row *rows;
     struct gap *gaps; /* one more than there are rows */
     expr_list checks; /* what the parts' own guards do not cover */
+    bool is_serial; /* each round seems to load what the one before stores, as substitution does */
 };
 
 static inline struct interval bytes_of(expr access)
