@@ -55,6 +55,7 @@ static void emit_chunk(const struct chunker *chunker)
     const struct vector_loop *loop = chunker->loop;
     if (loop->plan->cuts.count)
         host_set(loop->host, loop->count, up_to_cut(loop, loop->count));
+    emit_abreast(chunker->vectors, loop->total);
     emit_body(chunker->vectors, chunker->reductions, chunker->out);
     host_set(loop->host, loop->done, expr_add(loop->done, chunker->vectors->count));
 }

@@ -167,9 +167,6 @@ static void measure(struct modulo *modulo)
         while (modulo_start(modulo, iteration + modulo->lag + 1) < end)
             modulo->lag++;
     }
-    VECTOR_EACH(action, &modulo->trace->actions)
-        if (action->misses && modulo->period <= modulo->lag)
-            modulo->period = modulo->lag + 1; /* what the host fetches takes turns too */
     modulo->period = (modulo->period + modulo->batch - 1) / modulo->batch * modulo->batch;
 }
 
@@ -247,7 +244,7 @@ static double cost_of(const struct search *search, int64_t lead)
                            2.0 * machine->vpu.remote_cycles;
     double loads = 0, stores = 0;
     VECTOR_EACH(action, &trial->trace->actions) {
-        loads += action->kind == ACTION_LOAD && !action->is_dropped;
+        loads += action->kind == ACTION_LOAD && !action->is_dropped && !action->value;
         stores += action->kind == ACTION_STORE;
     }
     const double ahead = (double)lead / (double)trial->interval + trial->batch - 1;

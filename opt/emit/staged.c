@@ -27,7 +27,6 @@ struct writer {
     const struct action *actions;
     struct affine *affines; /* for each action, from parts that are at hand */
     vreg *names;            /* for each action, one for each iteration of a period */
-    expr *fetched;          /* likewise, where the host keeps what it fetches early */
     VECTOR(struct instance) instances;
     expr counter;    /* the host's */
     int64_t counted; /* what it holds at this point, the first time round */
@@ -42,15 +41,10 @@ struct drain {
     bool *primed;
 };
 
-static int64_t turn_of(const struct writer *writer, size_t action, int64_t iteration)
-{
-    const int64_t period = writer->modulo->period;
-    return (int64_t)action * period + (iteration % period + period) % period;
-}
-
 static vreg name_of(const struct writer *writer, size_t action, int64_t iteration)
 {
-    return writer->names[turn_of(writer, action, iteration)];
+    const int64_t period = writer->modulo->period;
+    return writer->names[(int64_t)action * period + (iteration % period + period) % period];
 }
 
 static expr in_iteration(const struct writer *writer, expr value, int64_t iteration)
@@ -91,8 +85,6 @@ static void write_action(struct writer *writer, size_t number, int64_t iteration
     }
     if (action->kind == ACTION_COMPUTE) {
         vector_emit(vectors, prepared.operation);
-    } else if (action->misses) {
-        vector_broadcast(vectors, writer->fetched[turn_of(writer, number, iteration)], result);
     } else if (action->kind == ACTION_BROADCAST) {
         vector_broadcast(vectors, in_iteration(writer, action->value, iteration), result);
     } else {
@@ -124,18 +116,6 @@ static void load_earlier_rows(struct writer *writer, int64_t iteration)
         for (size_t i = 0; i < trace->actions.count; i++)
             if (writer->actions[i].kind == ACTION_LOAD && first_user(trace, i, ago) == iteration)
                 write_action(writer, i, -(int64_t)ago);
-}
-
-/* Asked for later, a scalar could queue at its bank behind the iteration's own rows. */
-static void fetch_scalars(struct writer *writer, int64_t iteration)
-{
-    struct host *host = writer->vectors->host;
-    const size_t known = host->bindings.count;
-    for (size_t i = 0; i < writer->modulo->trace->actions.count; i++)
-        if (writer->actions[i].misses)
-            host_assign(host, host_operand(host, writer->fetched[turn_of(writer, i, iteration)]),
-                        in_iteration(writer, writer->actions[i].value, iteration));
-    host->bindings.count = known;
 }
 
 /* A shared register must be saved before the drain gives it to another action. */
@@ -176,13 +156,14 @@ static expr at_hand(struct host *host, expr value)
     return expr_offset(name, expr_constant_part(value));
 }
 
-static vreg choose_name(struct writer *writer, size_t action, int64_t turn)
+static vreg choose_name(struct writer *writer, size_t action, size_t turn)
 {
     const struct timing *timing = &writer->modulo->timings[action];
     if (writer->modulo->colours > 0 &&
         writer->vectors->host->setting->first_register < FIRST_WISH / 2)
         return wished_register(0, timing->colours[turn]);
-    return timing->stays && turn > 0 ? name_of(writer, action, 0) : vector_new(writer->vectors);
+    return timing->stays && turn > 0 ? writer->names[action * writer->modulo->period]
+                                     : vector_new(writer->vectors);
 }
 
 static void prepare_action(struct writer *writer, size_t number)
@@ -190,13 +171,8 @@ static void prepare_action(struct writer *writer, size_t number)
     struct vectors *vectors = writer->vectors;
     const struct modulo *modulo = writer->modulo;
     const struct action *action = &writer->actions[number];
-    for (int64_t turn = 0; turn < modulo->period; turn++)
-        writer->names[turn_of(writer, number, turn)] = choose_name(writer, number, turn);
-    for (int64_t turn = 0; action->misses && turn < modulo->period; turn++) {
-        expr place = expr_variable(action->value->pool, action->value->bits, 0);
-        host_bind(vectors->host, place, host_reserve(vectors->host, 8));
-        writer->fetched[turn_of(writer, number, turn)] = place;
-    }
+    for (size_t turn = 0; turn < modulo->period; turn++)
+        writer->names[number * modulo->period + turn] = choose_name(writer, number, turn);
     if (modulo->timings[number].is_hoisted)
         vector_broadcast(vectors, action->value, writer->names[number * modulo->period]);
     else if (action_is_invariant(action) && action->value->count > 0 && action->value->op != OP_LOW)
@@ -251,7 +227,6 @@ static void write_loop(struct vectors *vectors, const struct modulo *modulo)
                             trace->actions.items,
                             ARENA_NEW(arena, struct affine, count),
                             ARENA_NEW(arena, vreg, count * modulo->period),
-                            ARENA_NEW(arena, expr, count * modulo->period),
                             .counter = expr_variable(host->lift->pool, 64, 0),
                             .primed = ARENA_NEW(arena, bool, count)};
     for (size_t i = 0; i < count; i++)
@@ -270,7 +245,6 @@ static void write_loop(struct vectors *vectors, const struct modulo *modulo)
             prime(&writer, i);
         if (writer.counted == first)
             host_label(host, top);
-        fetch_scalars(&writer, writer.counted);
         for (const int64_t stop = modulo_start(modulo, writer.counted + 1);
              next < writer.instances.count && writer.instances.items[next].place < stop; next++)
             write_action(&writer, writer.instances.items[next].action,

@@ -86,17 +86,22 @@ static void link_action(struct arena *arena, const struct trace *trace, struct a
     }
 }
 
-/* Does the value come from further away in each iteration than a prefetcher would follow? */
-static bool leaps(struct lift *lift, expr value, unsigned segment)
+/* A broadcast from memory holds a bank for a whole row cycle, and the next element is likely to
+   be in the same bank. So scalars come through the host, which has a line of them at a time. But
+   if each is in another line and the loop stores, the host's misses would wait for those stores. */
+static void choose_source(const struct vectors *vectors, const struct trace *trace,
+                          struct action *action)
 {
-    expr_list loads = {0};
+    expr load = action->value;
     struct affine affine;
-    expr_collect(value, OP_LOAD, &loads);
-    VECTOR_EACH(load, &loads)
-        if (!affine_address(lift, (*load)->args[0], segment, &affine) ||
-            affine.pitch->op != OP_CONSTANT || expr_abs(affine.pitch)->number > LINE_BYTES)
-            return true;
-    return false;
+    if (load->op != OP_LOAD || action_is_invariant(action) ||
+        trace->actions.items[trace->actions.count - 1].kind != ACTION_STORE ||
+        !vector_has(vectors, "broadcast_memory", load->bits) ||
+        !affine_address(vectors->plan->lift, load->args[0], trace->inner->segment, &affine) ||
+        (affine.pitch->op == OP_CONSTANT && expr_abs(affine.pitch)->number < LINE_BYTES))
+        return;
+    action->kind = ACTION_LOAD;
+    action->prepared = (struct prepared){load, {"broadcast_memory", load->bits}, {load->args[0]}};
 }
 
 struct census {
@@ -201,8 +206,8 @@ struct trace trace_inner_loop(const struct chunk *chunk, const struct body *inne
     register_set outside = {0};
     VECTOR_EACH(action, &trace.actions) {
         link_action(arena, &trace, action, &carried, &outside);
-        action->misses = action->kind == ACTION_BROADCAST && !action_is_invariant(action) &&
-                         leaps(vectors->plan->lift, action->value, inner->segment);
+        if (action->kind == ACTION_BROADCAST)
+            choose_source(vectors, &trace, action);
     }
     VECTOR_EACH(item, &carried)
         if (!item->is_used)

@@ -31,7 +31,6 @@ struct action {
     size_t use_count;
     expr initial;    /* what it is taken to have made before the first iteration, or NULL */
     expr final;      /* what RESULT must hold after the loop, or NULL */
-    bool misses;     /* the host is unlikely to have VALUE in its caches */
     bool is_dropped; /* another load stands in for it */
 };
 

@@ -67,7 +67,7 @@ vreg mask_of(struct vectors *vectors, expr condition, unsigned bits);
 void vector_hold(struct vectors *vectors, expr value, vreg in);
 /* Is it the same in all lanes, and can the host compute it? */
 bool vector_is_uniform(expr value);
-void vector_broadcast(struct vectors *vectors, expr value, vreg result);
+void vector_broadcast(struct vectors *vectors, expr value, vreg result); /* through the host */
 /* Frees the registers of broadcasts, and of what was made further in. */
 void vector_forget_cheap(struct vectors *vectors);
 /* Are the plan's inner loops scheduled, rather than written as they come? */
@@ -111,6 +111,11 @@ void reductions_finish(struct vectors *vectors, const struct reductions *reducti
 
 /* body.c: one chunk's loads, inner loops and stores. It jumps to GIVE_UP to bail out. */
 void emit_body(struct vectors *vectors, struct reductions *reductions, const char *give_up);
+
+/* abreast.c: if it pays, runs several whole chunks at a time while more than that are left. */
+void emit_abreast(struct vectors *vectors, expr total);
+/* How many that is; 1 if it does not pay. */
+unsigned chunks_abreast(const struct plan *plan);
 
 /* leave.c: sets the carried variables, after ITERATIONS of the input have been done. */
 void emit_carries(struct host *host, const struct plan *plan, expr iterations,

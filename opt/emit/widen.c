@@ -123,8 +123,6 @@ static vreg broadcast(struct vectors *vectors, expr value, const vreg *result, b
     return vector_emit(vectors, operation);
 }
 
-/* A broadcast from memory holds a bank for a whole row cycle, and the next element is in the
-   same bank. The host has it in a cache line, and runs far enough ahead to hide its misses. */
 void vector_broadcast(struct vectors *vectors, expr value, vreg result)
 {
     broadcast(vectors, value, &result, true);

@@ -12,6 +12,7 @@ opt_libloop_a_SOURCES = \
 	opt/cost/rates.c \
 	opt/cost/values.c \
 	opt/cost/values.h \
+	opt/emit/abreast.c \
 	opt/emit/access.c \
 	opt/emit/body.c \
 	opt/emit/body.h \

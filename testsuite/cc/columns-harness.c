@@ -16,7 +16,8 @@ enum {
     TABLE = (MOST_ROWS + 3 * REACH) * FENCED_PITCH,
     EDGE = 2 * TABLE,
     SCALARS = EDGE + FENCED_PITCH,
-    SPACE = SCALARS + FENCED_PITCH
+    WINDOW = SCALARS + FENCED_PITCH,
+    SPACE = WINDOW + FENCED_PITCH + PAGE
 };
 
 static char *space;
@@ -66,6 +67,7 @@ static void fence(const struct program *program, long rows)
     }
     protect(space + EDGE + PAGE, PAGE, PROT_NONE);
     protect(space + SCALARS + PAGE, PAGE, PROT_NONE);
+    protect(space + WINDOW + FENCED_PITCH, PAGE, PROT_NONE);
 }
 
 static uint64_t run_trial(const struct program *program, long rows, bool is_fenced)
@@ -75,6 +77,7 @@ static uint64_t run_trial(const struct program *program, long rows, bool is_fenc
     const long margin = is_fenced ? 0 : (REACH * pitch + below(9)) * size;
     char *a = space + margin, *b = space + TABLE + margin;
     char *edge = space + EDGE + PAGE - n * size, *scalars = space + SCALARS + PAGE - rows * size;
+    char *window = space + WINDOW + FENCED_PITCH - (n + rows - 1) * size;
     if (!is_fenced && below(2))
         b = a + ((below(7) - 3) * pitch + (below(4) ? 0 : below(5) - 2)) * size;
     if (!is_fenced && below(8) == 0)
@@ -83,12 +86,13 @@ static uint64_t run_trial(const struct program *program, long rows, bool is_fenc
         fill(program, a + row * pitch * size, n);
         fill(program, b + row * pitch * size, n);
     }
+    fill(program, window, n + rows - 1);
     fill(program, edge, n);
     fill(program, scalars, rows);
 
     if (is_fenced)
         fence(program, rows);
-    program->run(a, b, edge, scalars, n, rows, pitch);
+    program->run(a, b, edge, scalars, window, n, rows, pitch);
     protect(space, SPACE, PROT_READ | PROT_WRITE);
     uint64_t hash = hash_of(0, edge, n * size);
     for (long row = 0; row < rows + REACH; row++)

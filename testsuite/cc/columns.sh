@@ -10,8 +10,8 @@ need_program clang
 first=${1:-0} batches=${2:-5} size=10
 here=$top_srcdir/testsuite/cc
 compilers=("gcc -O2" "clang -O2 -masm=intel" "gcc -O1")
-options=("" "--pim-set=vaults=4" "--pim-unroll=3" "--pim-set=vpu.registers=4"
-    "--pim-pipeline=off --pim-vector-size=256" "--pim-set=vpu.registers=16 --pim-unroll=2"
+options=("" "--pim-set=vaults=4" "--pim-unroll=3 --pim-vector-size=64" "--pim-set=vpu.registers=4"
+    "--pim-pipeline=off --pim-vector-size=256" "--pim-set=vpu.registers=16 --pim-vector-size=32"
     "--pim-pipeline=off --pim-unroll=1")
 
 # roll N: sets r to a number below N.
@@ -31,7 +31,8 @@ value() { # DEPTH
     roll $(($1 ? 14 : 6))
     case $r in
     0) element 0 ;;
-    1 | 2 | 3) element 1 ;;
+    1 | 2) element 1 ;;
+    3) code+='window[i + j]' ;;
     4 | 5) roll 8 && code+=${leaves[r]} ;;
     6) code+='pick(' && value 0 && code+=', ' && value 0 && code+=', ' && value $(($1 - 1)) && code+=')' ;;
     *) code+='(' && value $(($1 - 1)) && roll 4 && code+=" ${operators[r]} " && value $(($1 - 1)) && code+=')' ;;
@@ -67,9 +68,9 @@ write_programs() {
         roll 4
         ((r > 0)) || inner_loop
         echo "$type bias${number}[] = {7, 3};
-        static void run$number(void *p, void *q, void *e, void *s, long n, long rows, long pitch) {
+        static void run$number(void *p, void *q, void *e, void *s, void *w, long n, long rows, long pitch) {
             typedef $type T;
-            T *a = p, *b = q, *edge = e, *scalars = s;
+            T *a = p, *b = q, *edge = e, *scalars = s, *window = w;
             for (long j = 0; j < n; j++) {
                 T first = edge[j], x = bias${number}[0] - bias${number}[1], y = first, z = 2;
                 $code
