@@ -27,7 +27,7 @@ static bool slides(const struct plan *plan, expr load)
 unsigned chunks_abreast(const struct plan *plan)
 {
     const struct opt_options *options = plan->options;
-    if (!vector_stages(plan) || options->unroll == 1 || !plan->counted || plan->unroll != 1 ||
+    if (!plan->lift->inners.count || options->unroll == 1 || !plan->counted || plan->unroll != 1 ||
         plan->limit || plan->cuts.count || plan->bails.count || plan->accumulators.count)
         return 1;
     VECTOR_EACH(carry, &plan->carries)
@@ -87,8 +87,8 @@ static struct plan widened(const struct plan *single, unsigned chunks, uint32_t 
     struct plan wide = *single;
     wide.lift = view_new(single->lift, single->iterations);
     wide.stores.count = wide.stores.capacity = wide.carries.count = 0;
-    VECTOR_EACH(inner, &single->lift->inners)
-        view_add_inner(wide.lift, expr_offset((*inner)->trips, 1));
+    for (size_t i = 0; i < single->lift->inners.count; i++)
+        view_add_inner(wide.lift, expr_offset(single->lift->inners.items[i]->trips, 1));
     for (unsigned number = 0; number < chunks; number++)
         add_copy((struct copy){number, lanes}, single, &wide);
     return wide;

@@ -22,7 +22,7 @@ static void emit_bail(struct vectors *vectors, const struct bail *bail, const ch
         host_label(host, elsewhere);
 }
 
-void emit_stores(const struct chunk *chunk, unsigned segment)
+static void emit_stores(const struct chunk *chunk, unsigned segment)
 {
     struct vectors *vectors = chunk->vectors;
     const struct plan *plan = vectors->plan;
@@ -55,10 +55,7 @@ void emit_body(struct vectors *vectors, struct reductions *reductions, const cha
             emit_bail(vectors, bail, give_up);
     VECTOR_EACH(inner, &lift->inners) {
         emit_stores(&chunk, (*inner)->segment - 1);
-        if (vector_stages(vectors->plan))
-            emit_staged_loop(&chunk, *inner);
-        else
-            emit_inner_loop(&chunk, *inner);
+        emit_inner_loop(&chunk, *inner);
     }
     reductions_update(vectors, reductions);
     emit_stores(&chunk, 2 * (unsigned)lift->inners.count);

@@ -10,8 +10,6 @@ struct chunk {
     expr_list roots, loads, phis, finals; /* all that the chunk computes */
 };
 
-void emit_stores(const struct chunk *chunk, unsigned segment);              /* body.c */
-void emit_inner_loop(const struct chunk *chunk, const struct body *inner);  /* inner.c */
-void emit_staged_loop(const struct chunk *chunk, const struct body *inner); /* staged.c */
+void emit_inner_loop(const struct chunk *chunk, const struct body *inner); /* inner.c */
 
 #endif

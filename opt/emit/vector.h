@@ -70,12 +70,6 @@ bool vector_is_uniform(expr value);
 void vector_broadcast(struct vectors *vectors, expr value, vreg result); /* through the host */
 /* Frees the registers of broadcasts, and of what was made further in. */
 void vector_forget_cheap(struct vectors *vectors);
-/* Are the plan's inner loops scheduled, rather than written as they come? */
-bool vector_stages(const struct plan *plan);
-/* Ends an inner loop. What it left in registers is there for the rest of the chunk. */
-void vector_close_level(struct vectors *vectors);
-/* Computes VALUE straight into RESULT, if it is one instruction and not yet computed. */
-bool vector_into(struct vectors *vectors, expr value, vreg result);
 /* A new expression that stands for what a register holds. */
 expr vector_name(struct vectors *vectors, unsigned bits, vreg in);
 /* The iteration in lane 0 of this chunk. */

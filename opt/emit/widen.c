@@ -10,13 +10,6 @@ bool vector_is_uniform(expr value)
     return !(value->traits & (VARIES_OUTER | NEEDS_VPU));
 }
 
-bool vector_stages(const struct plan *plan)
-{
-    const struct opt_options *options = plan->options;
-    return plan->lift->inners.count && !plan->lift->pim_isa &&
-           (options->pipelines || options->reuses || options->unroll != 1);
-}
-
 static bool is_recording(const struct vectors *vectors)
 {
     return vectors->trace && vectors->host->level == LEVEL_INNER;
@@ -47,14 +40,6 @@ void vector_hold(struct vectors *vectors, expr value, vreg in)
     VECTOR_PUSH(value->pool->arena, &vectors->held, {value, value->bits, in, vectors->host->level});
 }
 
-void vector_close_level(struct vectors *vectors)
-{
-    host_close_level(vectors->host);
-    VECTOR_EACH(held, &vectors->held)
-        if (held->level > vectors->host->level)
-            held->level = vectors->host->level;
-}
-
 void vector_forget_cheap(struct vectors *vectors)
 {
     size_t kept = 0;
@@ -83,16 +68,14 @@ static enum level level_for(struct vectors *vectors, expr value)
 {
     const struct plan *plan = vectors->plan;
     const enum level current = vectors->host->level;
-    /* A staged loop has better uses for registers, and hoists broadcasts if it has any left. */
-    if (vector_stages(plan))
+    /* An inner loop has better uses for registers, and hoists broadcasts if it has any left. */
+    if (plan->lift->inners.count)
         return current < LEVEL_INNER || value->traits & VARIES_INNER || vector_is_uniform(value)
                    ? current
                    : LEVEL_CHUNK;
     enum level level = LEVEL_SETUP;
-    if (value->traits & VARIES_INNER)
-        level = LEVEL_INNER;
-    else if (value->traits & (VARIES_OUTER | VARIES_CHUNK) ||
-             (value->traits & HAS_LOAD && plan->cuts.count))
+    if (value->traits & (VARIES_OUTER | VARIES_CHUNK) ||
+        (value->traits & HAS_LOAD && plan->cuts.count))
         level = LEVEL_CHUNK;
     if (level >= current)
         return current;
@@ -195,9 +178,9 @@ static bool is_one_instruction(expr value)
            (value->op >= OP_MUL && value->op <= OP_SAR && value->count == 2);
 }
 
-static vreg compute_plain(struct vectors *vectors, expr value, const vreg *result)
+static vreg compute_plain(struct vectors *vectors, expr value)
 {
-    struct operation operation = {op_name(value->op), value->bits, .result = result};
+    struct operation operation = {op_name(value->op), value->bits};
     for (size_t i = 0; i < value->count; i++) {
         operation.sources[i] = vector_of(vectors, value->args[i]);
         if (value->args[i]->bits > operation.bits)
@@ -233,7 +216,7 @@ static vreg compute(struct vectors *vectors, expr value)
     if (idiom.does)
         return perform(vectors, idiom);
     if (is_one_instruction(value))
-        return compute_plain(vectors, value, NULL);
+        return compute_plain(vectors, value);
 
     switch (value->op) {
     case OP_LANE:
@@ -276,15 +259,6 @@ vreg vector_of(struct vectors *vectors, expr value)
     vector_hold(vectors, value, result);
     host_switch(vectors->host, previous);
     return result;
-}
-
-bool vector_into(struct vectors *vectors, expr value, vreg result)
-{
-    if (!is_one_instruction(value) || vector_is_uniform(value) ||
-        find_held(vectors, value, value->bits))
-        return false;
-    vector_hold(vectors, value, compute_plain(vectors, value, &result));
-    return true;
 }
 
 static vreg compare(struct vectors *vectors, expr test, bool negated, unsigned bits)

@@ -41,7 +41,6 @@ opt_libloop_a_SOURCES = \
 	opt/emit/reduce.c \
 	opt/emit/rename.c \
 	opt/emit/rows.c \
-	opt/emit/staged.c \
 	opt/emit/substitute.c \
 	opt/emit/trace.c \
 	opt/emit/trace.h \

@@ -12,7 +12,8 @@
 enum { REACH = 5 };
 
 struct program {
-    void (*run)(void *a, void *b, void *edge, void *scalars, void *window, long n, long rows, long pitch);
+    void (*run)(void *a, void *b, void *edge, void *scalars, void *window, long n, long rows,
+                long pitch);
     size_t bytes;
     bool is_float;
     unsigned used[2]; /* for each table, a bit for each of those rows that it does use */
