@@ -139,8 +139,8 @@ static void emit_ragged_kernel(const struct chunker *chunker, const char *next)
     const char *alone = host_new_label(host);
     const uint32_t places = kernel->groups << kernel->alternates;
     expr left = up_to_cut(loop, expr_sub(loop->total, loop->done));
-    struct overlap overlap = {kernel, full_step(chunker->vectors), expr_add(loop->done, left),
-                              expr_like(left, 0), .give_up = chunker->out};
+    struct overlap overlap = {kernel, full_step(chunker->vectors), left, expr_like(left, 0),
+                              .give_up = chunker->out};
     /* Merging the groups' accumulators is not worth it for less than a chunk each. */
     const int64_t least = overlap.step * (loop->plan->accumulators.count ? kernel->groups : 1);
     host_jump_unless(host, expr_compare(OP_ULT, expr_like(left, least), left), alone);
@@ -167,8 +167,8 @@ static void emit_whole_kernel(const struct chunker *chunker, const char *top)
     host_jump_unless(host, expr_compare(OP_ULT, expr_like(lanes, step), lanes), top);
     host_jump_unless(host, dependences_allow(chunker), top);
     emit_overlap(chunker->vectors, chunker->reductions,
-                 &(struct overlap){chunker->kernel, step, expr_add(loop->done, lanes),
-                                   expr_like(lanes, 0), .give_up = chunker->out});
+                 &(struct overlap){chunker->kernel, step, lanes, expr_like(lanes, 0),
+                                   .give_up = chunker->out});
 }
 
 static void emit_shaped(const struct chunker *chunker, const char *top)
@@ -208,10 +208,7 @@ static void emit_chunks(struct vector_loop *loop, struct vectors *vectors,
         vectors->count_register = (int)loop->count_register;
     }
     chunker.peel = peel_start(vectors, loop->total, &peel) ? &peel : NULL;
-    const unsigned hoisted = vectors->hoisted;
     chunker.kernel = choose_kernel(&chunker);
-    if (!chunker.kernel)
-        vectors->hoisted = hoisted;
 
     host_switch(host, LEVEL_CHUNK);
     host_label(host, top);

@@ -22,10 +22,12 @@ struct overlapper {
     const struct kernel *kernel;
     const char *finished;
 
-    expr next, boundary, end; /* variables in the frame */
-    expr safe;                /* likewise: where the host takes over after a bail */
-    struct operand bounds;    /* the first lane and count of each chunk that is under way */
-    uint32_t begun, current;  /* chunks, counting those of all groups */
+    /* Variables in the frame. Lanes from NEXT to END are not yet begun, and LEFT not finished. */
+    expr next, end, left;
+    expr front, back;        /* where the last chunk from each end would stop if it could */
+    expr goes_back;          /* not zero if every other chunk comes from the back; NULL if never */
+    struct operand bounds;   /* the first lane and count of each chunk that is under way */
+    uint32_t begun, current; /* chunks, counting those of all groups */
 };
 
 static struct operand bound_of(const struct overlapper *writer, uint32_t chunk, bool is_count)
@@ -34,17 +36,48 @@ static struct operand bound_of(const struct overlapper *writer, uint32_t chunk, 
     return displaced(writer->bounds, 8 * (2 * (int64_t)(chunk % ring) + is_count));
 }
 
-static void begin_chunk(struct overlapper *writer)
+static void take_from_front(const struct overlapper *writer)
 {
     struct host *host = writer->host;
     const struct vectors *vectors = writer->vectors;
     host_set(host, vectors->done, writer->next);
-    host_set(host, writer->boundary, expr_offset(writer->boundary, writer->overlap->step));
-    expr stop = writer->overlap->is_skewed_far
-                    ? expr_integer(OP_MAX, writer->boundary, vectors->done)
-                    : writer->boundary;
+    host_set(host, writer->front, expr_offset(writer->front, writer->overlap->step));
+    expr stop = writer->overlap->is_skewed_far ? expr_integer(OP_MAX, writer->front, vectors->done)
+                                               : writer->front;
     host_set(host, writer->next, expr_integer(OP_MIN, stop, writer->end));
     host_set(host, vectors->count, expr_sub(writer->next, vectors->done));
+}
+
+static void take_from_back(const struct overlapper *writer)
+{
+    struct host *host = writer->host;
+    const struct vectors *vectors = writer->vectors;
+    host_set(host, writer->back, expr_offset(writer->back, -writer->overlap->step));
+    host_set(host, vectors->done, expr_integer(OP_MAX, writer->back, writer->next));
+    host_set(host, vectors->count, expr_sub(writer->end, vectors->done));
+    host_set(host, writer->end, vectors->done);
+}
+
+static expr is_set(expr variable)
+{
+    return expr_not(expr_compare(OP_EQ, variable, expr_like(variable, 0)));
+}
+
+static void begin_chunk(struct overlapper *writer)
+{
+    struct host *host = writer->host;
+    const struct vectors *vectors = writer->vectors;
+    if (writer->goes_back && writer->begun % writer->kernel->copies % 2) {
+        const char *front = host_new_label(host), *taken = host_new_label(host);
+        host_jump_unless(host, is_set(writer->goes_back), front);
+        take_from_back(writer);
+        host_jump(host, "mp", taken);
+        host_label(host, front);
+        take_from_front(writer);
+        host_label(host, taken);
+    } else {
+        take_from_front(writer);
+    }
     writer->current = writer->begun++;
     host_assign(host, bound_of(writer, writer->current, false), vectors->done);
     host_assign(host, bound_of(writer, writer->current, true), vectors->count);
@@ -100,12 +133,8 @@ static vreg register_of(const struct overlapper *writer, const struct pattern_va
 
 static void finish_chunk(const struct overlapper *writer)
 {
-    expr reached = expr_add(writer->vectors->done, writer->vectors->count);
-    if (writer->safe) {
-        host_set(writer->host, writer->safe, reached);
-        reached = writer->safe;
-    }
-    host_jump_unless(writer->host, expr_compare(OP_ULT, reached, writer->end), writer->finished);
+    host_set(writer->host, writer->left, expr_sub(writer->left, writer->vectors->count));
+    host_jump_unless(writer->host, is_set(writer->left), writer->finished);
 }
 
 static void write_step(struct overlapper *writer, const struct pattern_step *step, uint32_t chunk)
@@ -186,6 +215,33 @@ static void share_residents(const struct overlapper *writer, const struct reduct
     vectors->count_register = count_register;
 }
 
+static void choose_ends(struct overlapper *writer)
+{
+    struct host *host = writer->host;
+    const struct vectors *vectors = writer->vectors;
+    const expr_list conditions =
+        both_ends_conditions(vectors->plan, writer->kernel, vectors->lanes);
+    if (!conditions.count)
+        return;
+    const char *chosen = host_new_label(host);
+    expr step = expr_like(writer->end, writer->overlap->step);
+    writer->goes_back = host_variable(host, expr_like(step, 0));
+    writer->back = expr_variable(step->pool, 64, VARIES_CHUNK);
+    const struct operand back = host_reserve(host, 8);
+    host_bind(host, writer->back, back);
+
+    const size_t known = host->bindings.count;
+    VECTOR_EACH(condition, &conditions)
+        host_jump_unless(host, *condition, chosen);
+    expr last = expr_offset(writer->end, -1);
+    host_assign(
+        host, back,
+        expr_add(expr_sub(last, expr_integer(OP_UREM, expr_sub(last, writer->front), step)), step));
+    host_assign(host, host_operand(host, writer->goes_back), expr_like(step, 1));
+    host_label(host, chosen);
+    host->bindings.count = known;
+}
+
 void emit_overlap(struct vectors *vectors, const struct reductions *reductions,
                   const struct overlap *overlap)
 {
@@ -193,12 +249,14 @@ void emit_overlap(struct vectors *vectors, const struct reductions *reductions,
     const struct kernel *kernel = overlap->kernel;
     const char *top = host_new_label(host);
     struct overlapper writer = {vectors, host, overlap, kernel, host_new_label(host)};
-    writer.end = host_variable(host, overlap->end);
-    writer.boundary = host_variable(host, expr_sub(vectors->done, overlap->skew));
+    writer.left = host_variable(host, overlap->lanes);
     writer.next = host_variable(host, vectors->done);
-    writer.safe = kernel->pattern->bails ? host_variable(host, vectors->done) : NULL;
+    writer.front = host_variable(host, expr_sub(vectors->done, overlap->skew));
+    expr end = host_variable(host, expr_add(vectors->done, writer.left));
+    writer.end = host_variable(host, end);
     writer.bounds = host_reserve(host, 16 * (int64_t)kernel->copies * kernel->groups);
     writer.current = NO_CHUNK;
+    choose_ends(&writer);
     share_residents(&writer, reductions, false);
     write_issues(&writer, kernel->copies);
 
@@ -208,8 +266,8 @@ void emit_overlap(struct vectors *vectors, const struct reductions *reductions,
     host_jump(host, "mp", top);
 
     host_label(host, writer.finished);
-    host_set(host, vectors->done, writer.safe ? writer.safe : writer.end);
+    host_set(host, vectors->done, kernel->pattern->bails ? expr_sub(end, writer.left) : end);
     share_residents(&writer, reductions, true);
-    if (writer.safe)
-        host_jump_unless(host, expr_compare(OP_EQ, vectors->done, writer.end), overlap->give_up);
+    if (kernel->pattern->bails)
+        host_jump_unless(host, expr_not(is_set(writer.left)), overlap->give_up);
 }

@@ -79,7 +79,10 @@ static enum level level_for(struct vectors *vectors, expr value)
         level = LEVEL_CHUNK;
     if (level >= current)
         return current;
-    const bool is_cheap = vector_is_uniform(value) && !(value->traits & HAS_LOAD);
+    const bool numbers_lanes = (value->op == OP_LOW ? value->args[0] : value)->op == OP_LANE &&
+                               plan->options->policy != POLICY_PRIMO;
+    const bool is_cheap =
+        numbers_lanes || (vector_is_uniform(value) && !(value->traits & HAS_LOAD));
     const uint32_t registers = plan->options->assemble.target->machine.vpu.registers;
     return vectors->hoisted++ >= registers / 2 && is_cheap ? current : level;
 }
@@ -189,8 +192,26 @@ static vreg compute_plain(struct vectors *vectors, expr value)
     return perform(vectors, operation);
 }
 
+/* A masked load gives zero in the lanes that it skips. */
+static bool is_zero_unless(expr value, expr condition)
+{
+    if (value->op == OP_LOAD)
+        return value->args[1] == condition && condition->traits & VARIES_OUTER;
+    const bool extends =
+        value->op == OP_SEXT || (value->op == OP_PAIR && expr_is(value->args[1], 0));
+    for (size_t i = 0; (extends || value->op == OP_MUL || value->op == OP_AND) && i < value->count;
+         i++)
+        if (is_zero_unless(value->args[i], condition))
+            return true;
+    return false;
+}
+
 static vreg compute_select(struct vectors *vectors, expr select)
 {
+    const struct plan *plan = vectors->plan;
+    if (plan->options->policy != POLICY_PRIMO && !plan->lift->inners.count &&
+        expr_is(select->args[2], 0) && is_zero_unless(select->args[1], select->args[0]))
+        return vector_of(vectors, select->args[1]);
     const vreg mask = mask_of(vectors, select->args[0], select->bits);
     if (expr_is(select->args[1], -1) && expr_is(select->args[2], 0))
         return mask;
@@ -282,6 +303,9 @@ static vreg compute_mask(struct vectors *vectors, expr condition, unsigned bits)
     bool negated;
     if (vector_is_uniform(condition))
         return vector_of(vectors, expr_mask(condition, bits));
+    const struct held *other = find_held(vectors, condition, bits == 64 ? 32 : 64);
+    if (other && vectors->plan->options->policy != POLICY_PRIMO)
+        return perform(vectors, (struct operation){bits == 64 ? "sext" : "trunc", 64, {other->in}});
     if (expr_comparison(condition, &negated))
         return compare(vectors, condition->args[0], negated, bits);
 

@@ -21,6 +21,7 @@ opt_libloop_a_SOURCES = \
 	opt/emit/compute.c \
 	opt/emit/emit.c \
 	opt/emit/emit.h \
+	opt/emit/ends.c \
 	opt/emit/hazard.c \
 	opt/emit/host.c \
 	opt/emit/host.h \

@@ -1,4 +1,6 @@
 SCRIPT_TESTS += \
+	testsuite/opt/chunks-pay.sh \
+	testsuite/opt/chunks.sh \
 	testsuite/opt/options.sh \
 	testsuite/opt/registers-errors.sh \
 	testsuite/opt/registers-macros.sh \
@@ -11,6 +13,7 @@ SCRIPT_TESTS += \
 	testsuite/opt/resize-sum.sh \
 	testsuite/opt/unchanged.sh
 EXTRA_DIST += testsuite/opt/resize-driver.c testsuite/opt/resize-lib.sh
+EXTRA_DIST += testsuite/opt/chunk-driver.c testsuite/opt/chunk-loops.c testsuite/opt/chunk-loops.h
 
 check_PROGRAMS += testsuite/opt/random-registers
 
