@@ -75,6 +75,7 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
     if (!stage)
         return false;
     struct draft draft = {.source = &stage->survey.source, .file = stage->survey.source.file};
+    const uint64_t users_end = virtual_registers_end(&stage->survey);
 
     flow_build(arena, &stage->survey, void_functions(arena, options, &plain), &stage->flow);
     if (opt_dumps(options, "flow"))
@@ -87,8 +88,9 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
             return false;
         flow_build(arena, &stage->survey, "", &stage->flow);
     }
-    if (names_virtual_registers(&stage->survey)) {
-        if (!allocate_registers(arena, options, &draft, &stage->flow, &stage->edits, diag))
+    if (virtual_registers_end(&stage->survey)) {
+        if (!allocate_registers(arena, options, &draft, &stage->flow, users_end, &stage->edits,
+                                diag))
             return false;
         edits_apply(&stage->edits, &draft);
     }

@@ -6,17 +6,20 @@
 
 #include "opt/tuning.h"
 
-bool names_virtual_registers(const struct survey *survey)
+uint64_t virtual_registers_end(const struct survey *survey)
 {
+    uint64_t end = 0;
     VECTOR_EACH(section, &survey->sections) {
         VECTOR_EACH(insn, &section->insns) {
             const struct step step = {insn};
-            for (size_t i = 0; insn->kind == SURVEY_PIM && i < PIM_MAX_OPERANDS; i++)
-                if (step_vector(&step, i) && insn->pim->values[i].vector.is_virtual)
-                    return true;
+            for (size_t i = 0; insn->kind == SURVEY_PIM && i < PIM_MAX_OPERANDS; i++) {
+                const struct pim_vector *name = &insn->pim->values[i].vector;
+                if (step_vector(&step, i) && name->is_virtual && name->index >= end)
+                    end = name->index + UINT64_C(1);
+            }
         }
     }
-    return false;
+    return end;
 }
 
 static void note_vpu_choices(const struct allocator *allocator)
@@ -30,11 +33,11 @@ static void note_vpu_choices(const struct allocator *allocator)
 }
 
 bool allocate_registers(struct arena *arena, const struct opt_options *options,
-                        const struct draft *draft, const struct flow *flow, struct edits *edits,
-                        struct diagnostics *diag)
+                        const struct draft *draft, const struct flow *flow, uint64_t users_end,
+                        struct edits *edits, struct diagnostics *diag)
 {
-    struct allocator allocator = {arena, options, &options->assemble.target->machine,
-                                  draft, flow,    diag};
+    struct allocator allocator = {arena, options,  &options->assemble.target->machine, draft, flow,
+                                  diag,  users_end};
     if (!alloc_find_webs(&allocator))
         return false;
     note_vpu_choices(&allocator);

@@ -72,6 +72,7 @@ struct allocator {
     const struct draft *draft;
     const struct flow *flow;
     struct diagnostics *diag;
+    uint64_t users_end; /* of virtual registers; pim-opt made those from there on */
 
     VECTOR(struct step) steps; /* in the order of the flow's blocks */
     web_list webs;             /* the virtual ones, by their first access */

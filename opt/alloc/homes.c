@@ -114,12 +114,14 @@ static void choose_by_chains(const struct allocator *allocator)
     }
 }
 
-/* The paper's selector has its own say, and --vpu=off allows only the first vaults. */
+/* The paper's selector has its own say if there is a choice, and --vpu=off allows only the first
+ * vaults. */
 static void hear_wish(const struct allocator *allocator, struct web *web)
 {
     const enum vpu_choice vpu = web->vpu;
     uint32_t vault, index;
-    web->has_wish = read_wish(web->name, &vault, &index) && vpu != VPU_PRIMO &&
+    web->has_wish = read_wish(web->name, &vault, &index) &&
+                    (vpu != VPU_PRIMO || web->location.span == allocator->machine->vaults) &&
                     (vpu == VPU_AUTO || vault == 0) && vault % web->location.span == 0 &&
                     vault < allocator->machine->vaults && index < allocator->machine->vpu.registers;
     if (web->has_wish) {

@@ -294,7 +294,8 @@ static void report(const struct allocator *allocator, const struct use *read,
                     "the write is here");
     } else if (!findings->written) {
         diag_error_at(diag, place, "%s is read but never written", name);
-    } else {
+    } else if (read->access.step->webs[read->access.operand]->name < allocator->users_end) {
+        /* Our own code skips a write only on a path that also skips the read. */
         diag_report(diag, SEVERITY_WARNING, place, "%s may be read before it is written", name);
     }
 }

@@ -56,8 +56,9 @@ static struct circle draw_arcs(struct arena *arena, const struct kernel *kernel)
         struct arc arc = circle.arcs[i];
         if (!arc.start)
             continue;
-        arc.end -= arc.start - arc.start % circle.points;
-        arc.start %= circle.points;
+        const size_t lap = arc.start < circle.points ? 0 : circle.points;
+        arc.start -= lap;
+        arc.end -= lap;
         arc.wraps = arc.end > circle.points;
         circle.arcs[circle.count++] = arc;
     }

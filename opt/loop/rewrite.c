@@ -3,6 +3,7 @@
 #include "opt/rewrite.h"
 
 #include "libasm/cfi.h"
+#include "opt/alloc/allocate.h"
 #include "opt/atomics/atomics.h"
 #include "opt/cost/cost.h"
 #include "opt/emit/emit.h"
@@ -42,15 +43,7 @@ static void reserve_names(struct rewriter *rewriter)
         if (number && strtoul(number, NULL, 10) >= rewriter->next_label)
             rewriter->next_label = strtoul(number, NULL, 10) + 1;
     }
-    VECTOR_EACH(section, &survey->sections)
-        VECTOR_EACH(insn, &section->insns)
-            for (size_t i = 0; insn->pim && i < insn->pim->opcode->format->operand_count; i++) {
-                const struct pim_value *value = &insn->pim->values[i];
-                if (insn->pim->opcode->format->operands[i]->type->kind == PIM_VECTOR &&
-                    value->present && value->vector.is_virtual &&
-                    value->vector.index >= rewriter->first_register)
-                    rewriter->first_register = value->vector.index + 1;
-            }
+    rewriter->first_register = (uint32_t)virtual_registers_end(survey);
 }
 
 /* The mark is a comment, so it belongs to the function of the next instruction. */

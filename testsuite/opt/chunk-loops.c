@@ -2,6 +2,7 @@
 
 #include "chunk-loops.h"
 
+// NOLINTBEGIN(readability-non-const-parameter): they all have one type
 #define LOOP(name) static uint64_t name(long n, int32_t *a, int32_t *b, int32_t *c)
 
 LOOP(adds)
@@ -120,6 +121,8 @@ LOOP(strides)
         a[i] = b[3 * i] ^ c[i];
     return 0;
 }
+
+// NOLINTEND(readability-non-const-parameter)
 
 #define ENTRY(name, ...)                                                                           \
     {                                                                                              \

@@ -14,13 +14,18 @@ cc driver.o scalar.s -o native
 
 # agrees FILE.s LANES OPTION...: lengths and distances are some multiples of LANES.
 agrees() {
+    local option machine=()
+    for option in "${@:3}"; do
+        [[ $option != --set=v* ]] || machine+=("$option")
+    done
     exits 0 pim-opt --offload=always --remarks "$1" "${@:3}" -o loops.s
     mv err remarks
     lacks remarks warning
-    pim-as loops.s -o loops.o
+    pim-as "${machine[@]}" loops.s -o loops.o
     pim-ld driver.o loops.o -o offloaded
     ./native "$2" "$trials" "$seed" >want
-    pim-sim --functional --json=report.json ./offloaded "$2" "$trials" "$seed" >got 2>err || true
+    pim-sim --functional "${machine[@]}" --json=report.json \
+        ./offloaded "$2" "$trials" "$seed" >got 2>err || true
     cmp -s want got || fail "$* differs:"$'\n'"$(diff want got | head)"
 }
 
