@@ -9,7 +9,9 @@
 #define DRIVER_CC_H
 
 #include "driver/tool.h"
+#include "opt/twin-name.h"
 #include "support/file.h"
+#include "support/map.h"
 
 /* In the order in which they give way: -c -E preprocesses. */
 enum goal { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_NO_CODE };
@@ -36,6 +38,7 @@ struct job {
     const char *saves_temps; /* that option, or NULL */
     bool tells_version, verbose, strict, remarks, profiles, offloads, offloads_all, is_clang;
     bool optimizes, has_debug_info, has_assembler_options, writes_side_files, saves_temps_here;
+    bool weighs; /* the cost model decides what is offloaded */
     bool places, reassociates, never_fuses, hides_warnings;
     bool makes_dependencies, names_dependency_file, names_dependency_target;
 };
@@ -90,8 +93,25 @@ string_list optimize_command(const struct unit *unit, const char *assembly, cons
 /* prototypes.c: the functions that return nothing, each after a space. NULL if none is known. */
 const char *void_functions(const struct unit *unit);
 
+/* twins.c. The two assemblies may be one and the same. */
+struct compilations {
+    const char *best, *plain;
+    struct map in_best, in_plain; /* where each symbol is defined */
+    bool is_clang, numbers_files_alike;
+};
+
+struct twin_text {
+    size_t place;     /* in the plain assembly */
+    const char *text; /* NULL if the function can have no twin */
+};
+
+struct compilations compilations_of(struct arena *arena, const char *best, const char *plain,
+                                    bool is_clang);
+struct twin_text twin_text(struct arena *arena, const struct compilations *both, const char *name);
+
 /* simplify.c: the unit's assembly, with some functions compiled more plainly if that
-   lets more of them be offloaded. NULL if it would not. */
+   lets more of them be offloaded, and with twins for when that does not pay. NULL if
+   nothing changes. */
 const char *simplified_assembly(const struct unit *unit);
 
 #endif

@@ -254,6 +254,7 @@ bool read_command_line(struct job *job)
         job->reassociates = true;
         add_argument(reader.arena, &job->for_opt, "--reassociate");
     }
+    job->weighs = job->offloads && !job->offloads_all && !reader.follows_paper;
     if (!reader.says_whether_it_places && job->offloads && !reader.follows_paper) {
         job->places = true;
         add_argument(reader.arena, &job->for_link, "--placement=auto");

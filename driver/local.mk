@@ -9,7 +9,8 @@ bin_pim_cc_SOURCES = \
 	driver/prototypes.c \
 	driver/simplify.c \
 	driver/tool.c driver/tool.h \
-	driver/translate.c
+	driver/translate.c \
+	driver/twins.c
 bin_pim_cc_LDADD = support/libsupport.a
 
 bin_pim_compare_SOURCES = \

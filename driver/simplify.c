@@ -4,7 +4,10 @@
    register, or vectorize the inner loop of a nest whose outer loop we want. So the
    file is compiled again with such passes off, and a function keeps that form only
    if more of it is then offloaded. Every other function stays as the user's own
-   flags made it, at its full speed. */
+   flags made it, at its full speed.
+
+   A function whose guards may decline also gets a twin: its best code, with no guard in it.
+   That is kept if pim-opt can choose between the two as the function starts. */
 
 #include "config.h"
 
@@ -30,6 +33,7 @@ struct function {
     const char *name;
     struct score best;
     size_t level; /* at which it scored that; 0 for the user's own flags */
+    bool has_twin;
 };
 
 typedef VECTOR(struct function) function_list;
@@ -146,7 +150,8 @@ static void add_level_flags(const struct job *job, struct arena *arena,
 }
 
 /* A trial that fails, as it may with another version of the compiler, is simply not used. */
-static const char *compile_at(const struct unit *unit, const function_list *functions, size_t level)
+static const char *compile_at(const struct unit *unit, const function_list *functions, size_t level,
+                              bool for_twins)
 {
     struct job *job = unit->job;
     const char *assembly = scratch_file(job, ".s");
@@ -154,13 +159,18 @@ static const char *compile_at(const struct unit *unit, const function_list *func
         return NULL;
     string_list command = compile_command(unit, assembly);
     add_level_flags(job, &job->cli.arena, functions, level, &command);
+    /* A caller must not rely on what one of two twins does with registers or the stack. */
+    if (for_twins && !job->is_clang) {
+        add_argument(&job->cli.arena, &command, "-fno-ipa-ra");
+        add_argument(&job->cli.arena, &command, "-fno-ipa-stack-alignment");
+    }
     return try_quietly(job, &command) && mend_assembly(unit, assembly) ? assembly : NULL;
 }
 
 static const char *try_level(const struct unit *unit, function_list *functions, size_t level)
 {
     struct job *job = unit->job;
-    const char *assembly = compile_at(unit, functions, level),
+    const char *assembly = compile_at(unit, functions, level, false),
                *summary = scratch_file(job, ".summary");
     if (!assembly || !summary)
         return NULL;
@@ -206,6 +216,85 @@ static void report_changes(const struct unit *unit, const function_list *functio
     }
 }
 
+static const char *text_of(struct job *job, const char *path)
+{
+    struct file file;
+    return path && file_read(&job->cli.arena, path, &file, &job->cli.diag) ? file.bytes : NULL;
+}
+
+/* Returns the file, or NULL if no function has a twin. FUNCTIONS are in the file's order. */
+static const char *write_twins(struct job *job, const struct compilations *both,
+                               function_list *functions)
+{
+    struct text joined = {.arena = &job->cli.arena};
+    size_t done = 0;
+    VECTOR_EACH(function, functions) {
+        const struct twin_text twin = function->has_twin
+                                          ? twin_text(joined.arena, both, function->name)
+                                          : (struct twin_text){0};
+        function->has_twin = twin.text && twin.place > done;
+        if (!function->has_twin)
+            continue;
+        text_printf(&joined, "%.*s%s", (int)(twin.place - done), both->plain + done, twin.text);
+        done = twin.place;
+    }
+    text_puts(&joined, both->plain + done);
+    const char *path = done ? scratch_file(job, ".s") : NULL;
+    return path && file_write(path, joined.bytes, joined.length, &job->cli.diag) ? path : NULL;
+}
+
+static bool compile_both(const struct unit *unit, const function_list *functions,
+                         struct compilations *both)
+{
+    struct job *job = unit->job;
+    bool is_plain = false;
+    VECTOR_EACH(function, functions)
+        is_plain |= function->level != 0;
+    const char *best =
+        text_of(job, is_plain ? compile_at(unit, &(function_list){0}, 0, true) : unit->assembly);
+    const char *plain = is_plain ? text_of(job, compile_at(unit, functions, 0, true)) : best;
+    if (best && plain)
+        *both = compilations_of(&job->cli.arena, best, plain, job->is_clang);
+    return best && plain;
+}
+
+/* Drops the twins to which OPTIMIZED never jumps. A function whose twin is always the quicker
+   goes back to the user's own flags, and then the result is true. */
+static bool drop_idle_twins(struct arena *arena, const char *optimized, function_list *functions)
+{
+    bool has_gone_back = false;
+    VECTOR_EACH(function, functions) {
+        const char *jump = arena_printf(arena, "\tjmp\t%s" TWIN_SUFFIX, function->name);
+        function->has_twin &= strstr(optimized, arena_printf(arena, "%s\n", jump)) != NULL;
+        if (strstr(optimized, arena_printf(arena, "%s " TWIN_ALWAYS, jump))) {
+            has_gone_back |= function->level != 0;
+            function->level = 0;
+        }
+    }
+    return has_gone_back;
+}
+
+/* NULL if no twin would be used. */
+static const char *with_useful_twins(const struct unit *unit, function_list *functions)
+{
+    struct job *job = unit->job;
+    struct compilations both;
+    bool is_wanted = false;
+    VECTOR_EACH(function, functions)
+        is_wanted |= function->has_twin = function->level || function->best.nests;
+    if (!is_wanted || !compile_both(unit, functions, &both))
+        return NULL;
+    const char *trial = write_twins(job, &both, functions), *output = scratch_file(job, ".s");
+    if (!trial || !output)
+        return NULL;
+    const string_list command = optimize_command(unit, trial, output, "/dev/null");
+    const char *optimized = try_quietly(job, &command) ? text_of(job, output) : NULL;
+    if (!optimized || (drop_idle_twins(&job->cli.arena, optimized, functions) &&
+                       !compile_both(unit, functions, &both)))
+        return NULL;
+    return write_twins(job, &both, functions);
+}
+
 const char *simplified_assembly(const struct unit *unit)
 {
     const struct job *job = unit->job;
@@ -217,11 +306,13 @@ const char *simplified_assembly(const struct unit *unit)
     const char *trials[COUNT_OF(gcc_levels) + 1] = {0};
     for (size_t level = 1; level <= (job->is_clang ? 1 : COUNT_OF(gcc_levels)); level++)
         trials[level] = try_level(unit, &functions, level);
+    const char *assembly = job->weighs ? with_useful_twins(unit, &functions) : NULL;
     bool levels_differ = false;
     VECTOR_EACH(function, &functions)
         levels_differ |= function->level != functions.items->level;
-    const char *assembly =
-        levels_differ ? compile_at(unit, &functions, 0) : trials[functions.items->level];
+    if (!assembly)
+        assembly =
+            levels_differ ? compile_at(unit, &functions, 0, false) : trials[functions.items->level];
     if (assembly)
         report_changes(unit, &functions, assembly);
     return assembly;

@@ -20,6 +20,7 @@ bin_pim_opt_SOURCES = \
 	opt/rewrite.h \
 	opt/tuning.c opt/tuning.h \
 	opt/tuning-file.c opt/tuning-file.h \
+	opt/twin-name.h \
 	opt/alloc/allocate.c opt/alloc/allocate.h opt/alloc/allocator.h \
 	opt/alloc/assign.c \
 	opt/alloc/emit.c \

@@ -205,7 +205,8 @@ void tuning_dump(const struct flow *flow, const struct outcome *outcomes, struct
         names[i].note = arena_printf(text->arena, "line %u, depth %zu, %s",
                                      loop_place(loop, lines, source->file.name).line, loop->depth,
                                      outcomes[i].rewritten ? "offloaded" : TUNING_ON_HOST);
-        tuning_write_entry(&names[i], text);
+        if (outcomes[i].remark) /* a twin's loops have none */
+            tuning_write_entry(&names[i], text);
     }
 }
 

@@ -114,12 +114,12 @@ static expr count_of(const struct values *values, const struct loop *loop)
     return count;
 }
 
-void find_surroundings(struct estimator *estimator, struct surroundings *around)
+void find_surroundings(struct estimator *estimator, bool has_twin)
 {
+    struct surroundings *around = &estimator->around;
     const struct loop *loop = estimator->lift->outer.loop;
-    *around = (struct surroundings){0};
-    around->is_read =
-        (loop->parent || loop->children.count) && values_read(estimator->lift, &around->values);
+    around->is_read = (loop->parent || loop->children.count || has_twin) &&
+                      values_read(estimator->lift, &around->values);
     while (around->is_read && around->levels < MAX_LEVELS && (loop = loop->parent)) {
         expr count = count_of(&around->values, loop);
         /* For want of better, an array is square. */
@@ -131,9 +131,9 @@ void find_surroundings(struct estimator *estimator, struct surroundings *around)
     }
 }
 
-expr step_around(struct estimator *estimator, const struct surroundings *around, expr address,
-                 unsigned level)
+expr step_around(struct estimator *estimator, expr address, unsigned level)
 {
+    const struct surroundings *around = &estimator->around;
     const struct values *values = &around->values;
     address = values_of(values, address);
     for (unsigned inside = 0; inside < level; inside++)
@@ -141,6 +141,35 @@ expr step_around(struct estimator *estimator, const struct surroundings *around,
     expr step = step_in(values, address, around->loops[level], 0);
     step = step ? size_for_guard(values, step) : NULL;
     return step ? new_quantity(estimator, step, STEP_BYTES) : NULL;
+}
+
+/* Of the lift's own terms, only the variable for its count means nothing to the values. */
+static expr in_values(const struct estimator *estimator, expr quantity)
+{
+    if (estimator->iterations->op != OP_CONSTANT)
+        quantity = expr_substitute(quantity, estimator->iterations,
+                                   expr_offset(estimator->lift->outer.trips, 1));
+    return values_of(&estimator->around.values, quantity);
+}
+
+expr at_function_start(const struct estimator *estimator, expr quantity)
+{
+    const struct surroundings *around = &estimator->around;
+    const struct values *values = &around->values;
+    expr value = in_values(estimator, quantity);
+    for (unsigned level = 0; level < around->levels; level++) {
+        const struct loop *loop = around->loops[level];
+        expr half = divided(at_first(values, in_values(estimator, around->counts[level]), loop), 2);
+        expr_list names = {0};
+        expr_collect(value, OP_OPAQUE, &names);
+        VECTOR_EACH(name, &names) {
+            expr step = step_in(values, *name, loop, 0);
+            if (step)
+                value = expr_substitute(value, *name, expr_add(*name, expr_mul(step, half)));
+        }
+        value = at_first(values, value, loop);
+    }
+    return value;
 }
 
 static expr before_all_loops(const struct values *values, expr value)

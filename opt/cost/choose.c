@@ -16,8 +16,7 @@ enum {
     GUARD_SHARE = 16,        /* a guard that declines may cost this part of the host's time */
     FRAME_INSTRUCTIONS = 16, /* to open and close its frame, and to bound the count */
     NODE_INSTRUCTIONS = 2,   /* for each operator in a check */
-    MOST_ITERATIONS = 1 << 24,
-    ROW_BYTES = 16000, /* a stride that reaches all vaults */
+    ROW_BYTES = 16000,       /* a stride that reaches all vaults */
     CROWDED_BYTES = 1 << 20
 };
 
@@ -32,7 +31,7 @@ struct offer {
 struct chooser {
     struct estimator estimator;
     struct core_time core;
-    expr host, coherence;
+    expr host, data, coherence;
     expr inner_time; /* if the inner loops ran in memory instead; or NULL */
     VECTOR(struct offer) offers;
 };
@@ -49,31 +48,16 @@ static bool holds_in(const struct chooser *chooser, expr condition, struct scena
 }
 
 /* With this many iterations, and all else as favourable as it may be. */
-static bool can_hold(const struct chooser *chooser, expr condition, int64_t iterations)
+static bool can_hold(const void *chooser, expr condition, int64_t iterations)
 {
     enum { MANY = 1 << 18 };
     return holds_in(chooser, condition, (struct scenario){{iterations, MANY, 16, ROW_BYTES}}) ||
            holds_in(chooser, condition, (struct scenario){{iterations, MANY, 16, 8}});
 }
 
-static bool holds_if_square(const struct chooser *chooser, expr condition, int64_t side)
+static bool holds_if_square(const void *chooser, expr condition, int64_t side)
 {
     return holds_in(chooser, condition, (struct scenario){{side, side, 1, ROW_BYTES}});
-}
-
-typedef bool test(const struct chooser *chooser, expr condition, int64_t iterations);
-
-/* The count from which the test passes, or 0. It is the last such if it must be SURE. */
-static int64_t break_even(const struct chooser *chooser, test *passes, expr condition, bool is_sure)
-{
-    int64_t high = 0;
-    for (int64_t count = 1; count <= MOST_ITERATIONS && (is_sure || !high); count *= 2)
-        high = !passes(chooser, condition, count) ? 0 : high ? high : count;
-    for (int64_t low = high / 2; high - low > 1;) {
-        const int64_t middle = (low + high) / 2;
-        *(passes(chooser, condition, middle) ? &high : &low) = middle;
-    }
-    return high;
 }
 
 /* Over arrays of many sizes, proportions and strides. */
@@ -96,17 +80,14 @@ static expr count_operator(expr node, void *data)
     return NULL;
 }
 
-/* That the host has work enough to pay for checking these. */
-static expr pays_for_checks(const struct chooser *chooser, const expr_list *checks)
+expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr issue)
 {
-    const struct rates *rates = &chooser->estimator.rates;
     size_t operators = 0;
     VECTOR_EACH(check, checks)
         expr_rewrite(*check, count_operator, &operators);
     const double time = (double)(FRAME_INSTRUCTIONS + NODE_INSTRUCTIONS * operators) *
                         rates->host_cycle / rates->machine->host.issue_width;
-    return expr_compare(OP_ULT, amount(&chooser->estimator, GUARD_SHARE * time),
-                        chooser->core.issue);
+    return expr_compare(OP_ULT, expr_like(issue, (int64_t)(GUARD_SHARE * time)), issue);
 }
 
 static bool only_own_count_matters(const struct estimator *estimator, expr condition)
@@ -171,18 +152,19 @@ static void add_checks(const struct chooser *chooser, const struct shape *shape,
 static void decide_in_guard(const struct chooser *chooser, struct shape *shape, expr pays)
 {
     struct plan *plan = shape->input;
+    const struct rates *rates = &chooser->estimator.rates;
     expr_list checks = {0};
     expr_list_add(&checks, pays);
-    expr is_long = pays_for_checks(chooser, &checks);
+    expr is_long = pays_for_checks(rates, &checks, chooser->core.issue);
     checks.count = 0;
     if (only_own_count_matters(&chooser->estimator, is_long) && plan->weighs_work) {
         plan->least_iterations =
-            MAX(plan->least_iterations, break_even(chooser, can_hold, is_long, false));
+            MAX(plan->least_iterations, break_even(can_hold, chooser, is_long, false));
     } else {
-        expr can_start = pays_for_checks(chooser, &plan->lift->assumptions);
+        expr can_start = pays_for_checks(rates, &plan->lift->assumptions, chooser->core.issue);
         if (plan->weighs_work)
             plan->least_iterations =
-                MAX(plan->least_iterations, break_even(chooser, holds_if_square, can_start, false));
+                MAX(plan->least_iterations, break_even(holds_if_square, chooser, can_start, false));
         expr_list_add(&checks, is_long);
     }
     expr_list_add(&checks, pays);
@@ -198,7 +180,7 @@ static const char *decide(const struct chooser *chooser, const struct offer *off
     struct plan *plan = shape->input;
     expr time = expr_add(offer->time, chooser->coherence);
     expr pays = expr_compare(OP_ULT, time, chooser->host);
-    if (!break_even(chooser, can_hold, pays, false))
+    if (!break_even(can_hold, chooser, pays, false))
         return arena_printf(arena, "it would be slower in memory%s; --offload=always takes it",
                             both_times(chooser, time));
     if (chooser->inner_time) {
@@ -213,7 +195,7 @@ static const char *decide(const struct chooser *chooser, const struct offer *off
             pays = unless_beaten(chooser, pays, offer->time, later->time);
 
     const bool is_simple = only_own_count_matters(estimator, pays);
-    const int64_t least = break_even(chooser, can_hold, pays, is_simple);
+    const int64_t least = break_even(can_hold, chooser, pays, is_simple);
     if (!least && is_simple && !ever_holds(chooser, pays))
         return "another shape is quicker";
     plan->weighs_work = plan->iterations->op != OP_CONSTANT;
@@ -284,25 +266,46 @@ static void add_offer(struct chooser *chooser, struct shape *shape)
 static void price_host(struct chooser *chooser)
 {
     struct estimator *estimator = &chooser->estimator;
-    chooser->core = core_time(estimator);
+    chooser->core = core_time(estimator, 0);
     noted(estimator, "host's instructions", chooser->core.chained);
     const struct data_time data = data_time(estimator);
     chooser->host = most_of(chooser->core.chained, data.host);
+    chooser->data = data.host;
     chooser->coherence = data.coherence;
 }
 
+static void tell_twin(struct chooser *chooser, struct twin *twin)
+{
+    struct estimator *estimator = &chooser->estimator;
+    estimator->shape = NULL;
+    estimator->dump = NULL;
+    const struct core_time core = core_time(estimator, twin->vector_bytes);
+    expr best = chooser->inner_time;
+    VECTOR_EACH(offer, &chooser->offers)
+        if (!offer->shape->takes_leftovers &&
+            (!best || ever_holds(chooser, loses_to(best, offer->time))))
+            best = best ? least_of(best, offer->time) : offer->time;
+    add_share(estimator, twin,
+              (struct share){estimator->lift->outer.loop,
+                             least_of(expr_add(best, chooser->coherence), chooser->host),
+                             most_of(core.chained, chooser->data), core.issue});
+}
+
 void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct price *inner,
-                  struct text *dump)
+                  struct twin *twin, struct text *dump)
 {
     struct chooser chooser = {{lift_copy(nest->lift), nest->options,
                                rates_of(&nest->options->assemble.target->machine), .dump = dump}};
     struct estimator *estimator = &chooser.estimator;
     estimator->iterations = new_quantity(estimator, shapes->items[0]->input->iterations, COUNT_OWN);
     noted(estimator, "iterations", estimator->iterations);
+    find_surroundings(estimator, twin != NULL);
     price_host(&chooser);
     chooser.inner_time = inner_loops_time(estimator, inner);
     VECTOR_EACH(shape, shapes)
         add_offer(&chooser, *shape);
+    if (twin)
+        tell_twin(&chooser, twin);
 
     const char *refusal = NULL;
     shapes->count = 0;

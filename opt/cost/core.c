@@ -14,6 +14,8 @@ enum { REGISTERS = 64, SETTLING_ITERATIONS = 2 };
 
 struct iteration {
     double slots, loads, stores, vector_operations, divisions;
+    unsigned element_bytes; /* of its widest access */
+    bool is_packed;
     VECTOR(struct probe_instruction) instructions;
 };
 
@@ -29,6 +31,8 @@ static void add_instruction(const struct estimator *estimator, struct iteration 
         *(access->loads ? &iteration->loads : &iteration->stores) +=
             share * (access->address.index_bytes ? access->address.lanes : 1);
     }
+    iteration->element_bytes = MAX(iteration->element_bytes, instruction->access_bytes);
+    iteration->is_packed |= description->access_count && instruction->vector_bytes;
     iteration->vector_operations += instruction->class >= PROBE_FP_ADD ? share : 0;
     if (instruction->class == PROBE_INT_DIV || instruction->class == PROBE_FP_DIV)
         iteration->divisions += share * howmany(MAX(1, instruction->vector_bytes), piece);
@@ -120,12 +124,20 @@ static double chain_of(const struct rates *rates, const struct iteration *iterat
 /* A loop inside another starts its chains afresh, so as much of it as the window holds
    overlaps the run before. */
 static struct core_time loop_time(const struct estimator *estimator, const struct loop *loop,
-                                  expr count)
+                                  expr count, unsigned vector_bytes)
 {
     const struct rates *rates = &estimator->rates;
-    const struct iteration iteration = iteration_of(estimator, loop);
-    const double pace = pace_of(rates, &iteration);
-    const double chain = loop->children.count ? 0 : chain_of(rates, &iteration);
+    struct iteration iteration = iteration_of(estimator, loop);
+    double pace = pace_of(rates, &iteration);
+    double chain = loop->children.count ? 0 : chain_of(rates, &iteration);
+    /* A compiler vectorizes a floating-point sum only if it may reorder it. */
+    if (vector_bytes && !loop->children.count && !iteration.is_packed && iteration.element_bytes &&
+        (chain <= pace || estimator->options->reassociate)) {
+        const double lanes = MAX(1, (double)vector_bytes / iteration.element_bytes);
+        iteration.divisions *= howmany(vector_bytes, rates->machine->host.divider_bytes);
+        pace = pace_of(rates, &iteration) / lanes;
+        chain /= lanes;
+    }
     const double hidden = loop->parent ? rates->machine->host.window / MAX(1, iteration.slots) : 0;
     expr issue = times(count, pace);
     if (chain <= pace)
@@ -140,28 +152,45 @@ static void add_runs(struct core_time *total, expr runs, struct core_time each)
     total->chained = expr_add(total->chained, expr_mul(runs, each.chained));
 }
 
-static struct core_time nest_time(struct estimator *estimator, const struct lift *lift, expr count)
+static struct core_time nest_time(struct estimator *estimator, const struct lift *lift, expr count,
+                                  unsigned vector_bytes)
 {
-    struct core_time total = loop_time(estimator, lift->outer.loop, count);
+    struct core_time total = loop_time(estimator, lift->outer.loop, count, vector_bytes);
     VECTOR_EACH(inner, &lift->inners) {
         expr trips =
             noted(estimator, "inner iterations", typical_count(estimator, (*inner)->trips));
-        add_runs(&total, count, loop_time(estimator, (*inner)->loop, trips));
+        add_runs(&total, count, loop_time(estimator, (*inner)->loop, trips, vector_bytes));
     }
     return total;
 }
 
-struct core_time core_time(struct estimator *estimator)
+struct core_time core_time(struct estimator *estimator, unsigned vector_bytes)
 {
-    struct core_time total = nest_time(estimator, estimator->lift, estimator->iterations);
+    struct core_time total =
+        nest_time(estimator, estimator->lift, estimator->iterations, vector_bytes);
     VECTOR_EACH(child, &estimator->lift->children) {
         if (!(*child)->has_run)
             continue;
         estimator->child = *child;
         expr trips = noted(estimator, "inner iterations",
                            typical_count(estimator, (*child)->lift->outer.trips));
-        add_runs(&total, estimator->iterations, nest_time(estimator, (*child)->lift, trips));
+        add_runs(&total, estimator->iterations,
+                 nest_time(estimator, (*child)->lift, trips, vector_bytes));
     }
     estimator->child = NULL;
     return total;
+}
+
+unsigned widest_vector(const struct block *block)
+{
+    unsigned bytes = 0;
+    for (size_t i = 0; i < block->insn_count; i++) {
+        struct block_description description;
+        if (block->insns[i].kind != SURVEY_HOST)
+            continue;
+        describe(block->section, &block->insns[i], false, &description);
+        if (description.access_count)
+            bytes = MAX(bytes, description.instruction.vector_bytes);
+    }
+    return bytes;
 }

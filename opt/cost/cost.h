@@ -11,21 +11,23 @@
        core.c       the host's instructions
        data.c       the host's caches, and coherence
        cube.c       a shape on the VPUs
-       choose.c     the comparison, and the guard's part in it */
+       choose.c     the comparison, and the guard's part in it
+       twin.c       the same for a whole function that has a twin */
 
 #ifndef OPT_COST_COST_H
 #define OPT_COST_COST_H
 
-#include "opt/nest/shape.h"
+#include "opt/cost/twin.h"
 
 /* Whether the options leave the choice of loops to the model. */
 bool cost_decides(const struct plan *plan);
 
 /* Drops the SHAPES of NEST that never pay, sorts the rest with the quickest first, and gives
    each the checks, size and verdict that follow. INNER has the price of each of the loop's
-   children. If none is left, NEST's lift has the refusal. DUMP may be NULL. */
+   children. If none is left, NEST's lift has the refusal. TWIN, its function's, and DUMP may be
+   NULL. */
 void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct price *inner,
-                  struct text *dump);
+                  struct twin *twin, struct text *dump);
 
 /* The fewest lanes that pay in a vector that must wait for the one before it. */
 int64_t least_dependent_lanes(const struct pim_machine *machine);

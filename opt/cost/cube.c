@@ -258,7 +258,8 @@ expr shape_time(struct estimator *estimator, const struct shape *shape)
     VECTOR_EACH(part, &shape->parts)
         time = expr_add(time, plan_time(estimator, *part));
     if (shape->round)
-        time = times(expr_mul(time, estimator->iterations), 1.0 / (double)shape->round_step);
+        time = expr_mul(time, divided(expr_offset(estimator->iterations, shape->round_step - 1),
+                                      shape->round_step));
     /* Nothing hides the first load or the last store, if the host wants what it stored. */
     return expr_add(time, amount(estimator, 2 * rates->trip + rates->read + rates->write));
 }

@@ -30,7 +30,6 @@ struct array {
 
 struct data {
     struct estimator *estimator;
-    struct surroundings around;
     unsigned outside, dimensions; /* the first that is not the input's, and how many in all */
     VECTOR(struct array) arrays;
     unsigned streams; /* that the prefetcher follows */
@@ -51,7 +50,7 @@ static bool is_same(const struct data *data, const struct array *a, const struct
     for (unsigned i = 0; i < data->dimensions; i++)
         if (i < AROUND ? a->steps[i] != b->steps[i] : moves(a, i) != moves(b, i))
             return false;
-    return in_same_array(&data->around, a->base, b->base);
+    return in_same_array(&data->estimator->around, a->base, b->base);
 }
 
 static void follow_parent(struct estimator *estimator, struct array *array)
@@ -83,8 +82,8 @@ static void add_stream(struct data *data, const struct stream *stream, expr coun
     if (estimator->child)
         follow_parent(estimator, &array);
     for (unsigned i = data->outside; i < data->dimensions; i++) {
-        array.steps[i] = step_around(estimator, &data->around, array.base, i - data->outside);
-        array.counts[i] = data->around.counts[i - data->outside];
+        array.steps[i] = step_around(estimator, array.base, i - data->outside);
+        array.counts[i] = data->estimator->around.counts[i - data->outside];
     }
     for (unsigned i = data->dimensions; i-- > AROUND;)
         array.reuse = moves(&array, i) ? array.reuse : i;
@@ -182,7 +181,7 @@ static expr handed_over(const struct data *data, const struct array *array)
     expr bytes = footprint(data, array, data->outside), runs = expr_like(bytes, 1);
     for (unsigned i = MAX(array->reuse, data->outside); i < data->dimensions && !moves(array, i);
          i++) {
-        if (is_shared(&data->around, array->base, i - data->outside, array->is_stored))
+        if (is_shared(&data->estimator->around, array->base, i - data->outside, array->is_stored))
             break;
         runs = expr_mul(runs, array->counts[i]);
     }
@@ -228,9 +227,8 @@ static void add_streams(struct data *data, const struct lift *lift, expr count)
 static void find_arrays(struct data *data)
 {
     struct estimator *estimator = data->estimator;
-    find_surroundings(estimator, &data->around);
     data->outside = AROUND + estimator->lift->is_deep;
-    data->dimensions = data->outside + data->around.levels;
+    data->dimensions = data->outside + data->estimator->around.levels;
     if (!estimator->lift->is_deep)
         add_streams(data, estimator->lift, estimator->iterations);
     VECTOR_EACH(child, &estimator->lift->children) {

@@ -40,12 +40,21 @@ enum quantity_kind {
     COUNT_NEAR, /* of a loop inside it, or the one around it */
     COUNT_FAR,
     STEP_BYTES,
-    QUANTITY_KINDS
+    COUNT_AREA /* of all its rows, joined */
 };
 
 struct quantity {
     expr value;
     enum quantity_kind kind;
+};
+
+/* The loops around the input, from its parent outwards. */
+struct surroundings {
+    struct values values;
+    bool is_read;
+    unsigned levels;
+    const struct loop *loops[MAX_LEVELS];
+    expr counts[MAX_LEVELS];
 };
 
 struct estimator {
@@ -56,12 +65,13 @@ struct estimator {
     const struct shape *shape; /* that is being priced, or NULL */
     const struct child *child; /* likewise, of a loop round a nest */
     VECTOR(struct quantity) quantities;
+    struct surroundings around;
     struct text *dump; /* or NULL */
 };
 
 /* A value for each kind of quantity. */
 struct scenario {
-    int64_t values[QUANTITY_KINDS];
+    int64_t values[COUNT_AREA]; /* an area follows from them */
 };
 
 expr amount(const struct estimator *estimator, double number); /* rounded */
@@ -73,23 +83,20 @@ expr new_quantity(struct estimator *estimator, expr value, enum quantity_kind ki
 /* TRIPS + 1, in a typical iteration of the input. */
 expr typical_count(struct estimator *estimator, expr trips);
 expr typical_step(struct estimator *estimator, expr step); /* without its sign */
+const struct quantity *quantity_at(const struct estimator *estimator, expr node); /* or NULL */
 int64_t value_in(const struct estimator *estimator, expr estimate, struct scenario scenario);
+/* The count from which CONDITION passes, or 0. It is the last such if it must be SURE. */
+typedef bool count_test(const void *context, expr condition, int64_t count);
+int64_t break_even(count_test *passes, const void *context, expr condition, bool is_sure);
 /* Gives TERM back, having shown it if --dump=cost asks. */
 expr noted(const struct estimator *estimator, const char *name, expr term);
 
-/* around.c: the loops around the input, from its parent outwards. */
-struct surroundings {
-    struct values values;
-    bool is_read;
-    unsigned levels;
-    const struct loop *loops[MAX_LEVELS];
-    expr counts[MAX_LEVELS];
-};
-
-void find_surroundings(struct estimator *estimator, struct surroundings *around);
+/* around.c */
+void find_surroundings(struct estimator *estimator, bool has_twin);
+/* A quantity in the values' terms, halfway through each loop around the input. */
+expr at_function_start(const struct estimator *estimator, expr quantity);
 /* How many bytes ADDRESS moves in each iteration at LEVEL; NULL if it does so unevenly. */
-expr step_around(struct estimator *estimator, const struct surroundings *around, expr address,
-                 unsigned level);
+expr step_around(struct estimator *estimator, expr address, unsigned level);
 bool in_same_array(const struct surroundings *around, expr a, expr b);
 /* Whether other code at LEVEL may store to ADDRESS's array, or if OR_LOAD load from it. */
 bool is_shared(const struct surroundings *around, expr address, unsigned level, bool or_load);
@@ -100,7 +107,9 @@ struct core_time {
     expr chained; /* with the chains that run from one iteration to the next */
 };
 
-struct core_time core_time(struct estimator *estimator);
+/* With VECTOR_BYTES other than 0, as it would be if the compiler had vectorized it so. */
+struct core_time core_time(struct estimator *estimator, unsigned vector_bytes);
+unsigned widest_vector(const struct block *block); /* that it loads or stores, in bytes */
 
 /* data.c */
 struct data_time {
@@ -112,5 +121,11 @@ struct data_time data_time(struct estimator *estimator);
 
 /* cube.c: all but coherence. It may set the sizes of the shape's plans. */
 expr shape_time(struct estimator *estimator, const struct shape *shape);
+
+/* choose.c: that the host has work enough, by its ISSUE time, to pay for making the CHECKS. */
+expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr issue);
+
+/* twin.c: SHARE is for one run of the input, in the estimator's terms. */
+void add_share(const struct estimator *estimator, struct twin *twin, struct share share);
 
 #endif

@@ -8,6 +8,8 @@
 /* Factors below this keep a few bits of their fraction. */
 enum { FINE_FACTOR = 8, FRACTION = 16 };
 
+enum { MOST_ITERATIONS = 1 << 24 };
+
 static int64_t rounded(double number)
 {
     return number < 0x1p62 ? (int64_t)(number + 0.5) : INT64_MAX / 2;
@@ -89,7 +91,15 @@ static expr typical(const struct estimator *estimator, expr value)
 expr typical_count(struct estimator *estimator, expr trips)
 {
     expr count = typical(estimator, expr_offset(trips, 1));
-    return count ? new_quantity(estimator, count, COUNT_NEAR) : amount(estimator, 1);
+    if (!count)
+        return amount(estimator, 1);
+    expr_list products = {0};
+    expr_collect(count, OP_MUL, &products);
+    VECTOR_EACH(product, &products)
+        if (estimator->iterations->op != OP_CONSTANT &&
+            expr_mentions(*product, estimator->iterations))
+            return new_quantity(estimator, count, COUNT_AREA);
+    return new_quantity(estimator, count, COUNT_NEAR);
 }
 
 expr typical_step(struct estimator *estimator, expr step)
@@ -104,7 +114,7 @@ struct trial {
     const struct scenario *scenario; /* NULL to give the quantities names */
 };
 
-static const struct quantity *quantity_at(const struct estimator *estimator, expr node)
+const struct quantity *quantity_at(const struct estimator *estimator, expr node)
 {
     VECTOR_EACH(quantity, &estimator->quantities)
         if (quantity->value == node)
@@ -118,8 +128,11 @@ static expr stand_in(expr node, void *data)
     const struct quantity *quantity = quantity_at(trial->estimator, node);
     if (!quantity)
         return NULL;
-    if (trial->scenario)
-        return expr_like(node, trial->scenario->values[quantity->kind]);
+    if (trial->scenario) {
+        const int64_t *values = trial->scenario->values;
+        return expr_like(node, quantity->kind == COUNT_AREA ? values[COUNT_OWN] * values[COUNT_NEAR]
+                                                            : values[quantity->kind]);
+    }
     struct arena *arena = node->pool->arena;
     struct survey_symbol *name = ARENA_NEW(arena, struct survey_symbol, 1);
     name->name = arena_printf(arena, "%s%d", quantity->kind == STEP_BYTES ? "step" : "n",
@@ -130,6 +143,18 @@ static expr stand_in(expr node, void *data)
 int64_t value_in(const struct estimator *estimator, expr estimate, struct scenario scenario)
 {
     return expr_rewrite(estimate, stand_in, &(struct trial){estimator, &scenario})->number;
+}
+
+int64_t break_even(count_test *passes, const void *context, expr condition, bool is_sure)
+{
+    int64_t high = 0;
+    for (int64_t count = 1; count <= MOST_ITERATIONS && (is_sure || !high); count *= 2)
+        high = !passes(context, condition, count) ? 0 : high ? high : count;
+    for (int64_t low = high / 2; high - low > 1;) {
+        const int64_t middle = (low + high) / 2;
+        *(passes(context, condition, middle) ? &high : &low) = middle;
+    }
+    return high;
 }
 
 expr noted(const struct estimator *estimator, const char *name, expr term)

@@ -128,6 +128,19 @@ static expr operand_value(const struct reader *reader, size_t index)
     return new_unknown(reader->values, reader->block->loop, NULL, 0);
 }
 
+/* A conditional move between the two values just compared takes the less or the greater. */
+static expr extreme_of(const struct reader *reader, expr a, expr b)
+{
+    const unsigned code = reader->decoded.opcode & 15, flag = code / 2;
+    expr compared = reader->places->values[PLACE_COMPARED];
+    const bool is_reversed = compared == expr_sub(b, a), moves_if_greater = code & 1;
+    if (reader->decoded.meta.category != ZYDIS_CATEGORY_CMOV ||
+        (!is_reversed && compared != expr_sub(a, b)) ||
+        (flag != FLAG_BELOW && flag != FLAG_BELOW_OR_EQUAL && flag < FLAG_LESS))
+        return NULL;
+    return expr_integer(moves_if_greater != is_reversed ? OP_MIN : OP_MAX, a, b);
+}
+
 static expr of_two_operands(const struct reader *reader, expr a, expr b)
 {
     switch (reader->decoded.mnemonic) {
@@ -154,7 +167,7 @@ static expr of_two_operands(const struct reader *reader, expr a, expr b)
     case ZYDIS_MNEMONIC_XOR:
         return expr_integer(OP_XOR, a, b);
     default:
-        return NULL;
+        return extreme_of(reader, a, b);
     }
 }
 
@@ -359,6 +372,9 @@ static expr in_these_terms(const struct values *values, expr node)
     if (node->op == OP_SEXT || node->op == OP_LOW ||
         (node->op == OP_PAIR && expr_is(node->args[1], 0)))
         return values_of(values, node->args[0]);
+    /* A count's formula selects the sign of the distance to go. */
+    if (node->op == OP_SELECT)
+        return expr_abs(values_of(values, node->args[2]));
     if (node->op != OP_LOAD)
         return NULL;
     expr address = node->args[0], base = expr_variable_part(address);
@@ -378,12 +394,14 @@ expr values_of(const struct values *values, expr lifted)
     const bool is_sum = lifted->op == OP_SUM || lifted->op == OP_CONSTANT;
     if (!is_sum && (lifted->op < OP_MUL || lifted->op > OP_SAR))
         return lifted->bits == 64 ? lifted : expr_zext(lifted);
+    /* The count of a loop that is not entered may be below zero, and is to stay so. */
+    const enum op op = lifted->op == OP_SHR ? OP_SAR : lifted->op == OP_UMIN ? OP_MIN : lifted->op;
     expr result = is_sum ? number(values, lifted->number) : values_of(values, lifted->args[0]);
     for (size_t i = !is_sum; i < lifted->count; i++) {
         expr part = values_of(values, lifted->args[i]);
         result = is_sum ? expr_add(result, expr_scale(part, lifted->coefficients[i]))
                  : lifted->op == OP_MUL ? expr_mul(result, part)
-                                        : expr_integer(lifted->op, result, part);
+                                        : expr_integer(op, result, part);
     }
     return result;
 }

@@ -10,6 +10,8 @@ opt_libloop_a_SOURCES = \
 	opt/cost/estimate.h \
 	opt/cost/quantity.c \
 	opt/cost/rates.c \
+	opt/cost/twin.c \
+	opt/cost/twin.h \
 	opt/cost/values.c \
 	opt/cost/values.h \
 	opt/emit/abreast.c \

@@ -96,9 +96,10 @@ void report_outcomes(struct arena *arena, const struct flow *flow, const struct 
     for (size_t i = 0; i < flow->loops.count; i++) {
         const struct loop *loop = flow->loops.items[i];
         const char *function = loop->header->function;
-        diag_report(diag, SEVERITY_REMARK, loop_place(loop, lines, source->file.name),
-                    "loop%s%s %s", function ? " in " : "", function ? function : "",
-                    outcomes[i].remark);
+        if (outcomes[i].remark) /* a twin's loops have none */
+            diag_report(diag, SEVERITY_REMARK, loop_place(loop, lines, source->file.name),
+                        "loop%s%s %s", function ? " in " : "", function ? function : "",
+                        outcomes[i].remark);
     }
 }
 

@@ -12,9 +12,8 @@ static const struct survey_insn *last_of(const struct block *block)
     return &block->insns[block->insn_count - 1];
 }
 
-/* Is the assembler just about to make this instruction when it reaches its statement? */
-static bool opens_statement(const struct survey *survey, const struct block *block,
-                            const struct survey_insn *insn)
+bool opens_statement(const struct survey *survey, const struct block *block,
+                     const struct survey_insn *insn)
 {
     if (insn->statement == SURVEY_NONE)
         return false;

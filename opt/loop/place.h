@@ -13,6 +13,10 @@ struct placement {
     bool can_finish; /* there is a place for a label at the loop's only exit */
 };
 
+/* Is the assembler just about to make this instruction when it reaches its statement? */
+bool opens_statement(const struct survey *survey, const struct block *block,
+                     const struct survey_insn *insn);
+
 bool find_placement(struct lift *lift, struct placement *placement);
 /* Moves code that would be retried to where it runs only once, if there is such a place. */
 bool place_on_entry(const struct lift *lift, struct placement *placement);

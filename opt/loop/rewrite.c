@@ -30,6 +30,7 @@ struct rewriter {
     struct map outcomes; /* by loop */
     struct map marked;   /* the functions that hold an EXCLUSION_MARK */
     struct map tuned;    /* the loops that have options of their own */
+    struct map twins;    /* by the function that has each */
     uint32_t first_register;
     unsigned long next_label;
 };
@@ -209,7 +210,7 @@ static void add_those_that_pay(struct front *front, const struct plan *nest, sha
     struct price *inner = ARENA_NEW(nest->lift->arena, struct price, loop->children.count);
     for (size_t i = 0; i < loop->children.count; i++)
         inner[i] = outcome_of(rewriter, loop->children.items[i])->price;
-    weigh_shapes(nest, shapes, inner,
+    weigh_shapes(nest, shapes, inner, twin_of(&rewriter->twins, loop->header),
                  opt_dumps(rewriter->options, "cost") ? &rewriter->diag->text : NULL);
 
     /* Only rounds can stop early and go on later. Any other guard would decline again. */
@@ -250,6 +251,9 @@ static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
     if (!front.shapes)
         return false;
 
+    struct twin *twin = twin_of(&rewriter->twins, lift->outer.loop->header);
+    if (twin && !cost_decides(&nest))
+        twin->is_overruled = true;
     place_code(lift, &front.placement,
                tuning_mark_vpu(lift->arena, options, rewriter->options, text_string(&front.code)),
                arena_printf(lift->arena, "%sloop", prefix),
@@ -285,7 +289,7 @@ static bool try_loop(struct rewriter *rewriter, struct arena *arena, const struc
 static void rewrite_nest(struct rewriter *rewriter, const struct loop *loop)
 {
     struct outcome *outcome = outcome_of(rewriter, loop);
-    if (outcome->remark)
+    if (outcome->remark || is_twin(&rewriter->twins, loop->header->function))
         return;
     /* Only an innermost loop's outcome matters to its parent, so this goes one level down. */
     VECTOR_EACH(inner, &loop->children)
@@ -301,6 +305,24 @@ static void rewrite_nest(struct rewriter *rewriter, const struct loop *loop)
         *outcome = (struct outcome){arena_printf(rewriter->arena, "left alone: %s", lift->refusal),
                                     .is_tangled = lift->is_tangled};
     arena_free(&scratch);
+}
+
+static void choose_twins(struct rewriter *rewriter)
+{
+    const struct source *source = &rewriter->flow->survey->source;
+    VECTOR_EACH(block, &rewriter->flow->blocks) {
+        struct twin *twin = twin_of(&rewriter->twins, *block);
+        const size_t at = twin && twin->start == *block ? twin_statement(twin) : SURVEY_NONE;
+        if (at == SURVEY_NONE || is_near_short_jump(*block))
+            continue;
+        const struct setting setting = {
+            source->statements.items[at].dialect, rewriter->cfi_follows_rsp[at],
+            arena_printf(rewriter->arena, LABEL_PREFIX "%lu_", rewriter->next_label++)};
+        const char *code =
+            choose_twin(twin, &rewriter->options->assemble.target->machine, &setting);
+        if (code)
+            edit_insert_before(rewriter->edits, at, code);
+    }
 }
 
 static const char *objection_to_atomics(struct rewriter *rewriter, const struct block *block)
@@ -340,10 +362,12 @@ const char *rewrite_loops(struct arena *arena, const struct opt_options *options
     rewriter.tuned = tuning_match(arena, options, flow, diag);
     reserve_names(&rewriter);
     find_marked_functions(&rewriter);
+    find_twins(arena, flow, &rewriter.twins);
     for (size_t i = 0; i < flow->loops.count; i++) {
         rewrite_nest(&rewriter, flow->loops.items[i]);
         outcomes[i] = *outcome_of(&rewriter, flow->loops.items[i]);
     }
+    choose_twins(&rewriter);
     if (options->remarks)
         report_outcomes(arena, flow, outcomes, diag);
     if (opt_dumps(options, "tuning"))

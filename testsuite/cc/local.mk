@@ -1,5 +1,6 @@
 SCRIPT_TESTS += \
 	testsuite/cc/auto.sh \
+	testsuite/cc/twins.sh \
 	testsuite/cc/columns.sh \
 	testsuite/cc/nests.sh \
 	testsuite/cc/random.sh

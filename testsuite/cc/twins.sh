@@ -1,0 +1,95 @@
+#!/bin/bash
+# A function that is compiled more plainly keeps its best code too, and small calls run that.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+need_program clang
+
+cat >twins.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#define APART __attribute__((noinline))
+static long calls;
+APART void smooth(int n, float *a, const float *b)
+{
+    for (int i = 1; i < n - 1; i++)
+        for (int j = 1; j < n - 1; j++)
+            a[i * n + j] = 0.375f * (b[(i - 1) * n + j] + b[(i + 1) * n + j]) - 1.5f;
+}
+/* Its caller keeps values in whatever registers it leaves alone. */
+static APART void add_rows(long n, float *restrict sum, const float *restrict b)
+{
+    calls++;
+    for (long i = 0; i < n; i++)
+        for (long j = 0; j < n; j++)
+            sum[j] += b[i * n + j];
+}
+/* The table names its labels, so a copy of it would jump into the original. */
+APART void threaded(long n, float *restrict sum, const float *restrict b)
+{
+    static void *const ways[] = {&&rows, &&done};
+    goto *ways[n % 2];
+rows:
+    for (long i = 0; i < n; i++)
+        for (long j = 0; j < n; j++)
+            sum[j] += b[i * n + j];
+done:;
+}
+int main(int argc, char **argv)
+{
+    const int n = atoi(argv[argc - 1]);
+    float *a = calloc(n * n + 1, 4), *b = calloc(n * n + 1, 4);
+    for (int i = 0; i < n * n; i += 3)
+        b[i] = i % 17;
+    smooth(n, a, b), threaded(n, a, b);
+    double x = n, y = 2 * x + 1, z = x * y, sum = 0;
+    for (int i = 0; i < 3; i++)
+        add_rows(n, a, b), x += y, y += z, z -= i;
+    for (int i = 0; i < n * n; i++)
+        sum += a[i] * (i % 5);
+    printf("%.3f %g %g %g %ld\n", sum, x, y, z, calls);
+}
+END
+
+# ran N: how smooth ran, after checking the result.
+ran() {
+    equal "$(pim-sim --report=/dev/null --json=report.json ./pim "$1")" "$(./native "$1")"
+    json report.json '[.functions[] | select(.name | startswith("smooth"))] |
+        if any(.pim_instructions > 0) then "in memory"
+        elif any(.name == "smooth.host") then "as its twin" else "plainly" end'
+}
+
+small=(--pim-set=host.l2.kib=64 --pim-set=host.l3.kib=256)
+for flags in "" "-g -fPIC -fcf-protection" "-masm=intel -fno-pie -no-pie"; do
+    read -ra flags <<<"$flags"
+    gcc -O3 "${flags[@]}" twins.c -o native
+    PIM_CC=gcc pim-cc -O3 "${flags[@]}" --pim-profile "${small[@]}" twins.c -o pim
+    equal "$(ran 4)" "as its twin"
+    equal "$(ran 21)" "as its twin"
+    equal "$(ran 400)" "in memory"
+    nm pim >symbols
+    lacks symbols threaded.host
+done
+
+PIM_CC=clang pim-cc -O3 --pim-profile "${small[@]}" twins.c -o pim
+equal "$(ran 21)" "as its twin"
+equal "$(ran 400)" "in memory"
+
+# Where nothing is left to the run, no function needs a twin.
+for option in --pim-offload=always --pim-policy=primo --pim-strict; do
+    PIM_CC=gcc pim-cc -O3 $option -S twins.c
+    lacks twins.s .host
+done
+cat >fixed.c <<'END'
+void add_rows(float *restrict sum, const float *restrict b)
+{
+    for (long i = 0; i < N; i++)
+        for (long j = 0; j < N; j++)
+            sum[j] += b[i * N + j];
+}
+END
+PIM_CC=gcc pim-cc -O3 -DN=4000 -S fixed.c
+contains fixed.s PIM_
+lacks fixed.s .host
+PIM_CC=gcc pim-cc -O3 -DN=72 -S fixed.c
+lacks fixed.s PIM_
+contains fixed.s addps
