@@ -65,6 +65,23 @@ expr new_quantity(struct estimator *estimator, expr value, enum quantity_kind ki
     return value;
 }
 
+/* If each row starts where the last one ended, as a sparse matrix's do, their mean length
+   follows from the first start and the last end, which the input loads too. Else NULL. */
+static expr mean_length(const struct estimator *estimator, expr length, const expr_list *loads)
+{
+    expr iteration = expr_iteration(length->pool, 0), rows = estimator->iterations;
+    for (size_t i = 0; loads->count == 2 && !estimator->child && i < 2; i++) {
+        expr start = loads->items[i], end = loads->items[!i];
+        if (start->number || !expr_is(end->args[1], -1) ||
+            expr_substitute(start, iteration, expr_offset(iteration, 1)) != end)
+            continue;
+        length =
+            expr_substitute(length, end, expr_substitute(end, iteration, expr_offset(rows, -1)));
+        return expr_integer(OP_UDIV, length, expr_integer(OP_UMAX, rows, expr_like(rows, 1)));
+    }
+    return NULL;
+}
+
 /* The middle iteration gives a triangle's mean. But the guard may load only what the first
    one does. NULL if the host cannot compute it even so. */
 static expr typical(const struct estimator *estimator, expr value)
@@ -79,6 +96,8 @@ static expr typical(const struct estimator *estimator, expr value)
     if (shape && shape->input->iterations->op != OP_CONSTANT)
         value = expr_substitute(value, shape->input->iterations, estimator->iterations);
     expr_collect(value, OP_LOAD, &loads);
+    expr mean = value->bits == 64 ? mean_length(estimator, value, &loads) : NULL;
+    value = mean ? mean : value;
     expr which = divided(estimator->iterations, 2);
     VECTOR_EACH(load, &loads)
         if (expr_varies(*load))

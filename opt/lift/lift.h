@@ -101,6 +101,7 @@ struct body {
     struct state start, latch;
     VECTOR(struct variable) variables;
     VECTOR(struct loop_exit) exits;
+    expr entered;      /* the condition on which an inner loop runs at all */
     expr trips;        /* how many iterations go back to the header */
     expr step, travel; /* where it is known that STEP * TRIPS is TRAVEL; else NULL */
 };
@@ -142,6 +143,7 @@ struct lift {
     unsigned vector_slots;         /* in the widest x86 vector that the loop names */
     bool is_packed;                /* it loads or stores whole x86 vectors */
     bool is_deep, is_child;        /* it is a loop round a nest, or directly inside one such */
+    bool follows_bypass;           /* as any other path, where it would be assumed not taken */
     bool has_bypass;               /* round an inner loop */
     bool retries;                  /* the guard runs before every iteration, not just the first */
     unsigned

@@ -107,7 +107,7 @@ static bool set_aside(struct walk *walk, const struct step *step, const struct b
         expr_list_add(&lift->bails, expr_and(step->path, condition));
         return true;
     }
-    if (loops_ahead_of(walk, other) & ~loops_ahead_of(walk, to)) {
+    if (!lift->follows_bypass && loops_ahead_of(walk, other) & ~loops_ahead_of(walk, to)) {
         expr_list_add(&lift->assumptions, expr_not(condition));
         lift->has_bypass = true;
         return true;
@@ -141,14 +141,23 @@ static void run_block(struct walk *walk, const struct block *block, const struct
 
 static void run_inner(struct walk *walk, const struct loop *inner, const struct arrival *arrival)
 {
-    if (!expr_is(arrival->path, -1)) {
+    struct lift *lift = walk->lift;
+    const size_t assumed = lift->assumptions.count;
+    if (!expr_is(arrival->path, -1) && !lift->follows_bypass) {
         lift_refuse(walk->lift, "its inner loop runs in only some iterations");
         return;
     }
     const struct block *after =
         (walk->lift->is_deep ? run_child : run_inner_loop)(walk->lift, inner, arrival->state);
-    if (!walk->lift->refusal)
-        arrive(walk, after, arrival->path, arrival->state);
+    if (lift->refusal)
+        return;
+    if (lift->follows_bypass) {
+        lift->inners.items[lift->inners.count - 1]->entered = arrival->path;
+        for (size_t i = assumed; i < lift->assumptions.count; i++)
+            lift->assumptions.items[i] =
+                expr_or(expr_not(arrival->path), lift->assumptions.items[i]);
+    }
+    arrive(walk, after, arrival->path, arrival->state);
 }
 
 bool walk_body(struct lift *lift, struct body *body)

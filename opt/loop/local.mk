@@ -103,6 +103,7 @@ opt_libloop_a_SOURCES = \
 	opt/nest/interchange.c \
 	opt/nest/interchange.h \
 	opt/nest/jam.c \
+	opt/nest/ragged.c \
 	opt/nest/rows.c \
 	opt/nest/rows.h \
 	opt/nest/shape.c \

@@ -69,6 +69,7 @@ struct plan {
     VECTOR(struct planned_store) stores;
     VECTOR(struct accumulator) accumulators;
     bail_list bails;
+    expr lengths; /* of its inner loop in each lane, if they differ; else NULL */
 
     expr_list checks; /* for the guard, after the lift's assumptions */
     expr limit;       /* the most iterations of the input in one chunk, or NULL */

@@ -128,8 +128,8 @@ bool shape_offer(struct shape *shape, shape_list *shapes)
 
 void find_shapes(const struct plan *nest, shape_list *shapes)
 {
-    static shaper *const for_nests[] = {add_interchanged, add_flattened, add_skewed, add_rows,
-                                        NULL};
+    static shaper *const for_nests[] = {add_interchanged, add_flattened, add_skewed,
+                                        add_ragged,       add_rows,      NULL};
     static shaper *const for_deep_nests[] = {add_jammed, NULL};
     shaper *const *shapers = nest->lift->is_deep ? for_deep_nests : for_nests;
     struct plan unfinished = *nest;

@@ -60,6 +60,7 @@ bool shape_offer(struct shape *shape, shape_list *shapes);
 typedef void shaper(const struct plan *nest, shape_list *shapes);
 
 shaper add_flattened; /* flatten.c */
+shaper add_ragged;    /* ragged.c */
 shaper add_rows;      /* rows.c */
 shaper add_skewed;    /* skew.c */
 

@@ -2,7 +2,9 @@ SCRIPT_TESTS += \
 	testsuite/cc/auto.sh \
 	testsuite/cc/twins.sh \
 	testsuite/cc/columns.sh \
+	testsuite/cc/inner-loops.sh \
 	testsuite/cc/nests.sh \
+	testsuite/cc/ragged.sh \
 	testsuite/cc/random.sh
 EXTRA_DIST += testsuite/cc/columns-harness.c testsuite/cc/columns.h
 EXTRA_DIST += testsuite/cc/nest-harness.c testsuite/cc/random-harness.c
