@@ -80,16 +80,28 @@ static struct operation accumulation(struct vectors *vectors, const struct accum
         op_name(accumulator->op), term->bits, {vector_of(vectors, term), total}};
 }
 
+/* A term that a recorded chunk makes is zero past the count, which may leave a total as it is. */
+static bool ignores_count(const struct vectors *vectors, const struct accumulator *accumulator)
+{
+    return vectors->recorder && accumulator->term->traits & VARIES_OUTER &&
+           !op_is_float(accumulator->op) &&
+           expr_is(reduction_identity(accumulator->op, accumulator->term), 0);
+}
+
 void reductions_update(struct vectors *vectors, struct reductions *reductions)
 {
     const struct plan *plan = vectors->plan;
     struct expr_pool *pool = plan->lift->pool;
-    const bool is_full = vectors->count_register == PIM_NO_REGISTER;
+    const int count_register = vectors->count_register;
     for (size_t i = 0; i < plan->accumulators.count; i++) {
+        const bool is_full = count_register == PIM_NO_REGISTER ||
+                             ignores_count(vectors, &plan->accumulators.items[i]);
         const vreg total = reductions->accumulators[i];
         struct operation update = accumulation(vectors, &plan->accumulators.items[i], total);
         update.result = is_full ? &total : NULL;
+        vectors->count_register = is_full ? PIM_NO_REGISTER : count_register;
         const vreg next = vector_emit(vectors, update);
+        vectors->count_register = count_register;
         if (!is_full)
             keep_where(vectors, expr_truth(pool, true), update.bits, next, total);
     }

@@ -31,6 +31,11 @@ static size_t slot_of(const struct kernel *kernel, const struct pattern_value *v
     return chunk % kernel->copies * kernel->pattern->values.count + value->number;
 }
 
+static size_t wrapped(const struct circle *circle, size_t point)
+{
+    return point < circle->points ? point : point - circle->points;
+}
+
 /* Points count from the start of the trip before, in which the first values were made. */
 static struct circle draw_arcs(struct arena *arena, const struct kernel *kernel)
 {
@@ -56,9 +61,8 @@ static struct circle draw_arcs(struct arena *arena, const struct kernel *kernel)
         struct arc arc = circle.arcs[i];
         if (!arc.start)
             continue;
-        const size_t lap = arc.start < circle.points ? 0 : circle.points;
-        arc.start -= lap;
-        arc.end -= lap;
+        arc.end -= arc.start - wrapped(&circle, arc.start);
+        arc.start = wrapped(&circle, arc.start);
         arc.wraps = arc.end > circle.points;
         circle.arcs[circle.count++] = arc;
     }
@@ -72,14 +76,14 @@ bool kernel_fits(struct arena *arena, const struct kernel *kernel)
     for (const struct arc *arc = circle.arcs; arc < circle.arcs + circle.count; arc++)
         for (unsigned half = arc->low; half <= arc->high; half++)
             for (size_t point = arc->start; point < arc->end; point++)
-                if (++live[point % circle.points][half] > kernel->registers)
+                if (++live[wrapped(&circle, point)][half] > kernel->registers)
                     return false;
     return true;
 }
 
 static uint32_t busy_at(const struct circle *circle, const struct arc *arc, size_t point)
 {
-    const uint32_t *busy = circle->busy[point % circle->points];
+    const uint32_t *busy = circle->busy[wrapped(circle, point)];
     return busy[arc->low] | busy[arc->high];
 }
 
@@ -87,7 +91,7 @@ static void toggle(const struct circle *circle, const struct arc *arc, unsigned 
 {
     for (unsigned half = arc->low; half <= arc->high; half++)
         for (size_t point = arc->start; point < arc->end; point++)
-            circle->busy[point % circle->points][half] ^= UINT32_C(1) << index;
+            circle->busy[wrapped(circle, point)][half] ^= UINT32_C(1) << index;
 }
 
 /* The one that is wanted again soonest, which leaves the longer gaps for longer arcs. A half

@@ -101,11 +101,16 @@ LOOP(meets_fixed)
     return 0;
 }
 
+/* A chunk that is handed back must have neither stored nor added. */
 LOOP(gathers)
 {
-    for (long i = 0; i < n; i++)
-        a[i] = b[c[i]] ^ 1;
-    return 0;
+    uint32_t sum = 0;
+    for (long i = 0; i < n; i++) {
+        const int32_t value = b[c[i]];
+        sum += (uint32_t)value;
+        a[i] ^= value;
+    }
+    return sum;
 }
 
 LOOP(scatters)
