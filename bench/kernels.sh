@@ -1,45 +1,20 @@
 #!/bin/bash
-# The modelled gain of ordinary C kernels over the host, under our policy and the paper's.
+# The modelled gain of ordinary C kernels over the host, under our policy and the paper's,
+# and at sizes that the host's caches hold.
 # Usage: kernels.sh [KERNEL]... [PIM-COMPARE-OPTION]...     (doc/kernels.md has the method)
-# shellcheck source=bench/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=bench/kernels/lib.sh
+. "$(dirname "$0")/kernels/lib.sh"
 
-kernels=$bench_dir/kernels
-names=() options=()
-declare -A sizes flags
-while read -r name size _ flag; do
-    names+=("$name") sizes[$name]=$size flags[$name]=$flag
-done < <(grep '^[a-z]' "$kernels/list")
+paper_mean=11.8
 
-chosen=()
-for argument; do
-    if [[ $argument == -* ]]; then
-        options+=("$argument")
-    elif [[ $argument && ${sizes[$argument]:-} ]]; then
-        chosen+=("$argument")
-    else
-        echo "$0: error: '$argument' is not in $kernels/list" >&2
-        exit 2
-    fi
-done
-[ ${#chosen[@]} = 0 ] || names=("${chosen[@]}")
-
-if grep -qw avx512vl /proc/cpuinfo; then
-    host_flags=(-O3 -march=skylake-avx512 -mprefer-vector-width=512) caveat=
-else
-    host_flags=(-O3 -march=native) caveat=" (this processor has no AVX-512)"
-fi
-export PIM_CC=gcc
-
-# compare KERNEL POLICY: leaves KERNEL.POLICY.json, unless there is trouble.
-compare() {
-    local name=$1 policy=$2 arguments extra
-    IFS=, read -ra arguments <<<"${sizes[$name]}"
-    read -ra extra <<<"${flags[$name]}"
-    pim-compare --policy="$policy" "${options[@]}" --region="${name//-/_}" \
-        "${arguments[@]/#/--arg=}" --json="$name.$policy.json" -- \
-        "${host_flags[@]}" "${extra[@]}" "$kernels/$name.c" harness.o -lm >"$name.$policy.log" 2>&1 ||
-        echo "$name, --policy=$policy: $(cat "$name.$policy.log")" >&2
+run() {
+    local name=$1 tiny others size column=0
+    sweep "$name" "${sizes[$name]}" policy=auto,primo "$name.json"
+    read -r tiny others <<<"$(row_of sizes "$name")"
+    [ "$tiny" ] || touch failed
+    for size in $tiny ${small_sizes[$name]} $others; do
+        sweep "$name" "$size" policy=auto "$name.$((++column)).json"
+    done
 }
 
 mark() {
@@ -49,32 +24,45 @@ mark() {
     esac
 }
 
-# figures KERNEL: one line of fields for print_table.
+# figures KERNEL: one line of fields for print_gains.
 figures() {
-    jq -rs --arg name "$1$(mark "$1")" '
+    local a b limits moved computed
+    # shellcheck disable=SC2034 # the formulas use them
+    IFS=, read -r a b <<<"${sizes[$1]}"
+    limits=$(row_of limits "$1")
+    read -r moved computed <<<"$limits"
+    jq -r --arg name "$1$(mark "$1")" --argjson moved $((moved)) --argjson computed $((computed)) '
         def ran: .identical and .offloaded.exit_status == 0;
         def gains: .speedup, .energy_gain,
             100 * .offloaded.bandwidth_gb_per_s / .offloaded.peak_gb_per_s;
-        [$name, .[0].baseline.time_ns / 1e6, .[0].offloaded.time_ns / 1e6, (.[] | gains),
+        def limits: {bandwidth: ($moved / .peak_gb_per_s),
+            arithmetic: (.parameters |
+                $computed / (.vaults * .["vpu.bytes"] * .["vpu.clock_mhz"] / 1000))};
+        .points | .[0].offloaded as $run | ($run | limits | to_entries | max_by(.value)) as $limit |
+        [$name, .[0].baseline.time_ns / 1e6, $run.time_ns / 1e6, (.[] | gains),
          (if all(ran) then "yes" else "NO" end),
-         (.[0].offloaded | if .pim.instructions > 0 then .limited_by else "not offloaded" end)]
-        | @tsv' "$1.auto.json" "$1.primo.json"
+         ($run | if .pim.instructions > 0 then .limited_by else "not offloaded" end),
+         100 * $limit.value / $run.time_ns, $limit.key]
+        | @tsv' "$1.json"
 }
 
-print_table() {
-    awk -F '\t' '
-        function means(name, of) {
-            printf "  %-35s %8.2f %6.2f %5s  %8.2f %6.2f\n", name, of[4], of[5], "", of[7], of[8]
+print_gains() {
+    awk -F '\t' -v paper=$paper_mean '
+        function means(name, of, remark) {
+            printf "  %-35s %8.2f %6.2f %5s %16s  %8.2f %6.2f%s\n", name, of[4], of[5], "", "",
+                of[7], of[8], remark
         }
         BEGIN {
-            printf "  %-26s %-30s  %s\n", "", "--------- default policy -----", "--- --policy=primo ---"
-            printf "  %-17s %8s %8s %8s %6s %5s  %8s %6s %5s  %-4s  %s\n", "kernel", "host ms", "ms",
-                "speed-up", "energy", "peak", "speed-up", "energy", "peak", "same", "limited by"
+            printf "  %-26s %-47s  %s\n", "", "---------------- default policy ---------------",
+                "--- --policy=primo ---"
+            printf "  %-17s %8s %8s %8s %6s %5s %16s  %8s %6s %5s  %-4s  %s\n", "kernel", "host ms",
+                "ms", "speed-up", "energy", "peak", "of its own limit", "speed-up", "energy", "peak",
+                "same", "limited by"
         }
         {
             gsub(/_/, " ", $11)
-            printf "  %-17s %8.3f %8.3f %8.2f %6.2f %4.0f%%  %8.2f %6.2f %4.0f%%  %-4s  %s\n",
-                $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11
+            printf "  %-17s %8.3f %8.3f %8.2f %6.2f %4.0f%% %4.0f%% %-10s  %8.2f %6.2f %4.0f%%  %-4s  %s\n",
+                $1, $2, $3, $4, $5, $6, $12, $13, $7, $8, $9, $10, $11
             for (i = 4; i <= 8; i++) {
                 arithmetic[i] += $i
                 geometric[i] += log($i)
@@ -85,28 +73,51 @@ print_table() {
                 arithmetic[i] /= NR
                 geometric[i] = exp(geometric[i] / NR)
             }
-            means("geometric mean", geometric)
-            means("arithmetic mean", arithmetic)
+            means("geometric mean", geometric, "")
+            means("arithmetic mean", arithmetic, "  (the paper reports " paper ")")
+            printf "  %-35s %8.2f %6.2f\n", "geometric mean over --policy=primo",
+                geometric[4] / geometric[7], geometric[5] / geometric[8]
             print "  * Reassociated on both sides, with data whose sums are exact."
             print "  + With no fused multiply-add on either side."
         }' "$1"
 }
 
-title "Modelled gains of C kernels over gcc ${host_flags[*]}$caveat"
-pim-cc --pim-profile --pim-offload=off -O2 -c "$kernels/harness.c"
+print_small_sizes() {
+    local name
+    for name in "${names[@]}"; do
+        jq -rs --arg name "$name" \
+            '[$name, (.[].points[0] | .speedup, .offloaded.pim.instructions)] | @tsv' "$name".?.json
+    done | awk -F '\t' '
+        BEGIN {
+            print "\nSpeed-ups at smaller sizes, under the default policy"
+            printf "  %-17s %7s  %7s  %7s  %7s  %7s  %7s  %7s\n", "kernel", "tiny", "small", "in L1",
+                "in L2", "in L3", "beyond", "least"
+        }
+        {
+            printf "  %-17s", $1
+            least = $2
+            for (i = 2; i < NF; i += 2) {
+                printf " %7.2f%s", $i, $(i + 1) ? "p" : " "
+                if ($i < least)
+                    least = $i
+            }
+            printf " %7.2f\n", least
+            if (NR == 1 || least < worst) {
+                worst = least
+                name = $1
+            }
+        }
+        END {
+            printf "  %-71s %7.2f  (%s)\n", "least of all", worst, name
+            print "  p Some of it ran in memory."
+        }'
+}
 
-# Times are modelled, so runs may share the processor.
+begin "Modelled gains of C kernels"
+for_each_kernel run
 for name in "${names[@]}"; do
-    for policy in auto primo; do
-        [ "$(jobs -pr | wc -l)" -lt "$(nproc)" ] || wait -n
-        compare "$name" $policy &
-    done
-done
-wait
-
-for name in "${names[@]}"; do
-    [ -f "$name.auto.json" ] && [ -f "$name.primo.json" ] || exit 1 # compare has said why
     figures "$name"
 done >rows
-print_table rows
-! grep -qw NO rows
+print_gains rows
+print_small_sizes
+[ ! -e different ] && ! grep -qw NO rows
