@@ -47,6 +47,18 @@ static expr strided_time(const struct estimator *estimator, expr stride, unsigne
     return amount(estimator, (double)MAX(stride->number, bytes) * rates->byte / vaults);
 }
 
+/* A request for each lane, among as many vaults and banks as the table has blocks. */
+static expr indexed_time(const struct estimator *estimator)
+{
+    const struct rates *rates = &estimator->rates;
+    expr least = amount(estimator, rates->request / rates->machine->vaults);
+    if (!estimator->table_bytes)
+        return least;
+    expr blocks = expr_integer(
+        OP_UMAX, divided(estimator->table_bytes, rates->machine->block_bytes), expr_like(least, 1));
+    return most_of(expr_integer(OP_UDIV, amount(estimator, rates->row_cycle), blocks), least);
+}
+
 static expr access_time(const struct pricer *pricer, expr access, unsigned segment)
 {
     struct estimator *estimator = pricer->estimator;
@@ -55,7 +67,7 @@ static expr access_time(const struct pricer *pricer, expr access, unsigned segme
     const unsigned bytes = access->bits / 8;
     struct affine affine;
     if (!affine_address(pricer->lift, access->args[0], segment, &affine))
-        return amount(estimator, rates->request / machine->vaults);
+        return indexed_time(estimator);
     expr stride = typical_step(estimator, affine.stride);
     if (!expr_is(stride, bytes))
         return strided_time(estimator, stride, bytes);

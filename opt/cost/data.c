@@ -158,20 +158,24 @@ static expr by_depth(const struct estimator *estimator, expr bytes, const double
     return time;
 }
 
-static expr fetching(const struct data *data, const struct array *array, expr set)
+static expr byte_time(const struct estimator *estimator, expr set, unsigned streams)
 {
-    const struct rates *rates = &data->estimator->rates;
-    const unsigned streams = is_prefetched(data, array) ? data->streams : 0;
     double each[DEPTHS];
     for (enum depth depth = 0; depth < DEPTHS; depth++)
-        each[depth] = host_byte_time(rates, depth, streams);
-    expr time = expr_mul(footprint(data, array, AROUND), by_depth(data->estimator, set, each));
+        each[depth] = host_byte_time(&estimator->rates, depth, streams);
+    return by_depth(estimator, set, each);
+}
+
+static expr fetching(const struct data *data, const struct array *array, expr set)
+{
+    const unsigned streams = is_prefetched(data, array) ? data->streams : 0;
+    expr time = expr_mul(footprint(data, array, AROUND), byte_time(data->estimator, set, streams));
     if (streams || !is_known(element_bytes(data, array)) ||
         element_bytes(data, array)->number >= LINE_BYTES)
         return time;
     /* Walking down a column, it has lost each line from the first cache when it next wants it. */
-    return expr_add(
-        time, times(expr_mul(array->counts[INNER], array->counts[OWN]), each[IN_L2] * LINE_BYTES));
+    return expr_add(time, times(expr_mul(array->counts[INNER], array->counts[OWN]),
+                                host_byte_time(&data->estimator->rates, IN_L2, 0) * LINE_BYTES));
 }
 
 /* The bytes that are handed over for each run of the input. Runs that meet the array again,
@@ -199,8 +203,8 @@ static expr later_misses(const struct data *data, expr bytes, expr set)
     return expr_mul(bytes, by_depth(data->estimator, set, (double[DEPTHS]){extra, extra, 0}));
 }
 
-/* Nothing tells how large a table is, so the host is given the benefit of the second cache. */
-static expr indexed_time(struct estimator *estimator)
+/* How many loads and stores go through indices. The first of them stands for all. */
+static expr indexed_accesses(struct estimator *estimator)
 {
     struct lift *lift = estimator->lift;
     expr accesses = amount(estimator, 0);
@@ -208,12 +212,13 @@ static expr indexed_time(struct estimator *estimator)
     VECTOR_EACH(access, &lift->accesses) {
         if (affine_address(lift, access->address, access->segment, &affine))
             continue;
+        if (expr_is(accesses, 0) && (estimator->table_bytes = sampled_table(estimator, access)))
+            noted(estimator, "indexed bytes", estimator->table_bytes);
         expr trips = access->segment % 2 ? lift->inners.items[access->segment / 2]->trips
                                          : amount(estimator, 0);
         accesses = expr_add(accesses, typical_count(estimator, trips));
     }
-    return times(expr_mul(accesses, estimator->iterations),
-                 host_byte_time(&estimator->rates, IN_L2, 0) * LINE_BYTES);
+    return expr_mul(accesses, estimator->iterations);
 }
 
 static void add_streams(struct data *data, const struct lift *lift, expr count)
@@ -247,7 +252,10 @@ struct data_time data_time(struct estimator *estimator)
     const struct rates *rates = &estimator->rates;
     struct data data = {estimator};
     find_arrays(&data);
-    expr host = indexed_time(estimator), handed = amount(estimator, 0), misses = handed;
+    /* A table of unknown size is taken to be where the host does best by it. */
+    expr lines = expr_scale(indexed_accesses(estimator), LINE_BYTES), misses = amount(estimator, 0);
+    expr table = estimator->table_bytes ? estimator->table_bytes : misses;
+    expr host = expr_mul(lines, byte_time(estimator, table, 0)), handed = least_of(lines, table);
     expr sets[DIMENSIONS + 1] = {0};
     VECTOR_EACH(array, &data.arrays) {
         expr *set = &sets[array->reuse], bytes = handed_over(&data, array);

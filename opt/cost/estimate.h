@@ -10,7 +10,11 @@
 #include "opt/cost/values.h"
 #include "opt/lift/child.h"
 
-enum { LINE_BYTES = 64, MAX_LEVELS = 3 /* of the loops around one, that are looked at */ };
+enum {
+    LINE_BYTES = 64,
+    MAX_LEVELS = 3, /* of the loops around one, that are looked at */
+    LARGE_TABLE_BYTES = 1 << 30
+};
 
 /* rates.c: what follows from the machine file alone. */
 enum depth { IN_L2, IN_L3, IN_MEMORY, DEPTHS };
@@ -40,7 +44,8 @@ enum quantity_kind {
     COUNT_NEAR, /* of a loop inside it, or the one around it */
     COUNT_FAR,
     STEP_BYTES,
-    COUNT_AREA /* of all its rows, joined */
+    COUNT_AREA, /* of all its rows, joined */
+    TABLE_BYTES /* that a gather or a scatter ranges over */
 };
 
 struct quantity {
@@ -65,13 +70,14 @@ struct estimator {
     const struct shape *shape; /* that is being priced, or NULL */
     const struct child *child; /* likewise, of a loop round a nest */
     VECTOR(struct quantity) quantities;
+    expr table_bytes; /* NULL if nothing tells */
     struct surroundings around;
     struct text *dump; /* or NULL */
 };
 
 /* A value for each kind of quantity. */
 struct scenario {
-    int64_t values[COUNT_AREA]; /* an area follows from them */
+    int64_t values[COUNT_AREA]; /* an area follows from them, and a table is large */
 };
 
 expr amount(const struct estimator *estimator, double number); /* rounded */
@@ -83,6 +89,8 @@ expr new_quantity(struct estimator *estimator, expr value, enum quantity_kind ki
 /* TRIPS + 1, in a typical iteration of the input. */
 expr typical_count(struct estimator *estimator, expr trips);
 expr typical_step(struct estimator *estimator, expr step); /* without its sign */
+/* From a few of the addresses that the input will use. NULL if the guard cannot find them. */
+expr sampled_table(struct estimator *estimator, const struct access *access);
 const struct quantity *quantity_at(const struct estimator *estimator, expr node); /* or NULL */
 int64_t value_in(const struct estimator *estimator, expr estimate, struct scenario scenario);
 /* The count from which CONDITION passes, or 0. It is the last such if it must be SURE. */

@@ -34,7 +34,7 @@ expr times(expr a, double factor)
 
 expr least_of(expr a, expr b)
 {
-    return expr_integer(OP_UMIN, a, b);
+    return expr_is(a, 0) ? a : expr_is(b, 0) ? b : expr_integer(OP_UMIN, a, b);
 }
 
 /* No quantity is negative, so a sum of them whose coefficients are not is not either. */
@@ -128,6 +128,36 @@ expr typical_step(struct estimator *estimator, expr step)
                 : amount(estimator, LINE_BYTES);
 }
 
+/* The first iterations may change what a later one loads, so nothing that could then fault may
+   depend on it: no second load, and no division. */
+static expr find_hazard(expr node, void *data)
+{
+    const bool divides = node->op >= OP_DIV && node->op <= OP_UREM;
+    if (node->op == OP_LOAD)
+        *(bool *)data |= node->args[0]->traits & HAS_DATA || !expr_is(node->args[1], -1);
+    else if (divides)
+        *(bool *)data |= node->args[1]->op != OP_CONSTANT || node->args[1]->number <= 0;
+    return NULL;
+}
+
+/* Three samples span half of a table, on average. */
+expr sampled_table(struct estimator *estimator, const struct access *access)
+{
+    bool is_hazardous =
+        !expr_is(access->condition, -1) || estimator->lift->outer.loop->children.count;
+    expr_rewrite(access->address, find_hazard, &is_hazardous);
+    expr last = expr_offset(estimator->iterations, -1), low = NULL, high = NULL;
+    const expr samples[] = {expr_like(last, 0), divided(last, 2), last};
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        expr address = expr_substitute(access->address, expr_iteration(last->pool, 0), samples[i]);
+        if (is_hazardous || !typical(estimator, address))
+            return NULL;
+        low = i ? least_of(low, address) : address;
+        high = i ? expr_integer(OP_UMAX, high, address) : address;
+    }
+    return new_quantity(estimator, expr_scale(expr_sub(high, low), 2), TABLE_BYTES);
+}
+
 struct trial {
     const struct estimator *estimator;
     const struct scenario *scenario; /* NULL to give the quantities names */
@@ -147,6 +177,8 @@ static expr stand_in(expr node, void *data)
     const struct quantity *quantity = quantity_at(trial->estimator, node);
     if (!quantity)
         return NULL;
+    if (trial->scenario && quantity->kind == TABLE_BYTES)
+        return expr_like(node, LARGE_TABLE_BYTES);
     if (trial->scenario) {
         const int64_t *values = trial->scenario->values;
         return expr_like(node, quantity->kind == COUNT_AREA ? values[COUNT_OWN] * values[COUNT_NEAR]
@@ -154,7 +186,10 @@ static expr stand_in(expr node, void *data)
     }
     struct arena *arena = node->pool->arena;
     struct survey_symbol *name = ARENA_NEW(arena, struct survey_symbol, 1);
-    name->name = arena_printf(arena, "%s%d", quantity->kind == STEP_BYTES ? "step" : "n",
+    name->name = arena_printf(arena, "%s%d",
+                              quantity->kind == STEP_BYTES    ? "step"
+                              : quantity->kind == TABLE_BYTES ? "table"
+                                                              : "n",
                               (int)(quantity - trial->estimator->quantities.items));
     return expr_symbol(node->pool, name);
 }

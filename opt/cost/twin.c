@@ -71,6 +71,8 @@ static expr import_whole(struct importer *importer, expr node)
 
 static expr import_quantity(struct importer *importer, expr quantity)
 {
+    if (quantity_at(importer->estimator, quantity)->kind == TABLE_BYTES)
+        return expr_constant(importer->twin->lift.pool, 64, LARGE_TABLE_BYTES);
     importer->is_in_quantity = true;
     expr copy = import_whole(importer, at_function_start(importer->estimator, quantity));
     importer->is_in_quantity = false;
