@@ -223,7 +223,10 @@ static unsigned colour(struct modulo *modulo, struct arc *arcs, unsigned most)
 static bool fits(struct search *search)
 {
     struct modulo *trial = &search->trial;
-    const int64_t left = (int64_t)search->machine->vpu.registers - trial->trace->occupied;
+    int64_t left = (int64_t)search->machine->vpu.registers - trial->trace->occupied;
+    /* A last value that has no register of its own is saved while the others are still in use. */
+    for (size_t i = 0; i < trial->trace->actions.count; i++)
+        left -= trial->trace->actions.items[i].final && !trial->timings[i].stays;
     if (left < 0 || trial->period > MOST_PERIOD)
         return false;
     const unsigned most = left < UINT8_MAX ? (unsigned)left : UINT8_MAX - 1;

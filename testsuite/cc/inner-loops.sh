@@ -34,7 +34,7 @@ END
 # build NAME OPTION...
 build() {
     PIM_CC=gcc pim-cc -O2 -ffp-contract=off --pim-offload=always --pim-remarks "${@:2}" loops.c -o "$1" 2>remarks
-    lacks remarks " fills"
+    ! grep "spilled [0-9]" remarks || fail "$1 spills"
 }
 
 # measure PROGRAM FUNCTION FILTER
