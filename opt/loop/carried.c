@@ -303,12 +303,14 @@ static void choose_iterations(struct plan *plan)
     plan->iterations = count->op == OP_CONSTANT ? count : expr_variable(plan->lift->pool, 64, 0);
 }
 
-/* The guard speaks only of our own iterations. One that is left to the host may yet come to a
-   cell through an address that moves, and must find it up to date. */
-static bool may_reach_cells(const struct lift *lift)
+/* An iteration that is left to the host may gather from a cell, which no guard can foresee. It
+   must then find the cell up to date. */
+static bool may_reach_cells(struct lift *lift)
 {
+    struct affine affine;
     VECTOR_EACH(access, &lift->accesses)
-        if (!access->value && expr_varies(access->address))
+        if (lift->cell_count && !access->value &&
+            !affine_address(lift, access->address, access->segment, &affine))
             return true;
     return false;
 }
