@@ -249,6 +249,16 @@ static bool lies_between(const struct stream *cell, const struct stream *other)
     return true;
 }
 
+/* A cell may not be written back, so the iterations left to the host must not load it either. */
+static struct interval reach_beside(const struct plan *plan, const struct stream *stream,
+                                    const struct stream *store)
+{
+    if (!store->is_cell || store->segment || stream->is_store)
+        return stream_whole(plan, stream);
+    return interval_sweep(stream_first(stream), stream->affine.stride,
+                          expr_offset(plan->iterations, -plan->beyond_trips));
+}
+
 static void test_pair(struct tester *tester, const struct stream *store, const struct stream *other)
 {
     const struct affine *a = &store->affine, *b = &other->affine;
@@ -266,7 +276,7 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
 
     expr separate = store == other ? expr_truth(tester->lift->pool, false)
                                    : intervals_apart(stream_whole(tester->plan, store),
-                                                     stream_whole(tester->plan, other));
+                                                     reach_beside(tester->plan, other, store));
     if (tester->lift->inners.count && meets_next_row(tester->lift, store, other))
         lift_refuse(tester->lift, "each iteration uses the row that its neighbour stores");
     if (expr_is(b->stride, 0) && a->pitch == b->pitch && !expr_is(a->pitch, 0))

@@ -42,6 +42,13 @@ lacks out PIM_
 cat >last.c <<'END'
 __attribute__((noipa)) void add_up(long *total, long *b, long n, long k) { for (long i = 0; i < n; i++) *total += b[i] * k; }
 long host_own_end_i64(long *a, long *b, long *c, long n, long k) { if (n) add_up(&b[n - 1], b, n, k); return 0; }
+__attribute__((noipa)) void gather(long *total, long *b, long *c, long n, long k) { for (long i = 0; i < n; i++) *total += b[c[i]] * k; }
+long host_gathered_i64(long *a, long *b, long *c, long n, long k) {
+    static long indices[400];
+    for (long i = 0; i < n; i++) indices[i] = i;
+    if (n) gather(&b[n - 1], b, indices, n, k);
+    return 0;
+}
 END
 compiled last.c "gcc -O2"
 compiled last.c "gcc -O2" --policy=primo
