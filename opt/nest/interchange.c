@@ -63,11 +63,8 @@ static void carry_in_access(struct variable *row, struct access *access)
 static void keep_row(struct lift *view, struct access store)
 {
     struct body *inner = view->inners.items[0];
-    const unsigned bits = 8 * store.bytes, slot = SLOT_CELL + (unsigned)inner->variables.count;
-    struct variable row = {slot, 0,
-                           expr_leaf(view->pool, OP_PHI, bits, 2 * (INSIDE * SLOT_COUNT + slot),
-                                     VARIES_OUTER | VARIES_INNER | HAS_DATA | NEEDS_VPU),
-                           expr_load(bits, store.address, store.condition, BEFORE)};
+    struct variable row =
+        view_variable(inner, expr_load(8 * store.bytes, store.address, store.condition, BEFORE));
     row.next = expr_rewrite(store.value, as_carried, &row);
     VECTOR_EACH(earlier, &inner->variables)
         earlier->next = expr_rewrite(earlier->next, as_carried, &row);

@@ -76,39 +76,70 @@ static int64_t least_skew(const struct sweep *sweep, int64_t *reach)
     return is_serial && crosses_rows ? skew : 0;
 }
 
+/* The load of what the sweep's only store wrote a step earlier, if there is one. */
+static const struct access *trailing_load(const struct sweep *sweep, const struct access **store)
+{
+    const struct access *load = NULL;
+    size_t stores = 0;
+    VECTOR_EACH(neighbour, &sweep->neighbours) {
+        if (neighbour->access->value && stores++ == 0)
+            *store = neighbour->access;
+        if (neighbour->rows == 0 && neighbour->columns == -1)
+            load = neighbour->access;
+    }
+    return stores == 1 && expr_is((*store)->condition, -1) ? load : NULL;
+}
+
+struct wavefront {
+    expr in_row, starts_row;
+    expr trailing, carried; /* an address that is loaded only at the start, and its stand-in */
+};
+
 static expr masked_load(expr node, void *data)
 {
-    const expr *in_row = data;
+    const struct wavefront *front = data;
     if (node->op != OP_LOAD || !expr_varies(node))
         return NULL;
-    return expr_load(node->bits, expr_rewrite(node->args[0], masked_load, data),
-                     expr_and(*in_row, expr_rewrite(node->args[1], masked_load, data)), INSIDE);
+    expr address = node->args[0], condition = expr_rewrite(node->args[1], masked_load, data);
+    const bool trails = address == front->trailing && node->bits == front->carried->bits;
+    expr load = expr_load(node->bits, expr_rewrite(address, masked_load, data),
+                          expr_and(trails ? front->starts_row : front->in_row, condition), INSIDE);
+    return trails ? expr_select(front->starts_row, load, front->carried) : load;
 }
 
 static struct lift *skewed(const struct sweep *sweep, int64_t skew, expr width)
 {
     const struct plan *input = sweep->input;
     struct lift *view = view_new(input->lift, input->iterations);
-    view_add_inner(view, expr_add(width, expr_scale(expr_offset(input->iterations, -1), skew)));
+    struct body *inner =
+        view_add_inner(view, expr_add(width, expr_scale(expr_offset(input->iterations, -1), skew)));
     expr step = expr_iteration(view->pool, INSIDE);
     expr column = expr_sub(step, expr_scale(expr_iteration(view->pool, 0), skew));
-    const unsigned bits = 8 * (unsigned)sweep->store.pitch->number;
-    expr in_row = expr_compare(OP_ULT, expr_resize(column, bits), expr_resize(width, bits));
     struct restatement delay = {KEEP_SEGMENTS};
     restate_as(&delay, step, column);
 
+    const unsigned bits = 8 * (unsigned)sweep->store.pitch->number;
+    const struct access *store = NULL, *trailing = trailing_load(sweep, &store);
+    struct variable carried = view_variable(inner, expr_constant(view->pool, bits, 0));
+    column = expr_resize(column, bits);
+    struct wavefront front = {expr_compare(OP_ULT, column, expr_resize(width, bits)),
+                              expr_compare(OP_ULT, column, expr_like(column, 1)),
+                              trailing ? restated(&delay, trailing->address) : NULL, carried.phi};
+
     VECTOR_EACH(access, &input->lift->accesses) {
         struct access copy = restated_access(&delay, access);
-        copy.address = expr_rewrite(copy.address, masked_load, &in_row);
-        copy.condition = expr_rewrite(copy.condition, masked_load, &in_row);
+        copy.condition = expr_rewrite(copy.condition, masked_load, &front);
         if (expr_varies(copy.address))
-            copy.condition = expr_and(in_row, copy.condition);
+            copy.condition = expr_and(front.in_row, copy.condition);
+        copy.address = expr_rewrite(copy.address, masked_load, &front);
         if (copy.value)
-            copy.value = expr_rewrite(copy.value, masked_load, &in_row);
+            carried.next = copy.value = expr_rewrite(copy.value, masked_load, &front);
         VECTOR_EACH(neighbour, &sweep->neighbours)
             copy.is_ordered |= neighbour->access == access;
         VECTOR_PUSH(view->arena, &view->accesses, copy);
     }
+    if (trailing)
+        VECTOR_PUSH(view->arena, &inner->variables, carried);
     return view;
 }
 

@@ -44,6 +44,15 @@ struct body *view_add_inner(struct lift *view, expr iterations)
     return inner;
 }
 
+struct variable view_variable(const struct body *inner, expr initial)
+{
+    const unsigned slot = SLOT_CELL + (unsigned)inner->variables.count;
+    expr phi =
+        expr_leaf(initial->pool, OP_PHI, initial->bits, 2 * (inner->segment * SLOT_COUNT + slot),
+                  VARIES_OUTER | VARIES_INNER | HAS_DATA | NEEDS_VPU);
+    return (struct variable){slot, 0, phi, initial};
+}
+
 expr access_expr(const struct access *access)
 {
     return expr_store(access->address, access->condition,

@@ -17,6 +17,9 @@ struct lift *view_new(const struct lift *lift, expr iterations);
 /* Gives it another inner loop, as yet with no variables. */
 struct body *view_add_inner(struct lift *view, expr iterations);
 
+/* The next variable for that loop. The caller sets its NEXT, and adds it. */
+struct variable view_variable(const struct body *inner, expr initial);
+
 /* Is each access a function of the iterations and of memory alone, with no carried value? */
 bool is_memoryless(const struct lift *lift);
 /* Is it also one inner loop of a fixed length and nothing else, whose idle lanes can be masked
