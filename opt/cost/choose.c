@@ -13,7 +13,7 @@
 #include <sys/param.h>
 
 enum {
-    GUARD_SHARE = 16,        /* a guard that declines may cost this part of the host's time */
+    GUARD_SHARE = 12,        /* a guard that declines may cost this part of the host's time */
     FRAME_INSTRUCTIONS = 16, /* to open and close its frame, and to bound the count */
     NODE_INSTRUCTIONS = 2,   /* for each operator in a check */
     ROW_BYTES = 16000,       /* a stride that reaches all vaults */
@@ -31,7 +31,8 @@ struct offer {
 struct chooser {
     struct estimator estimator;
     struct core_time core;
-    expr host, data, coherence;
+    struct data_time data;
+    expr host;
     expr inner_time; /* if the inner loops ran in memory instead; or NULL */
     VECTOR(struct offer) offers;
 };
@@ -80,13 +81,15 @@ static expr count_operator(expr node, void *data)
     return NULL;
 }
 
-expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr issue)
+expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr issue,
+                     bool is_repeated)
 {
     size_t operators = 0;
     VECTOR_EACH(check, checks)
         expr_rewrite(*check, count_operator, &operators);
     const double time = (double)(FRAME_INSTRUCTIONS + NODE_INSTRUCTIONS * operators) *
-                        rates->host_cycle / rates->machine->host.issue_width;
+                            rates->host_cycle / rates->machine->host.issue_width +
+                        (is_repeated ? 0 : rates->latency[IN_MEMORY]);
     return expr_compare(OP_ULT, expr_like(issue, (int64_t)(GUARD_SHARE * time)), issue);
 }
 
@@ -155,13 +158,15 @@ static void decide_in_guard(const struct chooser *chooser, struct shape *shape, 
     const struct rates *rates = &chooser->estimator.rates;
     expr_list checks = {0};
     expr_list_add(&checks, pays);
-    expr is_long = pays_for_checks(rates, &checks, chooser->core.issue);
+    expr is_long = pays_for_checks(rates, &checks, chooser->core.issue,
+                                   plan->lift->outer.loop->parent != NULL);
     checks.count = 0;
     if (only_own_count_matters(&chooser->estimator, is_long) && plan->weighs_work) {
         plan->least_iterations =
             MAX(plan->least_iterations, break_even(can_hold, chooser, is_long, false));
     } else {
-        expr can_start = pays_for_checks(rates, &plan->lift->assumptions, chooser->core.issue);
+        expr can_start =
+            pays_for_checks(rates, &plan->lift->assumptions, chooser->core.issue, true);
         if (plan->weighs_work)
             plan->least_iterations =
                 MAX(plan->least_iterations, break_even(holds_if_square, chooser, can_start, false));
@@ -178,7 +183,7 @@ static const char *decide(const struct chooser *chooser, const struct offer *off
     struct arena *arena = estimator->lift->arena;
     struct shape *shape = offer->shape;
     struct plan *plan = shape->input;
-    expr time = expr_add(offer->time, chooser->coherence);
+    expr time = expr_add(offer->time, chooser->data.coherence);
     expr pays = expr_compare(OP_ULT, time, chooser->host);
     if (!break_even(can_hold, chooser, pays, false))
         return arena_printf(arena, "it would be slower in memory%s; --offload=always takes it",
@@ -268,10 +273,8 @@ static void price_host(struct chooser *chooser)
     struct estimator *estimator = &chooser->estimator;
     chooser->core = core_time(estimator, 0);
     noted(estimator, "host's instructions", chooser->core.chained);
-    const struct data_time data = data_time(estimator);
-    chooser->host = most_of(chooser->core.chained, data.host);
-    chooser->data = data.host;
-    chooser->coherence = data.coherence;
+    chooser->data = data_time(estimator);
+    chooser->host = most_of(chooser->core.chained, chooser->data.host);
 }
 
 static void tell_twin(struct chooser *chooser, struct twin *twin)
@@ -285,10 +288,14 @@ static void tell_twin(struct chooser *chooser, struct twin *twin)
         if (!offer->shape->takes_leftovers &&
             (!best || ever_holds(chooser, loses_to(best, offer->time))))
             best = best ? least_of(best, offer->time) : offer->time;
+    /* In place, the guard may well find that only the input's own order is safe. */
+    VECTOR_EACH(offer, &chooser->offers)
+        if (chooser->data.is_in_place && offer->shape->rows)
+            best = offer->time;
     add_share(estimator, twin,
               (struct share){estimator->lift->outer.loop,
-                             least_of(expr_add(best, chooser->coherence), chooser->host),
-                             most_of(core.chained, chooser->data), core.issue});
+                             least_of(expr_add(best, chooser->data.coherence), chooser->host),
+                             most_of(core.chained, chooser->data.host), core.issue});
 }
 
 void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct price *inner,

@@ -121,12 +121,51 @@ static double chain_of(const struct rates *rates, const struct iteration *iterat
     return (double)most * rates->host_cycle;
 }
 
+static uint8_t class_of(enum op op)
+{
+    if (op == OP_FDIV || op == OP_FSQRT)
+        return PROBE_FP_DIV;
+    if (op == OP_FMUL || (op >= OP_FMADD && op <= OP_FNMSUB))
+        return PROBE_FP_MUL;
+    return op_is_float(op) ? PROBE_FP_ADD : op == OP_MUL ? PROBE_INT_MUL : PROBE_INT_ALU;
+}
+
+/* Along one way from LOAD to VALUE, which is made from it. */
+static uint32_t cycles_between(const struct pim_machine *machine, expr load, expr value)
+{
+    for (size_t i = 0; value != load && i < value->count; i++)
+        if (expr_mentions(value->args[i], load))
+            return cycles_of(machine, class_of(value->op)) +
+                   cycles_between(machine, load, value->args[i]);
+    return 0;
+}
+
+/* An iteration may load what the one before it stored. A compiler can carry that in a register,
+   so only the arithmetic counts. */
+static double chain_in_memory(const struct rates *rates, const struct lift *lift, unsigned segment)
+{
+    expr iteration = expr_iteration(lift->pool, segment);
+    uint32_t most = 0;
+    VECTOR_EACH(store, &lift->accesses) {
+        expr_list loads = {0};
+        if (!store->value || store->segment != segment || !expr_mentions(store->address, iteration))
+            continue;
+        expr before = expr_substitute(store->address, iteration, expr_offset(iteration, -1));
+        expr_collect(store->value, OP_LOAD, &loads);
+        VECTOR_EACH(load, &loads)
+            if ((*load)->args[0] == before)
+                most = MAX(most, cycles_between(rates->machine, *load, store->value));
+    }
+    return most * rates->host_cycle;
+}
+
 /* A loop inside another starts its chains afresh, so as much of it as the window holds
    overlaps the run before. */
-static struct core_time loop_time(const struct estimator *estimator, const struct loop *loop,
+static struct core_time loop_time(const struct estimator *estimator, const struct lift *lift, const struct body *body,
                                   expr count, unsigned vector_bytes)
 {
     const struct rates *rates = &estimator->rates;
+    const struct loop *loop = body->loop;
     struct iteration iteration = iteration_of(estimator, loop);
     double pace = pace_of(rates, &iteration);
     double chain = loop->children.count ? 0 : chain_of(rates, &iteration);
@@ -138,6 +177,7 @@ static struct core_time loop_time(const struct estimator *estimator, const struc
         pace = pace_of(rates, &iteration) / lanes;
         chain /= lanes;
     }
+    chain = MAX(chain, chain_in_memory(rates, lift, body->segment));
     const double hidden = loop->parent ? rates->machine->host.window / MAX(1, iteration.slots) : 0;
     expr issue = times(count, pace);
     if (chain <= pace)
@@ -155,11 +195,11 @@ static void add_runs(struct core_time *total, expr runs, struct core_time each)
 static struct core_time nest_time(struct estimator *estimator, const struct lift *lift, expr count,
                                   unsigned vector_bytes)
 {
-    struct core_time total = loop_time(estimator, lift->outer.loop, count, vector_bytes);
+    struct core_time total = loop_time(estimator, lift, &lift->outer, count, vector_bytes);
     VECTOR_EACH(inner, &lift->inners) {
         expr trips =
             noted(estimator, "inner iterations", typical_count(estimator, (*inner)->trips));
-        add_runs(&total, count, loop_time(estimator, (*inner)->loop, trips, vector_bytes));
+        add_runs(&total, count, loop_time(estimator, lift, *inner, trips, vector_bytes));
     }
     return total;
 }

@@ -2,8 +2,8 @@
 
    A step is one chunk's pass through a segment. It takes as long as the vaults' buses and banks
    need for its lanes, but no less than a floor that does not depend on how many lanes there are:
-   issuing its instructions, passing its registers through the ports, and that part of the latency
-   which other steps in flight do not hide. */
+   issuing its instructions, passing its registers through the ports, waiting for a bank that the
+   step before has used, and that part of the latency which other steps in flight do not hide. */
 
 #include "opt/cost/estimate.h"
 
@@ -18,6 +18,7 @@ struct step_work {
     unsigned instructions, loads;
     unsigned ported[2]; /* registers that are loaded, and stored */
     double latency;     /* of its longest chain of arithmetic */
+    bool revisits;      /* it loads from a block that the step before it did */
     expr lane_time;     /* of buses and banks */
 };
 
@@ -76,10 +77,21 @@ static expr access_time(const struct pricer *pricer, expr access, unsigned segme
     return amount(estimator, block * bytes / machine->block_bytes / machine->vaults);
 }
 
+static void add_load(struct pricer *pricer, expr load, unsigned segment)
+{
+    struct step_work *step = &pricer->steps[segment];
+    struct affine affine;
+    step->loads++;
+    step->revisits |= segment && affine_address(pricer->lift, load->args[0], segment, &affine) &&
+                      affine.pitch->op == OP_CONSTANT &&
+                      expr_abs(affine.pitch)->number < pricer->estimator->rates.machine->block_bytes;
+}
+
 static void add_access(struct pricer *pricer, expr access, unsigned segment)
 {
     struct step_work *step = &pricer->steps[segment];
-    step->loads += access->op == OP_LOAD;
+    if (access->op == OP_LOAD)
+        add_load(pricer, access, segment);
     step->ported[access->op == OP_STORE]++;
     step->lane_time = expr_add(step->lane_time, access_time(pricer, access, segment));
 }
@@ -111,13 +123,15 @@ static double price(struct pricer *pricer, expr node, unsigned segment)
     struct step_work *step = &pricer->steps[segment];
     if (!is_in_lanes(node)) { /* a broadcast */
         step->instructions++;
-        step->loads += (node->traits & HAS_LOAD) != 0;
+        if (node->op == OP_LOAD)
+            add_load(pricer, node, segment);
         return 0;
     }
 
     const bool is_access = node->op == OP_LOAD || node->op == OP_STORE;
     const bool is_indexed = is_access && node->args[0]->traits & HAS_DATA;
-    for (size_t i = is_access && !is_indexed; i < node->count; i++) {
+    const bool is_lane_number = node->op == OP_LOW && node->args[0]->op == OP_ITERATION;
+    for (size_t i = (is_access && !is_indexed) || is_lane_number; i < node->count; i++) {
         const double argument =
             price(pricer, node->args[i], node->op == OP_FINAL ? (unsigned)node->number : segment);
         *ready = MAX(*ready, argument);
@@ -203,8 +217,9 @@ static expr segment_time(const struct pricer *pricer, unsigned segment, uint32_t
     const double latency = (step->loads ? rates->read : 0) + step->latency;
     const double busy =
         MAX(step->instructions * rates->issue, MAX(step->ported[0], step->ported[1]) * rates->port);
+    const double waiting = MAX(latency / overlap, step->revisits ? rates->row_cycle : 0);
     expr floor =
-        times(chunks, MAX(busy, latency / overlap) + (segment ? 0 : bails_time(pricer, size)));
+        times(chunks, MAX(busy, waiting) + (segment ? 0 : bails_time(pricer, size)));
     expr moving = expr_mul(lanes, step->lane_time);
     expr time = overlap < 2 ? expr_add(floor, moving) : most_of(floor, moving);
     if (segment == 0)

@@ -247,6 +247,16 @@ static void find_arrays(struct data *data)
         data->streams += is_prefetched(data, array);
 }
 
+static bool is_in_place(const struct data *data)
+{
+    VECTOR_EACH(stored, &data->arrays)
+        VECTOR_EACH(other, &data->arrays)
+            if (stored->is_stored && other != stored &&
+                in_same_array(&data->estimator->around, stored->base, other->base))
+                return true;
+    return false;
+}
+
 struct data_time data_time(struct estimator *estimator)
 {
     const struct rates *rates = &estimator->rates;
@@ -272,5 +282,6 @@ struct data_time data_time(struct estimator *estimator)
                        rates->host_cycle / rates->machine->host.l3.bytes_per_cycle);
     return (struct data_time){
         noted(estimator, "host's data", host),
-        expr_add(noted(estimator, "write-backs", flush), noted(estimator, "later misses", misses))};
+        expr_add(noted(estimator, "write-backs", flush), noted(estimator, "later misses", misses)),
+        is_in_place(&data)};
 }

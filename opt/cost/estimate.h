@@ -121,8 +121,9 @@ unsigned widest_vector(const struct block *block); /* that it loads or stores, i
 
 /* data.c */
 struct data_time {
-    expr host;      /* to bring the input's data to the core */
-    expr coherence; /* to hand it to the cube instead, and later to get it back */
+    expr host;        /* to bring the input's data to the core */
+    expr coherence;   /* to hand it to the cube instead, and later to get it back */
+    bool is_in_place; /* it stores to an array that it also goes through in another way */
 };
 
 struct data_time data_time(struct estimator *estimator);
@@ -130,8 +131,10 @@ struct data_time data_time(struct estimator *estimator);
 /* cube.c: all but coherence. It may set the sizes of the shape's plans. */
 expr shape_time(struct estimator *estimator, const struct shape *shape);
 
-/* choose.c: that the host has work enough, by its ISSUE time, to pay for making the CHECKS. */
-expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr issue);
+/* choose.c: that the host has work enough, by its ISSUE time, to pay for making the CHECKS.
+   Unless they are repeated by a loop, their frame may be in no cache. */
+expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr issue,
+                     bool is_repeated);
 
 /* twin.c: SHARE is for one run of the input, in the estimator's terms. */
 void add_share(const struct estimator *estimator, struct twin *twin, struct share share);

@@ -212,24 +212,33 @@ static void emit_shortcut(struct host *host, const struct twin *twin, expr stays
     host_label(host, longer);
 }
 
-static void emit_choice(struct host *host, const struct twin *twin, const expr conditions[2])
+static void emit_test(struct host *host, const struct twin *twin, expr stays)
 {
     const uint16_t live = twin->start->live_in.gprs | twin->twin_start->live_in.gprs;
-    const char *goes = host_new_label(host), *stays = host_new_label(host);
-    host->code[LEVEL_SETUP].arena = host->lift->arena;
-    emit_shortcut(host, twin, expr_and(conditions[0], conditions[1]));
+    const char *passed = host_new_label(host);
     for (unsigned gpr = X86_RAX; gpr <= X86_RDX; gpr++)
         host_borrow(host, gpr);
     host_open_frame(host, live);
-    host_jump_unless(host, conditions[0], goes);
-    host_jump_unless(host, expr_not(conditions[1]), stays);
-    host_label(host, goes);
+    host_jump_unless(host, expr_not(stays), passed);
     host_close_frame(host, live);
     host_jump(host, "mp", twin->twin_start->function);
     if (host->setting->cfi_follows_rsp)
         host_line(host, "\t.cfi_adjust_cfa_offset %d", (int)host->assumed.bytes);
-    host_label(host, stays);
+    host_label(host, passed);
     host_close_frame(host, live);
+}
+
+/* Each test has a frame of its own, so that a short call touches little of the stack. A draft
+   finds its size. Nothing is in the red zone yet. */
+static void add_test(struct host *host, const struct twin *twin, expr stays)
+{
+    struct host draft = {host->lift, host->setting, .code[LEVEL_SETUP].arena = host->lift->arena};
+    if (expr_is(stays, -1))
+        return;
+    emit_test(&draft, twin, stays);
+    *host = (struct host){host->lift, host->setting, .code[LEVEL_SETUP] = host->code[LEVEL_SETUP],
+                          .labels = host->labels, .assumed = draft.actual};
+    emit_test(host, twin, stays);
 }
 
 const char *choose_twin(struct twin *twin, const struct pim_machine *machine,
@@ -240,18 +249,16 @@ const char *choose_twin(struct twin *twin, const struct pim_machine *machine,
         return NULL;
     const struct rates rates = rates_of(machine);
     expr gains = expr_compare(OP_ULT, total.own, total.in_twin);
-    const expr conditions[] = {pays_for_checks(&rates, &(expr_list){&gains, 1}, total.issue),
-                               gains};
+    expr is_long = pays_for_checks(&rates, &(expr_list){&gains, 1}, total.issue, false);
     if (expr_is(gains, -1))
         return NULL;
     if (expr_is(gains, 0))
         return arena_printf(twin->lift.arena, "\tjmp\t%s " TWIN_ALWAYS "\n",
                             twin->twin_start->function);
 
-    /* The first draft finds the frame. Nothing is in the red zone yet. */
-    struct host host = {&twin->lift, setting};
-    emit_choice(&host, twin, conditions);
-    host = (struct host){&twin->lift, setting, .assumed = host.actual};
-    emit_choice(&host, twin, conditions);
+    struct host host = {&twin->lift, setting, .code[LEVEL_SETUP].arena = twin->lift.arena};
+    emit_shortcut(&host, twin, expr_and(is_long, gains));
+    add_test(&host, twin, is_long);
+    add_test(&host, twin, gains);
     return twin->lift.refusal ? NULL : text_string(&host.code[LEVEL_SETUP]);
 }
