@@ -16,6 +16,8 @@ enum {
     GUARD_SHARE = 12,        /* a guard that declines may cost this part of the host's time */
     FRAME_INSTRUCTIONS = 16, /* to open and close its frame, and to bound the count */
     NODE_INSTRUCTIONS = 2,   /* for each operator in a check */
+    NODE_BYTES = 2,          /* of the frame: one operator in four is kept there */
+    MARGIN = 8,              /* the PIM must seem quicker by this part of its time */
     ROW_BYTES = 16000,       /* a stride that reaches all vaults */
     CROWDED_BYTES = 1 << 20
 };
@@ -87,9 +89,10 @@ expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr is
     size_t operators = 0;
     VECTOR_EACH(check, checks)
         expr_rewrite(*check, count_operator, &operators);
+    const double lines = 1 + (double)operators * NODE_BYTES / LINE_BYTES;
     const double time = (double)(FRAME_INSTRUCTIONS + NODE_INSTRUCTIONS * operators) *
                             rates->host_cycle / rates->machine->host.issue_width +
-                        (is_repeated ? 0 : rates->latency[IN_MEMORY]);
+                        (is_repeated ? 0 : lines * rates->latency[IN_MEMORY]);
     return expr_compare(OP_ULT, expr_like(issue, (int64_t)(GUARD_SHARE * time)), issue);
 }
 
@@ -114,6 +117,11 @@ static const char *both_times(const struct chooser *chooser, expr time)
         return "";
     return arena_printf(time->pool->arena, ", at an estimated %s against the host's %s",
                         time_text(chooser, time), time_text(chooser, chooser->host));
+}
+
+static expr with_margin(expr time)
+{
+    return divided(expr_scale(time, MARGIN + 1), MARGIN);
 }
 
 /* A rival's guard may fail in its turn, so it must be clearly quicker to be waited for. */
@@ -184,8 +192,9 @@ static const char *decide(const struct chooser *chooser, const struct offer *off
     struct shape *shape = offer->shape;
     struct plan *plan = shape->input;
     expr time = expr_add(offer->time, chooser->data.coherence);
-    expr pays = expr_compare(OP_ULT, time, chooser->host);
-    if (!break_even(can_hold, chooser, pays, false))
+    expr pays = expr_compare(OP_ULT, with_margin(time), chooser->host);
+    const int64_t first = break_even(can_hold, chooser, pays, false);
+    if (!first || (estimator->most_iterations && first > estimator->most_iterations))
         return arena_printf(arena, "it would be slower in memory%s; --offload=always takes it",
                             both_times(chooser, time));
     if (chooser->inner_time) {
@@ -293,9 +302,10 @@ static void tell_twin(struct chooser *chooser, struct twin *twin)
         if (chooser->data.is_in_place && offer->shape->rows)
             best = offer->time;
     add_share(estimator, twin,
-              (struct share){estimator->lift->outer.loop,
-                             least_of(expr_add(best, chooser->data.coherence), chooser->host),
-                             most_of(core.chained, chooser->data.host), core.issue});
+              (struct share){
+                  estimator->lift->outer.loop,
+                  least_of(with_margin(expr_add(best, chooser->data.coherence)), chooser->host),
+                  most_of(core.chained, chooser->data.host), core.issue});
 }
 
 void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct price *inner,
@@ -306,6 +316,10 @@ void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct pric
     struct estimator *estimator = &chooser.estimator;
     estimator->iterations = new_quantity(estimator, shapes->items[0]->input->iterations, COUNT_OWN);
     noted(estimator, "iterations", estimator->iterations);
+    /* A nest's guard counts the iterations that are left, even where their total is fixed. */
+    expr trips = as_first_entered(estimator->lift, estimator->lift->outer.trips);
+    if (trips->op == OP_CONSTANT && trips->number >= 0 && trips->number < INT32_MAX)
+        estimator->most_iterations = trips->number + 1;
     find_surroundings(estimator, twin != NULL);
     price_host(&chooser);
     chooser.inner_time = inner_loops_time(estimator, inner);

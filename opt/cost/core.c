@@ -161,8 +161,8 @@ static double chain_in_memory(const struct rates *rates, const struct lift *lift
 
 /* A loop inside another starts its chains afresh, so as much of it as the window holds
    overlaps the run before. */
-static struct core_time loop_time(const struct estimator *estimator, const struct lift *lift, const struct body *body,
-                                  expr count, unsigned vector_bytes)
+static struct core_time loop_time(const struct estimator *estimator, const struct lift *lift,
+                                  const struct body *body, expr count, unsigned vector_bytes)
 {
     const struct rates *rates = &estimator->rates;
     const struct loop *loop = body->loop;

@@ -82,9 +82,10 @@ static void add_load(struct pricer *pricer, expr load, unsigned segment)
     struct step_work *step = &pricer->steps[segment];
     struct affine affine;
     step->loads++;
-    step->revisits |= segment && affine_address(pricer->lift, load->args[0], segment, &affine) &&
-                      affine.pitch->op == OP_CONSTANT &&
-                      expr_abs(affine.pitch)->number < pricer->estimator->rates.machine->block_bytes;
+    step->revisits |=
+        segment && affine_address(pricer->lift, load->args[0], segment, &affine) &&
+        affine.pitch->op == OP_CONSTANT &&
+        expr_abs(affine.pitch)->number < pricer->estimator->rates.machine->block_bytes;
 }
 
 static void add_access(struct pricer *pricer, expr access, unsigned segment)
@@ -218,8 +219,7 @@ static expr segment_time(const struct pricer *pricer, unsigned segment, uint32_t
     const double busy =
         MAX(step->instructions * rates->issue, MAX(step->ported[0], step->ported[1]) * rates->port);
     const double waiting = MAX(latency / overlap, step->revisits ? rates->row_cycle : 0);
-    expr floor =
-        times(chunks, MAX(busy, waiting) + (segment ? 0 : bails_time(pricer, size)));
+    expr floor = times(chunks, MAX(busy, waiting) + (segment ? 0 : bails_time(pricer, size)));
     expr moving = expr_mul(lanes, step->lane_time);
     expr time = overlap < 2 ? expr_add(floor, moving) : most_of(floor, moving);
     if (segment == 0)
@@ -246,15 +246,20 @@ static expr time_at_size(const struct pricer *pricer, uint32_t size)
     return time;
 }
 
-/* A short row that is done many times gets the smallest size that holds it. */
+/* A short row that is done many times gets the smallest size that holds it. The rows of one
+   round must all have the same. */
 static void choose_size(const struct pricer *pricer, struct plan *plan)
 {
-    const struct pim_machine *machine = pricer->estimator->rates.machine;
-    if (plan->options->size != SIZE_AUTO || !plan->counted || plan->iterations->op != OP_CONSTANT ||
-        (pricer->estimator->shape->rows && pricer->estimator->shape->parts.count > 1) ||
-        !(pricer->estimator->shape->round || plan->lift->inners.count))
+    const struct estimator *estimator = pricer->estimator;
+    const struct pim_machine *machine = estimator->rates.machine;
+    const struct shape *shape = estimator->shape;
+    const int64_t count = plan->iterations->op == OP_CONSTANT ? plan->iterations->number
+                          : plan == shape->input              ? estimator->most_iterations
+                                                              : 0;
+    if (plan->options->size != SIZE_AUTO || !plan->counted || count <= 0 || count > INT32_MAX ||
+        !(shape->round || plan->lift->inners.count) || (shape->rows && shape->parts.count > 1))
         return;
-    const int64_t bytes = plan->iterations->number * plan->unroll * pricer->lane_bytes;
+    const int64_t bytes = count * plan->unroll * pricer->lane_bytes;
     for (uint32_t size = plan->sizes[0] / 2; size >= bytes && size >= machine->vpu.bytes; size /= 2)
         if (pim_has_size(plan->isa, size))
             plan->sizes[0] = size;

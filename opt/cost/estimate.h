@@ -67,6 +67,7 @@ struct estimator {
     const struct opt_options *options;
     struct rates rates;
     expr iterations;           /* stands for each shape's own variable, unless it is a constant */
+    int64_t most_iterations;   /* as the loop starts, if that is known; else 0 */
     const struct shape *shape; /* that is being priced, or NULL */
     const struct child *child; /* likewise, of a loop round a nest */
     VECTOR(struct quantity) quantities;

@@ -1,6 +1,7 @@
 SCRIPT_TESTS += \
 	testsuite/opt/chunks-pay.sh \
 	testsuite/opt/chunks.sh \
+	testsuite/opt/cost.sh \
 	testsuite/opt/options.sh \
 	testsuite/opt/registers-errors.sh \
 	testsuite/opt/registers-macros.sh \
