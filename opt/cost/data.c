@@ -173,9 +173,13 @@ static expr fetching(const struct data *data, const struct array *array, expr se
     if (streams || !is_known(element_bytes(data, array)) ||
         element_bytes(data, array)->number >= LINE_BYTES)
         return time;
-    /* Walking down a column, it has lost each line from the first cache when it next wants it. */
-    return expr_add(time, times(expr_mul(array->counts[INNER], array->counts[OWN]),
-                                host_byte_time(&data->estimator->rates, IN_L2, 0) * LINE_BYTES));
+    /* Down a long column, each line has left the first cache by when it is next wanted. */
+    const struct rates *rates = &data->estimator->rates;
+    expr column = array->counts[moves(array, INNER) ? INNER : OWN];
+    expr fits = expr_compare(OP_ULT, column, expr_like(column, rates->first_lines));
+    expr again = expr_select(fits, expr_like(column, 0),
+                             amount(data->estimator, host_byte_time(rates, IN_L2, 0) * LINE_BYTES));
+    return expr_add(time, expr_mul(expr_mul(array->counts[INNER], array->counts[OWN]), again));
 }
 
 /* The bytes that are handed over for each run of the input. Runs that meet the array again,

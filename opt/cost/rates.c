@@ -44,6 +44,7 @@ struct rates rates_of(const struct pim_machine *machine)
     rates.latency[IN_MEMORY] = rates.latency[IN_L3] + 2 * rates.trip + machine->dram.controller_ps +
                                machine->dram.trcd_ps + machine->dram.tcl_ps +
                                bus_time(machine, LINE_BYTES);
+    rates.first_lines = (int64_t)machine->host.l1.kib * KIB / LINE_BYTES;
     /* The third cache holds only what the second has evicted. */
     rates.held[IN_L2] = (int64_t)machine->host.l2.kib * KIB;
     rates.held[IN_L3] = rates.held[IN_L2] + (int64_t)machine->host.l3.kib * KIB;
