@@ -8,6 +8,8 @@
 
 #include "driver/cc.h"
 
+#include "support/map.h"
+
 #include <string.h>
 
 static bool is_c(const struct input *input)
@@ -17,14 +19,23 @@ static bool is_c(const struct input *input)
                            : suffix && is_word_of(".c .i", suffix);
 }
 
-static void add_if_void(const char *line, struct text *names)
+/* A nested function is listed as any other, so one name may have several definitions. Whatever
+   might be the name of one that returns a value goes to OTHERS. */
+static void sort_definition(const char *line, string_list *voids, struct map *others)
 {
     const char *after = strstr(line, "F */ ");
     const char *type = after ? strchr(after + strlen("F */ "), ' ') : NULL;
     const char *name = type ? skip_prefix(type, " void ") : NULL;
-    const size_t length = name ? strcspn(name, " (*") : 0;
-    if (length && skip_prefix(name + length, " (") && name[length + 2] != '*')
-        text_printf(names, " %.*s", (int)length, name);
+    size_t length = name ? strcspn(name, " (*") : 0;
+    if (length && skip_prefix(name + length, " (") && name[length + 2] != '*') {
+        VECTOR_PUSH(others->arena, voids, arena_strndup(others->arena, name, length));
+        return;
+    }
+    for (name = type; name && *(name += strspn(name, " (*")); name += length) {
+        length = strcspn(name, " (*");
+        if (skip_prefix(name + length, " ("))
+            *map_slot(others, name, length) = others;
+    }
 }
 
 const char *void_functions(const struct unit *unit)
@@ -45,11 +56,16 @@ const char *void_functions(const struct unit *unit)
     if (!try_quietly(job, &command) || !file_read(arena, listing, &prototypes, &unheard))
         return NULL;
 
-    struct text names = {.arena = arena};
+    string_list voids = {0};
+    struct map others = {.arena = arena};
     for (const char *line = prototypes.bytes; *line; line += *line == '\n') {
         const size_t length = strcspn(line, "\n");
-        add_if_void(arena_strndup(arena, line, length), &names);
+        sort_definition(arena_strndup(arena, line, length), &voids, &others);
         line += length;
     }
+    struct text names = {.arena = arena};
+    VECTOR_EACH(name, &voids)
+        if (!map_get(&others, *name, strlen(*name)))
+            text_printf(&names, " %s", *name);
     return names.length ? text_string(&names) : NULL;
 }
