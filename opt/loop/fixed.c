@@ -79,7 +79,7 @@ expr follow_fixed_load(struct plan *plan, const struct stream *store, const stru
     const bool cuts =
         plan->unroll == 1 && plan->counted && last_load < store->members.items->access;
     if (store->is_cell || load->is_store || !expr_is(load->affine.stride, 0) ||
-        !is_one_place(load) || plan->lift->pim_isa ||
+        !is_one_place(load) || plan->lift->pim_isa || plan->pins_fixed_loads ||
         !(cuts || (expr_is(last_load->condition, -1) && !stores_twice(store))) ||
         steers(plan, load, !cuts))
         return NULL;

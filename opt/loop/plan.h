@@ -57,9 +57,10 @@ struct plan {
     const struct pim_isa *isa;
 
     bool finishes;
-    bool stops_early;     /* it may hand the rest to the original at any iteration, as on a bail */
-    int64_t beyond_trips; /* iterations to run, less the trip count: 1, 0 or -1 */
-    expr iterations;      /* that number, as a constant or a variable */
+    bool pins_fixed_loads; /* no store may reach one, so there are no cuts */
+    bool stops_early;      /* it may hand the rest to the original at any iteration, as on a bail */
+    int64_t beyond_trips;  /* iterations to run, less the trip count: 1, 0 or -1 */
+    expr iterations;       /* that number, as a constant or a variable */
     VECTOR(struct carry) carries;
 
     /* From here on the iteration number counts lanes: UNROLL to an iteration of the input. */

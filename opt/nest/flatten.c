@@ -44,16 +44,19 @@ static expr flat_address(struct flattener *flattener, expr address)
         return address;
     if (!affine_address(flattener->input->lift, address, INSIDE, &affine))
         return expr_rewrite(address, flatten, flattener);
+    widen_indices(address, VARIES_ANYHOW, &flattener->input->lift->ranges); /* for the guard */
     expr keeps_step = expr_compare(OP_EQ, affine.stride, expr_mul(affine.pitch, flattener->period));
     flattener->fails |= !period_of(&affine);
     expr_list_add(&flattener->input->checks, keeps_step);
     return expr_add(affine.base, expr_mul(affine.pitch, flat_iteration(flattener)));
 }
 
+/* A gap may meet a condition that no row does, and so must not reach even a fixed address. */
 static expr flat_condition(struct flattener *flattener, expr address, expr condition)
 {
     condition = expr_rewrite(condition, flatten, flattener);
-    return expr_varies(address) ? expr_and(flattener->in_row, condition) : condition;
+    return expr_varies(address) || expr_varies(condition) ? expr_and(flattener->in_row, condition)
+                                                          : condition;
 }
 
 static expr flatten(expr node, void *data)
@@ -118,6 +121,9 @@ void add_flattened(const struct plan *nest, shape_list *shapes)
                      flat_condition(&flattener, access->address, access->condition),
                      access->value ? expr_rewrite(access->value, flatten, &flattener) : NULL,
                      access->bytes});
-    if (!flattener.fails && shape_add_part(shape, view))
+    /* The view no longer shows which loads were made once a row, or bound the rows. */
+    struct plan *part = shape_new_part(shape, view);
+    part->pins_fixed_loads = true;
+    if (!flattener.fails && shape_plan_part(shape, part))
         shape_offer(shape, shapes);
 }

@@ -20,7 +20,6 @@ typedef VECTOR(struct footprint) footprint_list;
 struct rounds {
     const struct shape *shape;
     struct lift *lift;
-
     expr last_round;
 };
 
@@ -46,6 +45,20 @@ static bool split_address(const struct rounds *rounds, expr address, expr *first
     return true;
 }
 
+/* Could it fault in a round that the input passes over, or never comes to? */
+static bool may_fault_in(expr round, expr count)
+{
+    expr_list risks = {0};
+    expr_collect(count, OP_LOAD, &risks);
+    for (enum op op = OP_DIV; op <= OP_UREM; op++)
+        expr_collect(count, op, &risks);
+    VECTOR_EACH(risk, &risks)
+        if (expr_mentions(*risk, round) &&
+            ((*risk)->op == OP_LOAD || (*risk)->args[1]->op != OP_CONSTANT))
+            return true;
+    return false;
+}
+
 /* A count that changes with the round is taken to be greatest at one end, and held to that. */
 static expr most_of(const struct rounds *rounds, expr count)
 {
@@ -55,6 +68,8 @@ static expr most_of(const struct rounds *rounds, expr count)
     expr most = expr_integer(OP_UMAX, expr_substitute(count, round, expr_like(round, 0)),
                              expr_substitute(count, round, rounds->last_round));
     const char *otherwise = "the length of a loop inside it changes unevenly";
+    if (may_fault_in(round, count))
+        lift_refuse(rounds->lift, "%s", otherwise);
     require(rounds, expr_compare(OP_ULT, most, expr_like(most, INT32_MAX)), otherwise);
     require(rounds, expr_at_most(OP_ULT, count, most), otherwise);
     return most;
@@ -175,11 +190,17 @@ static void require_independent(const struct rounds *rounds, const footprint_lis
         }
 }
 
+/* Unless the rounds may stop early, a cell need not be written back. So the iterations left to
+   the host must not load it either. */
+static expr last_round_of(const struct plan *input)
+{
+    const bool covers_host = input->lift->cell_count && !input->stops_early;
+    return expr_offset(input->iterations, covers_host ? -input->beyond_trips : -1);
+}
+
 bool keep_rounds_apart(const struct shape *shape)
 {
-    const struct rounds rounds = {shape, shape->input->lift,
-
-                                  expr_offset(shape->input->iterations, -1)};
+    const struct rounds rounds = {shape, shape->input->lift, last_round_of(shape->input)};
     footprint_list own = {0}, parts = {0};
     add_own_accesses(&rounds, &own);
     VECTOR_EACH(part, &shape->parts)

@@ -47,12 +47,12 @@ static void assume_by_round(const struct shape *shape)
     struct lift *lift = shape->input->lift;
     expr iteration = expr_iteration(lift->pool, 0);
     expr_list restated = {0};
-    VECTOR_EACH(assumption, &lift->assumptions) {
-        /* The input may reach what a later one loads only if this one holds at the start. */
-        expr_list_add(&restated, expr_substitute(*assumption, iteration, expr_like(iteration, 0)));
-        for (int64_t i = 0; i < shape->round_step + !shape->input->stops_early; i++)
-            expr_list_add(&restated,
-                          expr_substitute(*assumption, iteration, expr_offset(shape->round, i)));
+    /* In the input's order, from its start: it may reach what one loads only if those before hold.
+     */
+    for (int64_t i = -1; i < shape->round_step + !shape->input->stops_early; i++) {
+        expr when = i < 0 ? expr_like(iteration, 0) : expr_offset(shape->round, i);
+        VECTOR_EACH(assumption, &lift->assumptions)
+            expr_list_add(&restated, expr_substitute(*assumption, iteration, when));
     }
     lift->assumptions = restated;
 }

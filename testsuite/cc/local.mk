@@ -3,6 +3,7 @@ SCRIPT_TESTS += \
 	testsuite/cc/twins.sh \
 	testsuite/cc/columns.sh \
 	testsuite/cc/inner-loops.sh \
+	testsuite/cc/nest-corners.sh \
 	testsuite/cc/nests.sh \
 	testsuite/cc/ragged.sh \
 	testsuite/cc/random.sh
