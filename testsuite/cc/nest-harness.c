@@ -75,7 +75,13 @@ static struct sizes choose_sizes(void)
              sizes.lengths[0] * sizes.lengths[1] > MOST_ITERATIONS);
     /* Some rows run into the next. */
     sizes.pitch = (below(3) ? longest : sizes.lengths[1 + below(2)]) + below(MARGIN);
+    if (below(12) == 0)
+        sizes.pitch = below(MARGIN);
     sizes.other_pitch = below(2) ? sizes.pitch : sizes.pitch + below(MARGIN);
+    if (below(10) == 0) {
+        sizes.pitch = -sizes.pitch;
+        sizes.other_pitch = -sizes.other_pitch;
+    }
     return sizes;
 }
 
@@ -113,6 +119,7 @@ static bool run_trial(const struct nest *nest, const struct nest *twin)
 {
     const struct sizes sizes = choose_sizes();
     const bool overlaps = nest->may_overlap && below(3) == 0;
+    const long origin = sizes.other_pitch < 0 ? ROOM - ROOM / 8 : ROOM / 8;
     void *arrays[ARRAYS];
     long owners[ARRAYS];
     snprintf(trial_name, sizeof trial_name, "nest%u, %ld by %ld by %ld, pitches %ld and %ld%s\n",
@@ -121,7 +128,7 @@ static bool run_trial(const struct nest *nest, const struct nest *twin)
     for (int i = 0; i < ARRAYS; i++) {
         const long shift = below(3) ? (below(5) - 2) * sizes.pitch + below(5) - 2 : 0;
         owners[i] = overlaps && below(2) ? 0 : i;
-        arrays[i] = buffers[owners[i]].traced + ROOM / 8 + shift * (long)element_bytes;
+        arrays[i] = buffers[owners[i]].traced + origin + shift * (long)element_bytes;
         buffers[i].low = buffers[i].traced + ROOM;
         buffers[i].high = buffers[i].traced;
     }

@@ -21,6 +21,7 @@ static struct indexing indexings[ARRAYS];
 static enum type type;
 static int depth;
 static bool has_scalar;
+static bool is_sweep; /* in place, and each point needs others of its own row and of the next */
 
 static int below(int limit)
 {
@@ -74,12 +75,36 @@ static void value(int level, int size)
     }
 }
 
+static void neighbour(int level, int rows, int columns)
+{
+    printf("AT(a, ((long)%c + %d) * pitch + (long)%c + %d)", 'i' + level - 1, rows, 'i' + level,
+           columns);
+}
+
+static void sweep(int level)
+{
+    neighbour(level, 0, below(6) == 0);
+    printf(" = (");
+    neighbour(level, 0, below(5) ? -1 : -2);
+    for (int count = 1 + below(3); count > 0; count--) {
+        printf(" %c ", "+-"[below(2)]);
+        neighbour(level, below(2) ? -1 : 1 + (below(8) == 0), below(8) ? below(3) - 1 : 2);
+    }
+    printf(") * %s + ", type < FLOAT ? "3" : "(T)0.25");
+    value(level, below(2));
+    printf(";\n");
+}
+
 static void store(int array, int level)
 {
     if (below(8) == 0) {
         printf("if (");
         value(level, 0);
         printf(" < 9) ");
+    }
+    if (is_sweep && level == depth - 1) {
+        sweep(level);
+        return;
     }
     element(array, level, true);
     printf(" %s= ", below(2) ? "+" : below(3) ? "" : "-");
@@ -90,7 +115,7 @@ static void store(int array, int level)
 static void loop_header(int level, const char *counter)
 {
     const char name = (char)('i' + level), outer = (char)('i' + below(level ? level : 1));
-    const int kind = below(level ? 20 : 17);
+    const int kind = below(level && !is_sweep ? 20 : 17);
     printf("for (%s %c = ", counter, name);
     if (kind == 0)
         printf("n%d; %c-- > 0;) {\n", level, name);
@@ -117,7 +142,7 @@ static void loop(int level, const char *counter, bool sums)
         }
         for (int count = sums ? below(4) == 0 : 1 + (below(4) == 0); count > 0; count--)
             store(count > 1 || sums ? below(ARRAYS) : 0, level);
-    } else if (level == depth - 2 && (sums || below(3) == 0)) {
+    } else if (level == depth - 2 && (sums || (!is_sweep && below(3) == 0))) {
         printf("T s = ");
         value(level, below(2));
         printf(";\n");
@@ -151,6 +176,7 @@ static void choose_indexings(bool sums)
     const int along = sums && (depth == MAX_DEPTH || below(2)) ? depth - 2 : depth - 1;
     const int family = below(6);
     const bool is_stencil = !sums && family < 2;
+    is_sweep = is_stencil && family == 0 && below(4);
     for (int i = 0; i < ARRAYS; i++) {
         struct indexing *at = &indexings[i];
         *at = (struct indexing){below(depth + 1) - 1, below(5) ? along : below(depth),
