@@ -262,18 +262,17 @@ static bool compile_both(const struct unit *unit, const function_list *functions
     return best && plain;
 }
 
-/* Drops the twins to which OPTIMIZED never jumps. A function whose twin is always the quicker
-   goes back to the user's own flags, and then the result is true. */
+/* Drops the twins to which OPTIMIZED never jumps. A plain function whose twin is always the
+   quicker goes back to the user's own flags, and then the result is true. */
 static bool drop_idle_twins(struct arena *arena, const char *optimized, function_list *functions)
 {
     bool has_gone_back = false;
     VECTOR_EACH(function, functions) {
         const char *jump = arena_printf(arena, "\tjmp\t%s" TWIN_SUFFIX, function->name);
-        function->has_twin &= strstr(optimized, arena_printf(arena, "%s\n", jump)) != NULL;
-        if (strstr(optimized, arena_printf(arena, "%s " TWIN_ALWAYS, jump))) {
-            has_gone_back |= function->level != 0;
-            function->level = 0;
-        }
+        const bool always_jumps = strstr(optimized, arena_printf(arena, "%s " TWIN_ALWAYS, jump));
+        function->has_twin &= always_jumps || strstr(optimized, arena_printf(arena, "%s\n", jump));
+        has_gone_back |= always_jumps && function->level;
+        function->level = always_jumps ? 0 : function->level;
     }
     return has_gone_back;
 }
@@ -283,20 +282,20 @@ static const char *with_useful_twins(const struct unit *unit, function_list *fun
 {
     struct job *job = unit->job;
     struct compilations both;
+    const char *optimized;
     bool is_wanted = false;
     VECTOR_EACH(function, functions)
         is_wanted |= function->has_twin = function->level || function->best.nests;
-    if (!is_wanted || !compile_both(unit, functions, &both))
-        return NULL;
-    const char *trial = write_twins(job, &both, functions), *output = scratch_file(job, ".s");
-    if (!trial || !output)
-        return NULL;
-    const string_list command = optimize_command(unit, trial, output, "/dev/null");
-    const char *optimized = try_quietly(job, &command) ? text_of(job, output) : NULL;
-    if (!optimized || (drop_idle_twins(&job->cli.arena, optimized, functions) &&
-                       !compile_both(unit, functions, &both)))
-        return NULL;
-    return write_twins(job, &both, functions);
+    do {
+        if (!is_wanted || !compile_both(unit, functions, &both))
+            return NULL;
+        const char *trial = write_twins(job, &both, functions), *output = scratch_file(job, ".s");
+        if (!trial || !output)
+            return NULL;
+        const string_list command = optimize_command(unit, trial, output, "/dev/null");
+        optimized = try_quietly(job, &command) ? text_of(job, output) : NULL;
+    } while (optimized && drop_idle_twins(&job->cli.arena, optimized, functions));
+    return optimized ? write_twins(job, &both, functions) : NULL;
 }
 
 const char *simplified_assembly(const struct unit *unit)

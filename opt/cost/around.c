@@ -120,7 +120,8 @@ void find_surroundings(struct estimator *estimator, bool has_twin)
     const struct loop *loop = estimator->lift->outer.loop;
     around->is_read = (loop->parent || loop->children.count || has_twin) &&
                       values_read(estimator->lift, &around->values);
-    while (around->is_read && around->levels < MAX_LEVELS && (loop = loop->parent)) {
+    while (around->is_read && around->levels < MAX_LEVELS && (loop = loop->parent) &&
+           values_after(&around->values, loop->header)) {
         expr count = count_of(&around->values, loop);
         /* For want of better, an array is square. */
         if (!count)

@@ -286,7 +286,7 @@ static void price_host(struct chooser *chooser)
     chooser->host = most_of(chooser->core.chained, chooser->data.host);
 }
 
-static void tell_twin(struct chooser *chooser, struct twin *twin)
+static void tell_twin(struct chooser *chooser, struct twin *twin, bool is_offloaded)
 {
     struct estimator *estimator = &chooser->estimator;
     estimator->shape = NULL;
@@ -305,7 +305,7 @@ static void tell_twin(struct chooser *chooser, struct twin *twin)
               (struct share){
                   estimator->lift->outer.loop,
                   least_of(with_margin(expr_add(best, chooser->data.coherence)), chooser->host),
-                  most_of(core.chained, chooser->data.host), core.issue});
+                  most_of(core.chained, chooser->data.host), core.issue, is_offloaded});
 }
 
 void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct price *inner,
@@ -325,8 +325,6 @@ void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct pric
     chooser.inner_time = inner_loops_time(estimator, inner);
     VECTOR_EACH(shape, shapes)
         add_offer(&chooser, *shape);
-    if (twin)
-        tell_twin(&chooser, twin);
 
     const char *refusal = NULL;
     shapes->count = 0;
@@ -337,6 +335,8 @@ void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct pric
         if (!objection)
             shapes->items[shapes->count++] = offer->shape;
     }
+    if (twin)
+        tell_twin(&chooser, twin, shapes->count > 0);
     if (shapes->count)
         shapes->items[0]->takes_leftovers = false;
     else

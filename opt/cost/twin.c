@@ -143,8 +143,9 @@ void add_share(const struct estimator *estimator, struct twin *twin, struct shar
         for (unsigned level = 0; level < around->levels; level++)
             *times[i] = expr_mul(*times[i], import(&importer, around->counts[level]));
     }
-    VECTOR_PUSH(twin->lift.arena, &twin->shares,
-                importer.has_failed ? (struct share){share.loop} : share);
+    if (!importer.has_failed || share.is_offloaded)
+        VECTOR_PUSH(twin->lift.arena, &twin->shares,
+                    importer.has_failed ? (struct share){share.loop, .is_offloaded = true} : share);
 }
 
 size_t twin_statement(const struct twin *twin)
@@ -167,11 +168,14 @@ static bool is_covered(const struct twin *twin, const struct share *share)
     return false;
 }
 
-/* Of the outermost loops that have shares. False if an innermost one is not accounted for. */
+/* Of the outermost loops that have shares. False if none is offloaded, or if an innermost one
+   is not accounted for. */
 static bool add_up(const struct twin *twin, struct share *total)
 {
     total->own = total->in_twin = total->issue = expr_constant(twin->lift.pool, 64, 0);
+    total->is_offloaded = false;
     VECTOR_EACH(share, &twin->shares) {
+        total->is_offloaded |= share->is_offloaded;
         if (is_covered(twin, share) || (!share->own && share->loop->children.count))
             continue;
         if (!share->own)
@@ -180,7 +184,7 @@ static bool add_up(const struct twin *twin, struct share *total)
         total->in_twin = expr_add(total->in_twin, share->in_twin);
         total->issue = expr_add(total->issue, share->issue);
     }
-    return !expr_is(total->issue, 0);
+    return total->is_offloaded && !expr_is(total->issue, 0);
 }
 
 static expr as_number(expr node, void *data)

@@ -18,6 +18,7 @@ struct share {
     const struct loop *loop;
     expr own, in_twin; /* at best, and as the twin runs it */
     expr issue;        /* the least that the twin takes */
+    bool is_offloaded;
 };
 
 struct twin {

@@ -1,6 +1,7 @@
 SCRIPT_TESTS += \
 	testsuite/cc/auto.sh \
 	testsuite/cc/twins.sh \
+	testsuite/cc/weighed.sh \
 	testsuite/cc/columns.sh \
 	testsuite/cc/inner-loops.sh \
 	testsuite/cc/nest-corners.sh \

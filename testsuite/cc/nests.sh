@@ -2,7 +2,7 @@
 # Random nests give the native results in every shape, and touch nothing more.
 # For a longer run, or to repeat a failure:
 #
-#     nests.sh FIRST-BATCH BATCHES
+#     nests.sh FIRST-BATCH BATCHES [PIM-CC-OPTION]...
 #
 # A batch is 20 nests in one file, and its number chooses the compiler and options.
 # shellcheck source=testsuite/lib.sh
@@ -23,7 +23,7 @@ offloaded=0 wrong=0
 for ((batch = first; batch < first + batches; batch++)); do
     export PIM_CC=${compilers[batch % ${#compilers[@]}]}
     read -ra flags <<<"${levels[batch % ${#levels[@]}]} -ffp-contract=off -w -I$top_srcdir"
-    read -ra own <<<"--pim-offload=always --pim-remarks ${options[batch % ${#options[@]}]}"
+    read -ra own <<<"--pim-offload=always --pim-remarks ${options[batch % ${#options[@]}]} ${*:3}"
     "${top_builddir:?}/testsuite/cc/random-nests" $((batch * size)) $size >nests.c
     cc -O1 -ffp-contract=off -w -I"$top_srcdir" -DTRACED -c nests.c -o traced.o
     pim-cc "${flags[@]}" "${own[@]}" nests.c traced.o harness.o -o nests 2>remarks ||

@@ -59,11 +59,10 @@ ran() {
 }
 
 small=(--pim-set=host.l2.kib=64 --pim-set=host.l3.kib=256)
-for flags in "" "-g -fPIC -fcf-protection" "-masm=intel -fno-pie -no-pie"; do
+for flags in "-g -fPIC -fcf-protection" "-masm=intel -fno-pie -no-pie"; do
     read -ra flags <<<"$flags"
     gcc -O3 "${flags[@]}" twins.c -o native
     PIM_CC=gcc pim-cc -O3 "${flags[@]}" --pim-profile "${small[@]}" twins.c -o pim
-    equal "$(ran 4)" "as its twin"
     equal "$(ran 21)" "as its twin"
     equal "$(ran 400)" "in memory"
     nm pim >symbols
