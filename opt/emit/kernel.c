@@ -61,14 +61,16 @@ static bool meets_updates(const struct pattern_step *step)
 }
 
 /* Does each chunk load and bail before it has any effect, and touch what is carried only in its
-   turn? A bail abandons every chunk that is under way, so none may be half done. */
+   turn? A bail abandons every chunk that is under way, so none may be half done.
+   Groups go through each run of one chunk's steps in turn, so there the next group's bail comes
+   at the end of the run too. */
 static bool is_sound(const struct kernel *kernel)
 {
     const size_t last = kernel->pattern->steps.count - 1;
+    const struct issue *const end = kernel->issues + kernel->count;
     uint32_t oldest = 0;
-    bool has_stored = false, has_effect = false;
-    for (const struct issue *issue = kernel->issues; issue < kernel->issues + kernel->count;
-         issue++) {
+    bool has_stored = false, has_effect = false, run_bails = false;
+    for (const struct issue *issue = kernel->issues; issue < end; issue++) {
         const struct pattern_step *step = issue->step;
         if ((meets_updates(step) && issue->chunk != oldest) ||
             (step->operation.give_up && has_effect) ||
@@ -80,6 +82,12 @@ static bool is_sound(const struct kernel *kernel)
             oldest++;
             has_stored = has_effect = false;
         }
+        run_bails |= step->operation.give_up != NULL;
+        if (issue + 1 < end && issue[1].chunk == issue->chunk)
+            continue;
+        if (run_bails && has_effect && kernel->groups > 1)
+            return false;
+        run_bails = false;
     }
     return true;
 }
