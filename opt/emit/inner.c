@@ -19,6 +19,7 @@
 struct instance {
     int64_t place, iteration;
     size_t action;
+    int64_t wanted_by; /* it is done only if this iteration runs */
 };
 
 struct writer {
@@ -95,27 +96,39 @@ static void write_action(struct writer *writer, size_t number, int64_t iteration
     vectors->host->bindings.count = known;
 }
 
-/* The first iteration that uses the row which MAKER would have loaded AGO iterations before
-   the loop; -1 if none does. */
-static int64_t first_user(const struct trace *trace, size_t maker, unsigned ago)
+/* The load that MAKER would have made AGO iterations before the loop. It is wanted by the first
+   iteration that uses its row, or by -1 if none does. */
+static struct instance earlier_row(const struct modulo *modulo, size_t maker, unsigned ago)
 {
-    int64_t first = -1;
+    const struct trace *trace = modulo->trace;
+    const struct action *load = &trace->actions.items[maker];
+    struct instance row = {modulo_place(modulo, maker, -(int64_t)ago), -(int64_t)ago, maker, -1};
+    if (load->kind != ACTION_LOAD || load->initial)
+        return row;
     VECTOR_EACH(action, &trace->actions)
         for (const struct use *use = action->uses; use < action->uses + action->use_count; use++)
             if (use->maker == maker && use->distance >= ago &&
-                (first < 0 || use->distance - ago < first))
-                first = use->distance - ago;
-    return first;
+                (row.wanted_by < 0 || use->distance - ago < row.wanted_by))
+                row.wanted_by = use->distance - ago;
+    return row;
+}
+
+/* Until its own place, the row's register belongs to other values. */
+static bool must_wait(const struct modulo *modulo, struct instance row)
+{
+    return row.place > modulo_start(modulo, row.wanted_by);
 }
 
 /* Loads the rows that this iteration would find kept, had there been earlier ones. */
 static void load_earlier_rows(struct writer *writer, int64_t iteration)
 {
-    const struct trace *trace = writer->modulo->trace;
-    for (unsigned ago = trace->reach; ago > 0; ago--)
-        for (size_t i = 0; i < trace->actions.count; i++)
-            if (writer->actions[i].kind == ACTION_LOAD && first_user(trace, i, ago) == iteration)
-                write_action(writer, i, -(int64_t)ago);
+    const struct modulo *modulo = writer->modulo;
+    for (unsigned ago = modulo->trace->reach; ago > 0; ago--)
+        for (size_t i = 0; i < modulo->trace->actions.count; i++) {
+            const struct instance row = earlier_row(modulo, i, ago);
+            if (row.wanted_by == iteration && !must_wait(modulo, row))
+                write_action(writer, i, row.iteration);
+        }
 }
 
 /* A shared register must be saved before the drain gives it to another action. */
@@ -136,7 +149,7 @@ static void write_drain(struct writer *writer, const struct drain *drain)
         if (done->iteration == drain->last)
             save_if_final(writer, done->action, drain->last, false);
     for (; rest < writer->instances.items + writer->instances.count; rest++) {
-        if (rest->iteration <= drain->last)
+        if (rest->wanted_by <= drain->last)
             write_action(writer, rest->action, rest->iteration);
         if (rest->iteration == drain->last)
             save_if_final(writer, rest->action, drain->last, false);
@@ -200,7 +213,13 @@ static void list_instances(struct writer *writer, int64_t iterations)
         for (size_t i = 0; i < modulo->trace->actions.count; i++)
             if (modulo_runs(modulo, i))
                 VECTOR_PUSH(writer->counter->pool->arena, &writer->instances,
-                            {modulo_place(modulo, i, iteration), iteration, i});
+                            {modulo_place(modulo, i, iteration), iteration, i, iteration});
+    for (unsigned ago = modulo->trace->reach; ago > 0; ago--)
+        for (size_t i = 0; i < modulo->trace->actions.count; i++) {
+            const struct instance row = earlier_row(modulo, i, ago);
+            if (row.wanted_by >= 0 && must_wait(modulo, row))
+                VECTOR_PUSH(writer->counter->pool->arena, &writer->instances, row);
+        }
     if (writer->instances.count > 0)
         qsort(writer->instances.items, writer->instances.count, sizeof(struct instance), by_place);
 }

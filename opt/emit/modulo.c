@@ -52,10 +52,15 @@ static bool is_free_load(const struct action *action)
     return action->kind == ACTION_LOAD && action->use_count == 0;
 }
 
+static int64_t wrapped(int64_t number, int64_t modulus)
+{
+    return (number % modulus + modulus) % modulus;
+}
+
 int64_t modulo_place(const struct modulo *modulo, size_t action, int64_t iteration)
 {
     const struct action *what = &modulo->trace->actions.items[action];
-    const int64_t first = iteration - iteration % modulo->batch;
+    const int64_t first = iteration - wrapped(iteration, modulo->batch);
     const int64_t turn = is_free_load(what)           ? first
                          : what->kind == ACTION_STORE ? first + modulo->batch - 1
                                                       : iteration;
@@ -76,11 +81,6 @@ int64_t modulo_start(const struct modulo *modulo, int64_t iteration)
 static int64_t larger(int64_t a, int64_t b)
 {
     return a > b ? a : b;
-}
-
-static int64_t wrapped(int64_t number, int64_t modulus)
-{
-    return (number % modulus + modulus) % modulus;
 }
 
 /* Brings the deadlines of the action's makers forward. False if one has gone by. */
