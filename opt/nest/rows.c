@@ -288,11 +288,20 @@ static bool is_plain(const struct lift *lift)
            !lift->cell_count && !lift->reload_depth;
 }
 
+/* A round's guard runs before the stores that lead up to it, so it must not read what varies. */
+static bool is_steered_by_data(const struct lift *lift)
+{
+    VECTOR_EACH(assumption, &lift->assumptions)
+        if ((*assumption)->traits & HAS_DATA)
+            return true;
+    return false;
+}
+
 void add_rows(const struct plan *nest, shape_list *shapes)
 {
     const struct lift *lift = nest->lift;
     const bool has_single_lanes = pim_has_size(nest->isa, 4) && pim_has_size(nest->isa, 8);
-    if (!nest->options->hoists || !has_single_lanes || !is_plain(lift))
+    if (!nest->options->hoists || !has_single_lanes || !is_plain(lift) || is_steered_by_data(lift))
         return;
     struct shape *shape = shape_new(nest, "row by row", 1);
     if (!shape)

@@ -12,6 +12,7 @@ SCRIPT_TESTS += \
 	testsuite/opt/resize-refusals.sh \
 	testsuite/opt/resize-shapes.sh \
 	testsuite/opt/resize-sum.sh \
+	testsuite/opt/schedule-corners.sh \
 	testsuite/opt/unchanged.sh
 EXTRA_DIST += testsuite/opt/resize-driver.c testsuite/opt/resize-lib.sh
 EXTRA_DIST += testsuite/opt/chunk-driver.c testsuite/opt/chunk-loops.c testsuite/opt/chunk-loops.h
