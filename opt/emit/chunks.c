@@ -28,11 +28,6 @@ struct chunker {
     const char *out;
 };
 
-static expr umin(expr a, expr b)
-{
-    return expr_integer(OP_UMIN, a, b);
-}
-
 /* The most lanes in a chunk. It holds whole iterations of the input, if it holds one. */
 static expr chunk_lanes(const struct plan *plan, uint32_t lanes)
 {
@@ -124,11 +119,7 @@ static expr dependences_allow(const struct chunker *chunker)
 static void join_at(struct host *host, const char *label)
 {
     host_label(host, label);
-    size_t kept = 0;
-    VECTOR_EACH(binding, &host->bindings)
-        if (binding->level < LEVEL_CHUNK)
-            host->bindings.items[kept++] = *binding;
-    host->bindings.count = kept;
+    host_forget_level(host);
 }
 
 static void emit_ragged_kernel(const struct chunker *chunker, const char *next)
@@ -235,8 +226,7 @@ static void emit_version(struct vector_loop *loop, uint32_t lanes)
     reductions_start(&vectors, &reductions);
     emit_chunks(loop, &vectors, &reductions);
     if (plan->bails.count)
-        host_jump_unless(host, expr_not(expr_compare(OP_EQ, loop->done, expr_like(loop->done, 0))),
-                         loop->skip);
+        host_jump_unless(host, is_nonzero(loop->done), loop->skip);
     reductions_finish(&vectors, &reductions, loop->results);
     if (vectors.widest > loop->widest_found)
         loop->widest_found = vectors.widest;

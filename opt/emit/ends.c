@@ -20,11 +20,6 @@ static bool is_paced_by_caches(const struct pim_machine *machine, const struct p
     return (double)vectors * caches < vaults;
 }
 
-static expr at_most(expr a, expr b)
-{
-    return expr_at_most(OP_LT, expr_like(a, 0), expr_sub(b, a));
-}
-
 /* Does no iteration touch what another stores? */
 static expr keeps_apart(const struct plan *plan, const struct stream *store,
                         const struct stream *other)
@@ -32,9 +27,10 @@ static expr keeps_apart(const struct plan *plan, const struct stream *store,
     const struct affine *a = &store->affine, *b = &other->affine;
     if (a->base == b->base && a->stride == b->stride && store->low == other->low &&
         store->high == other->high && expr_is(a->pitch, 0) && expr_is(b->pitch, 0))
-        return at_most(expr_like(a->stride, store->high - store->low), expr_abs(a->stride));
-    const struct interval x = stream_whole(plan, store), y = stream_whole(plan, other);
-    return expr_or(at_most(x.high, y.low), at_most(y.high, x.low));
+        return expr_at_most(OP_LT, expr_like(a->stride, 0),
+                            expr_offset(expr_abs(a->stride), store->low - store->high));
+    const struct interval stored = stream_whole(plan, store);
+    return intervals_apart(stored, stream_whole(plan, other));
 }
 
 expr_list both_ends_conditions(struct plan *plan, const struct kernel *kernel, uint32_t lanes)

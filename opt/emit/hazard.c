@@ -106,11 +106,6 @@ static bool find_row(const struct vectors *vectors, const struct trace *trace, e
     return true;
 }
 
-static expr lies_below(struct interval a, struct interval b)
-{
-    return expr_at_most(OP_LT, expr_like(a.high, 0), expr_sub(b.low, a.high));
-}
-
 static expr never_follows(const struct vectors *vectors, const struct trace *trace, expr load,
                           expr store, unsigned span)
 {
@@ -125,7 +120,7 @@ static expr never_follows(const struct vectors *vectors, const struct trace *tra
         read.bytes = interval_sweep(read.bytes, read.pitch, trace->inner->trips);
         written.bytes = interval_sweep(written.bytes, written.pitch, trace->inner->trips);
     }
-    return expr_or(lies_below(written.bytes, read.bytes), lies_below(read.bytes, written.bytes));
+    return intervals_apart(written.bytes, read.bytes);
 }
 
 void trace_independence(const struct vectors *vectors, const struct trace *trace, unsigned span,

@@ -137,14 +137,19 @@ enum level host_switch(struct host *host, enum level level)
     return previous;
 }
 
-void host_close_level(struct host *host)
+void host_forget_level(struct host *host)
 {
-    struct text *closed = text_of(host);
     size_t kept = 0;
     VECTOR_EACH(binding, &host->bindings)
         if (binding->level < host->level)
             host->bindings.items[kept++] = *binding;
     host->bindings.count = kept;
+}
+
+void host_close_level(struct host *host)
+{
+    struct text *closed = text_of(host);
+    host_forget_level(host);
     host_switch(host, host->level - 1);
     text_puts(text_of(host), text_string(closed));
     *closed = (struct text){.arena = closed->arena};

@@ -63,6 +63,8 @@ void host_jump(struct host *host, const char *condition, const char *label); /* 
 enum level host_switch(struct host *host, enum level level);
 /* Appends the current level's code to the one above, and forgets what it computed. */
 void host_close_level(struct host *host);
+/* Forgets where the values are that were computed at this level. */
+void host_forget_level(struct host *host);
 struct operand host_reserve(struct host *host, int64_t bytes);
 /* Copies the first SLOTS slots of a vector register, or more, to or from the frame. */
 void host_move_vector(struct host *host, unsigned vector, unsigned slots, struct operand memory,

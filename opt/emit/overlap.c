@@ -58,18 +58,13 @@ static void take_from_back(const struct overlapper *writer)
     host_set(host, writer->end, vectors->done);
 }
 
-static expr is_set(expr variable)
-{
-    return expr_not(expr_compare(OP_EQ, variable, expr_like(variable, 0)));
-}
-
 static void begin_chunk(struct overlapper *writer)
 {
     struct host *host = writer->host;
     const struct vectors *vectors = writer->vectors;
     if (writer->goes_back && writer->begun % writer->kernel->copies % 2) {
         const char *front = host_new_label(host), *taken = host_new_label(host);
-        host_jump_unless(host, is_set(writer->goes_back), front);
+        host_jump_unless(host, is_nonzero(writer->goes_back), front);
         take_from_back(writer);
         host_jump(host, "mp", taken);
         host_label(host, front);
@@ -134,7 +129,7 @@ static vreg register_of(const struct overlapper *writer, const struct pattern_va
 static void finish_chunk(const struct overlapper *writer)
 {
     host_set(writer->host, writer->left, expr_sub(writer->left, writer->vectors->count));
-    host_jump_unless(writer->host, is_set(writer->left), writer->finished);
+    host_jump_unless(writer->host, is_nonzero(writer->left), writer->finished);
 }
 
 static void write_step(struct overlapper *writer, const struct pattern_step *step, uint32_t chunk)
@@ -269,5 +264,5 @@ void emit_overlap(struct vectors *vectors, const struct reductions *reductions,
     host_set(host, vectors->done, kernel->pattern->bails ? expr_sub(end, writer.left) : end);
     share_residents(&writer, reductions, true);
     if (kernel->pattern->bails)
-        host_jump_unless(host, expr_not(is_set(writer.left)), overlap->give_up);
+        host_jump_unless(host, is_zero(writer.left), overlap->give_up);
 }

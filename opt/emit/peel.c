@@ -88,11 +88,6 @@ static expr masked(expr value, int64_t period)
     return expr_integer(OP_AND, value, expr_like(value, period - 1));
 }
 
-static expr is_zero(expr value)
-{
-    return expr_compare(OP_EQ, value, expr_like(value, 0));
-}
-
 static expr zero_unless(expr condition, expr value)
 {
     return expr_select(condition, value, expr_like(value, 0));
@@ -155,8 +150,7 @@ expr peel_skew(const struct peel *peel)
 expr peel_overlap_skew(const struct peel *peel, uint32_t groups, uint32_t window)
 {
     expr within = masked(peel->position, peel->block);
-    expr to_block =
-        zero_unless(expr_not(is_zero(within)), expr_offset(within, peel->lanes - peel->block));
+    expr to_block = zero_unless(is_nonzero(within), expr_offset(within, peel->lanes - peel->block));
     return zero_unless(peel->is_allowed,
                        expr_select(peel->is_long, masked(peel->position, groups * peel->lanes),
                                    window > 2 ? to_block : peel_skew(peel)));
@@ -164,7 +158,7 @@ expr peel_overlap_skew(const struct peel *peel, uint32_t groups, uint32_t window
 
 expr peel_needs_turn(const struct peel *peel)
 {
-    return peel->phase ? expr_not(is_zero(masked(peel_skew(peel), peel->granule)))
+    return peel->phase ? is_nonzero(masked(peel_skew(peel), peel->granule))
                        : expr_truth(peel->mask->pool, false);
 }
 
@@ -183,7 +177,7 @@ void peel_turn_accumulators(struct vectors *vectors, const struct reductions *re
     const struct operand buffer =
         host_reserve(host, (peel->lanes + peel->granule) * vectors->widest / 8);
     host_set(host, vectors->count, masked(expr_sub(vectors->done, peel->phase), peel->granule));
-    host_jump_unless(host, expr_not(is_zero(vectors->count)), unturned);
+    host_jump_unless(host, is_nonzero(vectors->count), unturned);
     host_set(host, peel->phase, vectors->done);
     for (size_t i = 0; i < plan->accumulators.count; i++) {
         const unsigned bits = plan->accumulators.items[i].term->bits;

@@ -45,6 +45,21 @@ struct vectors {
     struct recorder *recorder; /* likewise of the chunk: see pattern.h */
 };
 
+static inline expr umin(expr a, expr b)
+{
+    return expr_integer(OP_UMIN, a, b);
+}
+
+static inline expr is_zero(expr value)
+{
+    return expr_compare(OP_EQ, value, expr_like(value, 0));
+}
+
+static inline expr is_nonzero(expr value)
+{
+    return expr_not(is_zero(value));
+}
+
 /* instruction.c */
 vreg vector_new(struct vectors *vectors);
 vreg vector_emit(struct vectors *vectors, struct operation operation);

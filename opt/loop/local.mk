@@ -44,7 +44,10 @@ opt_libloop_a_SOURCES = \
 	opt/emit/reduce.c \
 	opt/emit/rename.c \
 	opt/emit/rows.c \
+	opt/emit/runner.c \
+	opt/emit/runner.h \
 	opt/emit/substitute.c \
+	opt/emit/supply.c \
 	opt/emit/trace.c \
 	opt/emit/trace.h \
 	opt/emit/vector.h \
