@@ -207,6 +207,25 @@ static expr later_misses(const struct data *data, expr bytes, expr set)
     return expr_mul(bytes, by_depth(data->estimator, set, (double[DEPTHS]){extra, extra, 0}));
 }
 
+/* A sparse matrix's row starts where an index says, but is then read in order. */
+static bool is_along_row(struct lift *lift, const struct access *access)
+{
+    expr start, step;
+    return access->segment % 2 &&
+           expr_linear(access->address, expr_iteration(lift->pool, access->segment), &start,
+                       &step) &&
+           expr_is(step, access->bytes);
+}
+
+/* A nest's indices cannot be sampled. Its table is taken to have an element for each row, as
+   that of a square sparse matrix has. */
+static expr table_of(struct estimator *estimator, const struct access *access)
+{
+    expr bytes = access->segment % 2 ? expr_scale(estimator->iterations, access->bytes)
+                                     : sampled_table(estimator, access);
+    return bytes ? noted(estimator, "indexed bytes", bytes) : NULL;
+}
+
 /* How many loads and stores go through indices. The first of them stands for all. */
 static expr indexed_accesses(struct estimator *estimator)
 {
@@ -214,10 +233,11 @@ static expr indexed_accesses(struct estimator *estimator)
     expr accesses = amount(estimator, 0);
     struct affine affine;
     VECTOR_EACH(access, &lift->accesses) {
-        if (affine_address(lift, access->address, access->segment, &affine))
+        if (affine_address(lift, access->address, access->segment, &affine) ||
+            is_along_row(lift, access))
             continue;
-        if (expr_is(accesses, 0) && (estimator->table_bytes = sampled_table(estimator, access)))
-            noted(estimator, "indexed bytes", estimator->table_bytes);
+        if (expr_is(accesses, 0))
+            estimator->table_bytes = table_of(estimator, access);
         expr trips = access->segment % 2 ? lift->inners.items[access->segment / 2]->trips
                                          : amount(estimator, 0);
         accesses = expr_add(accesses, typical_count(estimator, trips));
