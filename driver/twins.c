@@ -132,6 +132,25 @@ static bool is_global(const struct copier *copier, const char *name, size_t leng
                   arena_printf(copier->arena, "\t.globl\t%.*s ", (int)length, name));
 }
 
+/* Of a variable, in the compiler's own unit; 0 for anything else. */
+static unsigned long alignment_of(const char *assembly, const char *definition)
+{
+    struct span line = {definition, next_line(definition)};
+    if (is_directive_among(definition, "comm")) {
+        const char *comma = memrchr(line.start, ',', (size_t)(line.end - line.start));
+        return comma ? strtoul(comma + 1, NULL, 10) : 0;
+    }
+    do {
+        line.end = line.start;
+        while (line.start > assembly && (line.start == line.end || line.start[-1] != '\n'))
+            line.start--;
+    } while (is_directive_among(line.start, "type,size") && line.start > assembly &&
+             !has(line, "@function"));
+    return is_directive_among(line.start, "align,p2align")
+               ? strtoul(line.start + 1 + strcspn(line.start + 1, "\t "), NULL, 10)
+               : 0;
+}
+
 static bool copy_symbol(struct copier *copier, struct text *out, const char *name, size_t length)
 {
     const struct compilations *both = copier->both;
@@ -144,9 +163,12 @@ static bool copy_symbol(struct copier *copier, struct text *out, const char *nam
         text_printf(out, ".%s" TWIN_SUFFIX, copier->name);
         return is_own || bring_constant(copier, name, length, definition);
     }
+    /* A vectorizer may have aligned an array further, and then relied on that. */
+    const char *shared = map_get(&both->in_plain, name, length);
+    if (!shared || alignment_of(both->plain, shared) < alignment_of(both->best, definition))
+        return false;
     /* clang may have given a static function or variable another form. */
-    return map_get(&both->in_plain, name, length) &&
-           (both->is_clang ? is_global(copier, name, length) : !skip_prefix(name, ".L"));
+    return both->is_clang ? is_global(copier, name, length) : !skip_prefix(name, ".L");
 }
 
 static bool copy_line(struct copier *copier, struct text *out, const char *line, size_t length)

@@ -92,3 +92,21 @@ lacks fixed.s .host
 PIM_CC=gcc pim-cc -O3 -DN=72 -S fixed.c
 lacks fixed.s PIM_
 contains fixed.s addps
+
+# The vectorizer aligns these arrays further than the plain compilation does.
+if has_cpu avx2; then
+    cat >aligned.c <<'EOF'
+char p[48] = {1}; float a[200][64] = {1}; char q[48] = {1}; float b[200][64] = {1};
+char r[48] = {1}; float c[200][64] = {1};
+__attribute__((noipa)) void product(long n, long m)
+{
+    for (long i = 0; i < n; i++)
+        for (long k = 0; k < m; k++)
+            for (long j = 0; j < 64; j++)
+                c[i][j] += a[i][k] * b[k][j];
+}
+int main(void) { product(3, 3); return c[0][0] != 2; }
+EOF
+    PIM_CC=gcc pim-cc -O3 -march=x86-64-v3 -malign-data=abi -ffp-contract=off aligned.c -o aligned
+    ./aligned
+fi
