@@ -65,6 +65,16 @@ expr new_quantity(struct estimator *estimator, expr value, enum quantity_kind ki
     return value;
 }
 
+/* Might a test of something else make the input pass over a row, without these LOADS? */
+static bool may_skip(const struct lift *lift, const expr_list *loads)
+{
+    VECTOR_EACH(assumption, &lift->assumptions)
+        if (expr_varies(*assumption) && !(expr_mentions(*assumption, loads->items[0]) &&
+                                          expr_mentions(*assumption, loads->items[1])))
+            return true;
+    return false;
+}
+
 /* If each row starts where the last one ended, as a sparse matrix's do, their mean length
    follows from the first start and the last end, which the input loads too. Else NULL. */
 static expr mean_length(const struct estimator *estimator, expr length, const expr_list *loads)
@@ -75,6 +85,8 @@ static expr mean_length(const struct estimator *estimator, expr length, const ex
         if (start->number || !expr_is(end->args[1], -1) ||
             expr_substitute(start, iteration, expr_offset(iteration, 1)) != end)
             continue;
+        if (may_skip(estimator->lift, loads))
+            return NULL;
         length =
             expr_substitute(length, end, expr_substitute(end, iteration, expr_offset(rows, -1)));
         return expr_integer(OP_UDIV, length, expr_integer(OP_UMAX, rows, expr_like(rows, 1)));
@@ -82,8 +94,16 @@ static expr mean_length(const struct estimator *estimator, expr length, const ex
     return NULL;
 }
 
-/* The middle iteration gives a triangle's mean. But the guard may load only what the first
-   one does. NULL if the host cannot compute it even so. */
+static expr find_risk(expr node, void *data)
+{
+    const bool divides = node->op >= OP_DIV && node->op <= OP_UREM;
+    *(bool *)data |=
+        (node->op == OP_LOAD && expr_varies(node)) || (divides && expr_varies(node->args[1]));
+    return NULL;
+}
+
+/* The middle iteration gives a triangle's mean. But the guard may load and divide only as the
+   first one does. NULL if the host cannot compute it even so. */
 static expr typical(const struct estimator *estimator, expr value)
 {
     expr iteration = expr_iteration(value->pool, 0);
@@ -98,11 +118,10 @@ static expr typical(const struct estimator *estimator, expr value)
     expr_collect(value, OP_LOAD, &loads);
     expr mean = value->bits == 64 ? mean_length(estimator, value, &loads) : NULL;
     value = mean ? mean : value;
-    expr which = divided(estimator->iterations, 2);
-    VECTOR_EACH(load, &loads)
-        if (expr_varies(*load))
-            which = expr_like(which, 0);
-    value = expr_substitute(value, iteration, which);
+    bool is_risky = false;
+    expr_rewrite(value, find_risk, &is_risky);
+    expr middle = divided(estimator->iterations, 2);
+    value = expr_substitute(value, iteration, is_risky ? expr_like(middle, 0) : middle);
     expr_collect(value, OP_OPAQUE, &unknowns);
     return unknowns.count || value->traits & (VARIES_ANYHOW | NEEDS_VPU) ? NULL : value;
 }

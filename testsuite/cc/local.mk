@@ -3,6 +3,7 @@ SCRIPT_TESTS += \
 	testsuite/cc/twins.sh \
 	testsuite/cc/weighed.sh \
 	testsuite/cc/columns.sh \
+	testsuite/cc/cost-guard.sh \
 	testsuite/cc/inner-loops.sh \
 	testsuite/cc/nest-corners.sh \
 	testsuite/cc/nests.sh \
