@@ -69,6 +69,8 @@ const char *intermediate_file(struct job *job, const struct input *input, const 
 /* mend.c: in Intel syntax clang gives a gather's memory the whole vector's size, which
    GNU as refuses. No size is needed. */
 struct text without_gather_sizes(struct arena *arena, const char *assembly);
+/* Its comments may quote a zero byte, at which our strings would end. */
+struct text without_zero_bytes(struct arena *arena, const struct file *assembly);
 /* OPTIMIZED, marked so that debug information refers to ORIGINAL, the text of PATH. */
 struct text with_line_markers(struct arena *arena, const char *path, const char *original,
                               const char *optimized);

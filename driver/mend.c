@@ -23,6 +23,14 @@ static bool is_gather_or_scatter(const char *line)
     return rest && (skip_prefix(rest, "gather") || skip_prefix(rest, "scatter"));
 }
 
+struct text without_zero_bytes(struct arena *arena, const struct file *assembly)
+{
+    struct text text = {.arena = arena};
+    for (size_t at = 0; at < assembly->length; at += strlen(assembly->bytes + at) + 1)
+        text_puts(&text, assembly->bytes + at);
+    return text;
+}
+
 struct text without_gather_sizes(struct arena *arena, const char *assembly)
 {
     static const char ptr[] = "word ptr ";

@@ -216,14 +216,10 @@ static void report_changes(const struct unit *unit, const function_list *functio
     }
 }
 
-/* NULL if it is not one string: clang's comments may quote a zero byte. */
 static const char *text_of(struct job *job, const char *path)
 {
     struct file file;
-    return path && file_read(&job->cli.arena, path, &file, &job->cli.diag) &&
-                   strlen(file.bytes) == file.length
-               ? file.bytes
-               : NULL;
+    return path && file_read(&job->cli.arena, path, &file, &job->cli.diag) ? file.bytes : NULL;
 }
 
 /* Returns the file, or NULL if no function has a twin. FUNCTIONS are in the file's order. */

@@ -103,13 +103,12 @@ bool mend_assembly(const struct unit *unit, const char *assembly)
         return true;
     if (!file_read(&job->cli.arena, assembly, &file, &job->cli.diag))
         return false;
-    if (unit->void_functions) {
-        struct text marked = {.arena = &job->cli.arena};
-        text_printf(&marked, "%s# pim-opt: void%s\n", file.bytes, unit->void_functions);
-        return write_text(job, assembly, marked);
-    }
-    return !strstr(file.bytes, ".intel_syntax") ||
-           write_text(job, assembly, without_gather_sizes(&job->cli.arena, file.bytes));
+    struct text mended = without_zero_bytes(&job->cli.arena, &file);
+    if (job->is_clang && strstr(text_string(&mended), ".intel_syntax"))
+        mended = without_gather_sizes(&job->cli.arena, text_string(&mended));
+    if (unit->void_functions)
+        text_printf(&mended, "# pim-opt: void%s\n", unit->void_functions);
+    return write_text(job, assembly, mended);
 }
 
 bool can_compile_again(const struct unit *unit)

@@ -85,6 +85,10 @@ struct shape *shape_new(const struct plan *nest, const char *manner, int64_t rou
         if (carry->kind != CARRY_FORMULA ||
             (carry->variable->slot >= SLOT_CELL && !input->lift->is_deep))
             return NULL;
+    /* The host would load such data before the stores of earlier iterations in its round. */
+    VECTOR_EACH(assumption, &input->lift->assumptions)
+        if ((*assumption)->traits & HAS_DATA)
+            return NULL;
     if (round_step)
         assume_by_round(shape);
     const struct lift *lift = input->lift;

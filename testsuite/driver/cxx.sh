@@ -28,3 +28,22 @@ check() {
     adds_on_pim ./program
 }
 under_each_compiler check
+
+# With -g, clang quotes each byte of a float constant in a comment, zeros too.
+need_program clang++
+cat >zeros.cc <<'END'
+int big[100000];
+int main(int argc, char **)
+{
+    float sum = 0;
+    for (int i = 0; i < 100000; i++)
+        big[i] += i;
+    for (int i = 0; i <= argc; i++)
+        sum += big[i];
+    return sum != 1;
+}
+END
+clang++ -O3 -g -S -fno-integrated-as zeros.cc
+grep -qaP '\x00' zeros.s || skip "this clang writes no zero byte"
+PIM_CC=clang++ pim-cc -O3 -g --pim-offload=always zeros.cc -o program
+./program

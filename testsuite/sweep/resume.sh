@@ -5,12 +5,11 @@
 
 sweep=(--offload=always --jobs=1 --vary 'arg=100,13' --csv=out.csv "${program[@]}")
 mkdir tmp
-set -m # or else a background job would ignore SIGINT
 
 # interrupt SIGNAL: while the second point's first run is waiting.
 interrupt() {
     local status=0 tries
-    TMPDIR=$PWD/tmp pim-compare "${sweep[@]}" 2>log &
+    TMPDIR=$PWD/tmp env --default-signal=INT pim-compare "${sweep[@]}" 2>log &
     until grep -qx 13 runs; do
         kill -0 $!
         sleep 0.02
