@@ -288,7 +288,9 @@ void add_ragged(const struct plan *nest, shape_list *shapes)
         !expr_varies(nest->lift->inners.items[0]->trips))
         return;
     const struct lift *lift = with_bypass(nest->lift);
-    if (!lift)
+    /* The way round may have an exit of its own, and code can finish only at a loop's one exit. */
+    if (!lift ||
+        (nest->finishes && (lift->outer.exits.count != 1 || !lift->outer.exits.items->is_last)))
         return;
     const struct body *inner = lift->inners.items[0];
     expr zero = expr_like(inner->trips, 0), step = expr_iteration(lift->pool, INSIDE);
