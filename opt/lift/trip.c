@@ -54,14 +54,18 @@ static expr trips_until_equal(struct lift *lift, struct body *body, struct side 
 }
 
 /* The loop goes on while LOW is below HIGH, or no more than it if not STRICT. */
-static expr trips_until_passed(struct lift *lift, enum op less, struct side low, struct side high,
-                               bool strict)
+static expr trips_until_passed(struct lift *lift, const struct body *body, enum op less,
+                               struct side low, struct side high, bool strict)
 {
     expr zero = expr_like(low.base, 0), speed = expr_sub(low.slope, high.slope);
     expr least = less == OP_LT ? expr_sign_bit(zero) : zero;
     assume(lift, expr_compare(OP_LT, zero, speed));
-    assume(lift, strict ? expr_compare(less, low.base, high.base)
-                        : expr_at_most(less, low.base, high.base));
+    expr repeats =
+        strict ? expr_compare(less, low.base, high.base) : expr_at_most(less, low.base, high.base);
+    /* Among a ragged loop's many rows, some are bound to have just one element. */
+    const bool is_ragged = lift->follows_bypass && body->segment;
+    if (!is_ragged)
+        assume(lift, repeats);
     /* The last step may overshoot the other side, and must not wrap when it does. */
     if (low.slope != zero) {
         assume(lift, expr_compare(OP_LT, zero, low.slope));
@@ -74,7 +78,8 @@ static expr trips_until_passed(struct lift *lift, enum op less, struct side low,
                                   low.base));
     }
     expr gap = expr_offset(expr_zext(expr_sub(high.base, low.base)), strict ? -1 : 0);
-    return expr_offset(expr_integer(OP_UDIV, gap, safe_divisor(speed)), 1);
+    expr trips = expr_offset(expr_integer(OP_UDIV, gap, safe_divisor(speed)), 1);
+    return is_ragged ? expr_select(repeats, trips, expr_like(trips, 0)) : trips;
 }
 
 static expr trips_until(struct lift *lift, struct body *body, expr condition)
@@ -92,8 +97,8 @@ static expr trips_until(struct lift *lift, struct body *body, expr condition)
         return NULL;
     if (test->op == OP_EQ)
         return trips_until_equal(lift, body, a, b);
-    return negated ? trips_until_passed(lift, test->op, a, b, true)
-                   : trips_until_passed(lift, test->op, b, a, false);
+    return negated ? trips_until_passed(lift, body, test->op, a, b, true)
+                   : trips_until_passed(lift, body, test->op, b, a, false);
 }
 
 bool count_trips(struct lift *lift, struct body *body)

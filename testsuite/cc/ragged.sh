@@ -38,6 +38,14 @@ LOOP(last, int64_t, int64_t, int64_t) {
         y[v] = old - 2 * new;
     }
 }
+/* gcc gives the empty rows their own copy of the outer loop's end, and so a second exit. */
+LOOP(total, int64_t, int64_t, int64_t) {
+    for (size_t v = 0; v < n; v++) {
+        int64_t sum = 0;
+        for (int64_t e = first[v]; e < first[v + 1]; e++) sum += w[e];
+        y[v] = sum;
+    }
+}
 LOOP(prefix, size_t, int32_t, double) {
     for (size_t v = 0; v < n; v++) {
         double sum = 1;
@@ -53,9 +61,10 @@ cat >main.c <<'END'
 #include <sys/mman.h>
 enum { SPACE = 1 << 17 };
 typedef void loop(size_t, void *, void *, void *, void *, void *);
-loop rank, product, least, last, prefix;
+loop rank, product, least, last, total, prefix;
 static const struct { loop *run; size_t first, column, value; int is_float; } loops[] = {
-    {rank, 8, 4, 8, 1}, {product, 4, 4, 4, 1}, {least, 4, 4, 4, 0}, {last, 8, 8, 8, 0}, {prefix, 8, 4, 8, 1}};
+    {rank, 8, 4, 8, 1}, {product, 4, 4, 4, 1}, {least, 4, 4, 4, 0}, {last, 8, 8, 8, 0},
+    {total, 8, 8, 8, 0}, {prefix, 8, 4, 8, 1}};
 static uint64_t state = 1;
 static int64_t below(size_t limit) { return (state = state * 6364136223846793005 + 1, state >> 33) % limit; }
 static void put(char *array, size_t i, size_t size, int64_t value, int is_float) {
@@ -69,9 +78,9 @@ int main(void) {
         ends[i] = (char *)mmap(0, SPACE + 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + SPACE;
         mprotect(ends[i], 4096, PROT_NONE);
     }
-    for (int trial = 0; trial < 150; trial++) {
-        const __auto_type l = loops[trial % 5];
-        const size_t n = trial < 40 ? trial / 5 : 1 + below(trial % 7 ? 150 : 1200), most = 1 + below(9);
+    for (int trial = 0; trial < 180; trial++) {
+        const __auto_type l = loops[trial % 6];
+        const size_t n = trial < 48 ? trial / 6 : 1 + below(trial % 7 ? 150 : 1200), most = 1 + below(9);
         char *first = ends[0] - (n + 1) * l.first, *x = ends[3] - n * l.value, *y = ends[4] - n * l.value;
         size_t edges = 0;
         for (size_t v = 0; v <= n; v++) {
@@ -115,6 +124,6 @@ agrees() {
 }
 
 # gcc rotates the triangular nest, and clang passes the end of a 32-bit row on to the next.
-agrees "rank product least last" "gcc -O2"
+agrees "rank product least last total" "gcc -O2"
 agrees "rank least last prefix" "clang -O2 -masm=intel" --pim-vector-size=256
 agrees "rank product least last" "gcc -O3" --pim-set=vaults=4 --pim-set=vpu.registers=4
