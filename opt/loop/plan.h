@@ -118,6 +118,8 @@ bool carry_needs_vpu(const struct carry *carry);
 
 /* stream.c */
 bool affine_address(struct lift *lift, expr address, unsigned segment, struct affine *affine);
+/* As a row and a column do, which meet at the diagonal and are apart after it. */
+bool stores_may_cross(const struct plan *plan);
 /* All that the vector code computes, and the loads and then the stores in that. */
 void plan_roots(const struct plan *plan, expr_list *roots);
 void plan_accesses(const struct plan *plan, expr_list *accesses);

@@ -213,10 +213,10 @@ static void add_those_that_pay(struct front *front, const struct plan *nest, sha
     weigh_shapes(nest, shapes, inner, twin_of(&rewriter->twins, loop->header),
                  opt_dumps(rewriter->options, "cost") ? &rewriter->diag->text : NULL);
 
-    /* Only rounds can stop early and go on later. Any other guard would decline again. */
+    /* Asking again at each iteration is dear, so it is done only where the answer may change. */
     bool resumes = false;
     VECTOR_EACH(shape, shapes)
-        resumes |= (*shape)->round != NULL;
+        resumes |= (*shape)->round || stores_may_cross((*shape)->input);
     if (nest->lift->retries && !resumes)
         place_on_entry(nest->lift, &front->placement);
     VECTOR_EACH(shape, shapes)

@@ -16,6 +16,20 @@ bool affine_address(struct lift *lift, expr address, unsigned segment, struct af
              (VARIES_ANYHOW | NEEDS_VPU));
 }
 
+bool stores_may_cross(const struct plan *plan)
+{
+    expr stride = NULL;
+    VECTOR_EACH(store, &plan->stores) {
+        expr address = widen_indices(store->store->args[0], VARIES_ANYHOW, NULL), base, slope;
+        if (!expr_linear(address, expr_iteration(address->pool, 0), &base, &slope))
+            continue;
+        if (stride && slope != stride)
+            return true;
+        stride = slope;
+    }
+    return false;
+}
+
 void plan_roots(const struct plan *plan, expr_list *roots)
 {
     const struct lift *lift = plan->lift;

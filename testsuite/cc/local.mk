@@ -6,6 +6,7 @@ SCRIPT_TESTS += \
 	testsuite/cc/cost-guard.sh \
 	testsuite/cc/inner-loops.sh \
 	testsuite/cc/nest-corners.sh \
+	testsuite/cc/diagonal.sh \
 	testsuite/cc/nests.sh \
 	testsuite/cc/ragged.sh \
 	testsuite/cc/random.sh
