@@ -16,10 +16,11 @@ enum { BUSY_REGISTERS = 2 };
 
 struct step_work {
     unsigned instructions, loads;
-    unsigned ported[2]; /* registers that are loaded, and stored */
-    double latency;     /* of its longest chain of arithmetic */
-    bool revisits;      /* it loads from a block that the step before it did */
-    expr lane_time;     /* of buses and banks */
+    unsigned ported[2];  /* registers that are loaded, and stored */
+    double latency;      /* of its longest chain of arithmetic */
+    bool revisits;       /* it loads from a block that the step before it did */
+    expr_list addresses; /* of its loads of vectors */
+    expr lane_time;      /* of buses and banks */
 };
 
 struct pricer {
@@ -91,8 +92,10 @@ static void add_load(struct pricer *pricer, expr load, unsigned segment)
 static void add_access(struct pricer *pricer, expr access, unsigned segment)
 {
     struct step_work *step = &pricer->steps[segment];
-    if (access->op == OP_LOAD)
+    if (access->op == OP_LOAD) {
         add_load(pricer, access, segment);
+        expr_list_add(&step->addresses, widen_indices(access->args[0], VARIES_ANYHOW, NULL));
+    }
     step->ported[access->op == OP_STORE]++;
     step->lane_time = expr_add(step->lane_time, access_time(pricer, access, segment));
 }
@@ -187,7 +190,22 @@ static double bails_time(const struct pricer *pricer, uint32_t size)
     return time;
 }
 
-/* How many steps are in flight. A smaller size has the registers of other VPUs to use too. */
+/* Neighbouring loads, as a stencil's are, each ask one bank for two blocks' parts in turn. */
+static double crowded_time(const struct rates *rates, const struct step_work *step)
+{
+    unsigned most = 0;
+    VECTOR_EACH(address, &step->addresses) {
+        unsigned near = 0;
+        int64_t distance;
+        VECTOR_EACH(other, &step->addresses)
+            near += expr_distance(*other, *address, &distance) && distance >= 0 &&
+                    distance < rates->machine->block_bytes;
+        most = MAX(most, near);
+    }
+    return most > 1 ? 2 * most * rates->row_cycle : 0;
+}
+
+/* How many steps are in flight. Chunks of a smaller size take other VPUs' registers in turn. */
 static double overlap_of(const struct pricer *pricer, unsigned segment, uint32_t size)
 {
     const struct plan *plan = pricer->plan;
@@ -195,10 +213,25 @@ static double overlap_of(const struct pricer *pricer, unsigned segment, uint32_t
     if (!plan->options->pipelines || bails_time(pricer, size) > 0 ||
         (segment == 0 && plan->lift->inners.count))
         return 1;
-    const double registers = (double)machine->vpu.registers * machine->vaults * machine->vpu.bytes /
-                             MAX(size, machine->vpu.bytes);
+    const double groups =
+        segment || pricer->estimator->shape->rows
+            ? 1
+            : (double)machine->vaults * machine->vpu.bytes / MAX(size, machine->vpu.bytes);
+    const double registers = machine->vpu.registers * groups;
     const double free = registers - BUSY_REGISTERS - (double)plan->accumulators.count;
     return MAX(1, free / MAX(1, pricer->steps[segment].loads));
+}
+
+/* Rows of a constant length that are joined into one add no unknown of their own. */
+static expr count_of(struct estimator *estimator, expr trips)
+{
+    expr own = estimator->shape->input->iterations, base, slope;
+    if (trips == estimator->lift->outer.trips)
+        return estimator->iterations;
+    if (own->op != OP_CONSTANT && expr_linear(trips, own, &base, &slope) &&
+        base->op == OP_CONSTANT && slope->op == OP_CONSTANT && slope->number > 0)
+        return expr_offset(expr_add(base, expr_mul(slope, estimator->iterations)), 1);
+    return typical_count(estimator, trips);
 }
 
 static expr segment_time(const struct pricer *pricer, unsigned segment, uint32_t size)
@@ -208,10 +241,7 @@ static expr segment_time(const struct pricer *pricer, unsigned segment, uint32_t
     const struct rates *rates = &estimator->rates;
     const struct step_work *step = &pricer->steps[segment];
     const int64_t width = MAX(1, size / pricer->lane_bytes);
-    expr count = plan->lift->outer.trips == estimator->lift->outer.trips
-                     ? estimator->iterations
-                     : typical_count(estimator, plan->lift->outer.trips);
-    expr lanes = expr_scale(count, plan->unroll);
+    expr lanes = expr_scale(count_of(estimator, plan->lift->outer.trips), plan->unroll);
     expr chunks = divided(expr_offset(lanes, width - 1), width);
 
     const double overlap = overlap_of(pricer, segment, size);
@@ -222,6 +252,9 @@ static expr segment_time(const struct pricer *pricer, unsigned segment, uint32_t
     expr floor = times(chunks, MAX(busy, waiting) + (segment ? 0 : bails_time(pricer, size)));
     expr moving = expr_mul(lanes, step->lane_time);
     expr time = overlap < 2 ? expr_add(floor, moving) : most_of(floor, moving);
+    const double crowded = crowded_time(rates, step) / overlap;
+    if (crowded > MAX(busy, waiting))
+        time = most_of(time, times(chunks, crowded));
     if (segment == 0)
         return time;
     expr trips = plan->lift->inners.items[segment / 2]->trips;

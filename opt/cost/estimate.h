@@ -24,7 +24,7 @@ struct rates {
     double host_cycle, vpu_cycle;
     double latency[DEPTHS];  /* of one line, to the host */
     int64_t held[IN_MEMORY]; /* bytes that fit in the caches down to there */
-    int64_t first_lines; /* that fit in the first cache */
+    int64_t first_lines;     /* that fit in the first cache */
 
     double trip;                     /* between the host and a VPU, one way */
     double issue;                    /* from one PIM instruction to the next */

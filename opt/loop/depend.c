@@ -293,7 +293,7 @@ static void test_pair(struct tester *tester, const struct stream *store, const s
     require(tester, separate, "one iteration stores where another loads or stores");
 }
 
-/* Must the pair be tested? An inner loop's cell meets other segments only through its load before and its store after. */
+/* An inner loop's cell meets other segments only through its load before and its store after. */
 static bool are_concurrent(const struct stream *a, const struct stream *b)
 {
     if (a->is_ordered && b->is_ordered)
