@@ -3,7 +3,7 @@
 pimincludedir = $(includedir)/pim
 piminclude_HEADERS = \
 	include/pim/alloc.h include/pim/bundle.h include/pim/error.h include/pim/isa.h \
-	include/pim/machine.h include/pim/sim.h include/pim/table.h
+	include/pim/launch.h include/pim/machine.h include/pim/sim.h include/pim/table.h
 
 bin_pim_isagen_SOURCES += isagen/emit-header.c
 

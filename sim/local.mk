@@ -75,4 +75,5 @@ lib_libpimsim_la_LDFLAGS = -version-info 1:0:1 -Wl,-z,now -Wl,-z,nodelete \
 EXTRA_DIST += sim/runtime/exports.map
 
 include sim/hmc/local.mk
+include sim/launch/local.mk
 include sim/place/local.mk

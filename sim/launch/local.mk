@@ -1,0 +1,2 @@
+lib_libpimsim_la_SOURCES += \
+	sim/launch/observer.h
