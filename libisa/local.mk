@@ -4,7 +4,7 @@
 AR_FLAGS = cr
 ARFLAGS = cr
 
-noinst_HEADERS += libisa/fat.h libisa/probe.h
+noinst_HEADERS += libisa/fat.h libisa/image.h libisa/probe.h
 
 # The first of each kind is the default.
 BUILTIN_ISAS = $(srcdir)/isa-spec/rvu.isa $(srcdir)/isa-spec/hmc.isa $(srcdir)/isa-spec/aim.isa
