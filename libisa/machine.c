@@ -101,6 +101,22 @@ static const struct parameter parameters[] = {
     {KEY(energy.host_mw,                 0, 1000000000)},
     {KEY(energy.host_fj_per_instruction, 0, 1000000000)},
 
+    {KEY(lane.count,                     1, 64)},
+    {KEY(lane.quadrants,                 1, 16), .power_of_two = true},
+    {KEY(lane.clock_mhz,                 1, 100000)},
+    {KEY(lane.peak_flops,                1, 1024)},
+    {KEY(lane.queue,                     1, 1024)},
+    {KEY(lane.local_ps,                  0, 10000000)},
+    {KEY(lane.remote_ps,                 0, 10000000)},
+    {KEY(lane.link_bytes_per_ns,         1, 8192)},
+    {KEY(lane.add_ps,                    0, 10000000)},
+    {KEY(lane.launch_ps,                 0, 4000000000)},
+    {KEY(lane.limit,                     0, 4000000000)},
+    {KEY(lane.word_fj,                   0, 1000000000)},
+    {KEY(lane.operation_fj,              0, 1000000000)},
+    {KEY(lane.flop_fj,                   0, 1000000000)},
+    {KEY(lane.active_mw,                 0, 100000)},
+
     {KEY(aim.tck_ps,                     1, 1000000)},
     {KEY(aim.queue,                      1, 64)},
     {KEY(aim.burst,                      1, 1000)},
@@ -301,7 +317,8 @@ static bool check_together(const struct pim_machine *machine, struct pim_error *
            check_refresh(machine, error) && check_cache("host.l1", &machine->host.l1, error) &&
            check_cache("host.l2", &machine->host.l2, error) &&
            check_cache("host.l3", &machine->host.l3, error) &&
-           AT_MOST(host.l1.cycles, host.l2.cycles) && AT_MOST(host.l2.cycles, host.l3.cycles);
+           AT_MOST(lane.quadrants, lane.count) && AT_MOST(host.l1.cycles, host.l2.cycles) &&
+           AT_MOST(host.l2.cycles, host.l3.cycles);
 }
 
 /* A program may have filled in the struct itself, so each value is read back. */
