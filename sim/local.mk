@@ -48,6 +48,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/issue.c \
 	sim/runtime/lane.h \
 	sim/runtime/layout.c sim/runtime/layout.h \
+	sim/runtime/local.c \
 	sim/runtime/log.c sim/runtime/log.h \
 	sim/runtime/meaning.h \
 	sim/runtime/probe.c sim/runtime/probe.h \

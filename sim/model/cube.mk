@@ -4,6 +4,7 @@ CUBE_SOURCES = \
 	sim/model/bus.c sim/model/bus.h \
 	sim/model/cube.c sim/model/cube.h \
 	sim/model/feed.c sim/model/feed.h \
+	sim/model/quadrant.h \
 	sim/model/refresh.h \
 	sim/model/vault.c sim/model/vault.h \
 	sim/model/vpu.c sim/model/vpu.h sim/model/vpu-memory.c sim/model/vpu-step.h

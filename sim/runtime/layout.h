@@ -26,12 +26,25 @@ void pimsim_survey_layout(void);
 /* From now on, addresses in the first thread's stack count from ORIGIN. */
 void pimsim_move_stack_origin(const void *origin);
 
+/* local.c. From now on, the BYTES at START lie in the vaults of QUADRANT. They are whole pages,
+   and overlap no other such area. False if there are too many. Both take the timing's lock. */
+bool pimsim_make_local(const void *start, size_t bytes, uint32_t quadrant);
+void pimsim_forget_local(const void *start);
+
+/* How many of the BYTES at ADDRESS have consecutive model addresses. */
+uint64_t pimsim_contiguous_bytes(uintptr_t address, uint64_t bytes);
+
+extern size_t pimsim_local_area_count;
+uint64_t pimsim_localize(uintptr_t address, uint64_t model);
+
 static inline uint64_t model_host_address(uintptr_t address)
 {
     const struct area *area = pimsim_areas;
     while (address - area->start > area->last_offset)
         area++;
-    return (address & area->kept_bits) + area->shift;
+    const uint64_t model = (address & area->kept_bits) + area->shift;
+    return __builtin_expect(pimsim_local_area_count > 0, 0) ? pimsim_localize(address, model)
+                                                            : model;
 }
 
 static inline uint64_t model_address(const struct context *context, uintptr_t address)
