@@ -31,7 +31,7 @@ typedef uint64_t pim_job;
 
 /* COUNT lanes: those in LIST or, if it is NULL, FIRST and those after it. A lane's rank is its
    place among them, from 0. */
-struct pim_lanes {
+struct pim_lane_set {
     uint32_t first, count;
     const uint32_t *list;
 };
@@ -43,15 +43,15 @@ union pim_argument {
     const volatile void *pointer;
 };
 
-static inline struct pim_lanes pim_lane_range(uint32_t first, uint32_t count)
+static inline struct pim_lane_set pim_lane_range(uint32_t first, uint32_t count)
 {
-    const struct pim_lanes lanes = {first, count, NULL};
+    const struct pim_lane_set lanes = {first, count, NULL};
     return lanes;
 }
 
-static inline struct pim_lanes pim_lane_list(const uint32_t *list, uint32_t count)
+static inline struct pim_lane_set pim_lane_list(const uint32_t *list, uint32_t count)
 {
-    const struct pim_lanes lanes = {0, count, list};
+    const struct pim_lane_set lanes = {0, count, list};
     return lanes;
 }
 
@@ -76,12 +76,15 @@ static inline union pim_argument pim_pointer(const volatile void *value)
 /* How many lanes pim-sim's machine has, or the default one without pim-sim. */
 uint32_t pim_lane_count(void);
 
+/* The quadrant that LANE is in, from 0; or -1 if there is no such lane. */
+int pim_lane_quadrant(uint32_t lane);
+
 /* The kernel of this name in the program or a loaded library, or NULL. */
 const struct pim_kernel *pim_find_kernel(const char *name, struct pim_error *error);
 
 /* Starts KERNEL on LANES, which must be free, in the caller's rounding and denormal modes.
    ARGUMENTS and the list of lanes are copied. Returns 0 on failure. */
-pim_job pim_launch(const struct pim_kernel *kernel, struct pim_lanes lanes,
+pim_job pim_launch(const struct pim_kernel *kernel, struct pim_lane_set lanes,
                    const union pim_argument *arguments, size_t count, struct pim_error *error)
     __attribute__((warn_unused_result));
 
@@ -94,7 +97,7 @@ bool pim_wait(pim_job job, struct pim_error *error) __attribute__((warn_unused_r
 bool pim_poll(pim_job job);
 
 /* pim_launch, then pim_wait. */
-bool pim_run(const struct pim_kernel *kernel, struct pim_lanes lanes,
+bool pim_run(const struct pim_kernel *kernel, struct pim_lane_set lanes,
              const union pim_argument *arguments, size_t count, struct pim_error *error)
     __attribute__((warn_unused_result));
 
@@ -102,12 +105,9 @@ bool pim_run(const struct pim_kernel *kernel, struct pim_lanes lanes,
    Returns the former limit. */
 uint64_t pim_set_launch_limit(uint64_t instructions);
 
-enum pim_locality { PIM_IN_QUADRANT, PIM_IN_VAULT };
-
-/* Returns BYTES of zeros, aligned to a page, that lie wholly in the quadrant or the vault of
-   LANE. The host and all other lanes can reach them too. Returns NULL on failure. */
-void *pim_alloc_local(size_t bytes, uint32_t lane, enum pim_locality locality,
-                      struct pim_error *error);
+/* Returns BYTES of zeros, aligned to a page, that lie wholly in the vaults of LANE's quadrant.
+   The host and all other lanes can reach them too. Returns NULL on failure. */
+void *pim_alloc_local(size_t bytes, uint32_t lane, struct pim_error *error);
 
 /* Releases what pim_alloc_local returned. NULL is ignored. */
 void pim_free_local(void *memory);

@@ -70,12 +70,8 @@ struct lane_view {
     struct job_view *job;
 };
 
-/* All but the first four may be NULL. */
+/* Any function but the first may be NULL. */
 struct lane_observer {
-    uint32_t lane_count; /* at most MAX_DEVICE_LANES */
-    uint64_t limit;      /* words for each job, 0 for any number, unless the program sets one */
-    const char *limit_advice; /* how to raise it, as in "raise it with ADVICE" */
-
     /* Must move the lane's clock on, so that a lane which spins lets the others run. */
     void (*stepped)(struct lane_view *lane, const struct word_step *step);
 
@@ -95,11 +91,6 @@ struct lane_observer {
 
     /* WORD stopped the job, and pim_wait will return MESSAGE. */
     void (*failed)(struct lane_view *lane, struct word *word, const char *message);
-
-    /* pim_alloc_local has mapped whole pages; and pim_free_local is about to unmap them. */
-    bool (*placed)(void *memory, size_t bytes, uint32_t lane, enum pim_locality locality,
-                   struct pim_error *error);
-    void (*released)(void *memory, size_t bytes);
 };
 
 /* Set by pimsim_start. NULL without pim-sim: lanes then take turns of some thousand words. */
