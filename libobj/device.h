@@ -1,5 +1,5 @@
 /* A device object: the code and data of a launched ISA before its link, held
-   as plain arrays. On disk it is an ELF64 relocatable file (doc/elf.md); its
+   as plain arrays. On disk it is an ELF64 relocatable file (doc/pim-as.md); its
    tables of names, symbols, relocations, groups and lines, and its note, are
    parts of these structures and not sections of their own. */
 
@@ -68,10 +68,18 @@ bool device_is_object(const void *bytes, size_t length);
 
 /* BYTES may have any alignment, and are not needed afterwards. On success every
    index is in range, alignments are powers of two, each relocation and line starts
-   inside a section with contents, and each symbol's value is at most its section's
-   size. Whether a relocation's type and width suit its place is for the caller. */
+   inside a section with contents, and each function's value is at most its
+   section's size (other symbols may point anywhere). Whether a relocation's type and width suit its
+   place is for the caller. */
 bool device_read(struct arena *arena, const char *name, const void *bytes, size_t length,
                  struct device_object *object, struct diagnostics *diag);
+
+/* The same for any ELF64 relocatable file, such as the host's assembler makes. */
+bool device_read_plain(struct arena *arena, const char *name, const void *bytes, size_t length,
+                       struct device_object *object, struct diagnostics *diag);
+
+/* Puts each section's relocations and lines in order. */
+void device_sort(struct device_object *object);
 
 /* Makes the ELF file, in memory. */
 bool device_write(struct arena *arena, const struct device_object *object, struct file *image,

@@ -1,7 +1,7 @@
 noinst_LIBRARIES += libobj/libobj.a
 libobj_libobj_a_SOURCES = \
 	libobj/descriptions.c libobj/descriptions.h \
-	libobj/device.h \
+	libobj/device.h libobj/device-format.h libobj/device-read.c libobj/device-write.c \
 	libobj/fingerprint.c libobj/fingerprint.h \
 	libobj/image.c libobj/image.h \
 	libobj/notes.c libobj/notes.h \
