@@ -66,7 +66,7 @@ struct pim_machine {
         char name[PIM_NAME_SIZE];
         uint32_t latency, lane_fj; /* latency.NAME and energy.lane_fj.NAME */
     } units[PIM_MAX_UNITS];
-    struct pim_lanes {
+    struct {
         uint32_t count, quadrants, clock_mhz, peak_flops, queue;
         uint32_t local_ps, remote_ps, link_bytes_per_ns, add_ps, launch_ps, limit;
         uint32_t word_fj, operation_fj, flop_fj, active_mw;
