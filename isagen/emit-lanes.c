@@ -24,7 +24,7 @@ struct loop {
 static bool add_operand(struct loop *loop, const struct pim_operand *operand, size_t position,
                         const struct pim_lane_type *lane)
 {
-    const char *name = operand->name;
+    const char *name = operand->variable;
     const char *type = c_type(loop->setup.arena, operand->writes ? lane->result : lane->source,
                               operand->half ? lane->bytes / 2U : lane->bytes);
     const enum pim_operand_kind kind = operand->type->kind;
@@ -151,6 +151,8 @@ static bool is_first_to_run(const struct pim_isa *isa, const struct pim_opcode *
 
 bool emit_lanes(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
 {
+    if (isa->model == PIM_LAUNCHED)
+        return true;
     text_printf(out, "/* Made by pim-isagen for %s. sim/runtime/lanes.c includes it. */\n",
                 isa->name);
     for (size_t i = 0; i < isa->opcode_count; i++)

@@ -107,6 +107,12 @@ static void emit_type(const struct tables *tables, const struct pim_operand_type
     PUT_NUMBER(out, type, bias);
     PUT_NUMBER(out, type, relocation);
     PUT_NUMBER(out, type, pc_relative);
+    PUT_NUMBER(out, type, indirect);
+    PUT_NUMBER(out, type, data_bytes);
+    PUT_NUMBER(out, type, owners);
+    PUT_NUMBER(out, type, is_private);
+    PUT_NUMBER(out, type, element_bits);
+    PUT_NUMBER(out, type, elements);
     text_puts(out, "};\n\n");
 }
 
@@ -125,6 +131,8 @@ static void emit_operand(const struct tables *tables, const struct pim_operand *
     PUT_NUMBER(out, operand, optional);
     PUT_NUMBER(out, operand, present_bit);
     PUT_NUMBER(out, operand, role);
+    PUT_STRING(out, operand, variable);
+    PUT_NUMBER(out, operand, anywhere);
     text_puts(out, "};\n\n");
 }
 
@@ -146,6 +154,7 @@ static void emit_format(struct tables *tables, const struct pim_format *format)
     PUT_NUMBER(out, format, has_lane);
     PUT_NUMBER(out, format, slot_kind);
     PUT_NUMBER(out, format, is_list);
+    PUT_NUMBER(out, format, repeats);
     put_strings(out, ".punctuation = ", format->punctuation, format->operand_count + 1U);
     text_puts(out, "};\n\n");
 }
@@ -181,6 +190,9 @@ static void emit_opcode(const struct tables *tables, const struct pim_opcode *op
     put_word(tables, "match", opcode->match);
     put_string(out, "file", base_name(opcode->file));
     PUT_NUMBER(out, opcode, line);
+    PUT_NUMBER(out, opcode, flow);
+    PUT_NUMBER(out, opcode, memory);
+    PUT_NUMBER(out, opcode, interlocked);
     text_puts(out, "},\n");
 }
 
@@ -234,6 +246,8 @@ static void emit_isa(struct text *out, const struct pim_isa *isa)
     PUT_NUMBER(out, isa, opcode_count);
     text_printf(out, "    .opcodes = %s_opcodes,\n", isa->name);
     PUT_NUMBER(out, isa, model);
+    PUT_NUMBER(out, isa, elf_machine);
+    PUT_NUMBER(out, isa, capacity);
     PUT_NUMBER(out, isa, type_count);
     text_puts(out, "    .types = (const struct pim_operand_type *const[]){");
     for (size_t i = 0; i < isa->type_count; i++)
@@ -242,9 +256,13 @@ static void emit_isa(struct text *out, const struct pim_isa *isa)
     put_selector(out, "sizes", &isa->sizes);
     put_selector(out, "lanes", &isa->lanes);
     PUT_NUMBER(out, isa, slot_count);
-    for (size_t i = 0; i < isa->slot_count; i++)
-        text_printf(out, "    .slots[%zu] = {\"%s\", %u, {%u, %u}},\n", i, isa->slots[i].name,
-                    isa->slots[i].kind, isa->slots[i].bits.low, isa->slots[i].bits.width);
+    for (size_t i = 0; i < isa->slot_count; i++) {
+        const struct pim_slot *slot = &isa->slots[i];
+        text_printf(out, "    .slots[%zu] = {\"%s\", %u, {%u, %u}, ", i, slot->name, slot->kind,
+                    slot->bits.low, slot->bits.width);
+        emit_c_string(out, slot->owner_name);
+        text_printf(out, ", %u},\n", slot->owner);
+    }
     put_indexes(out, isa);
     text_puts(out, "};\n\n");
 }

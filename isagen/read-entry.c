@@ -220,13 +220,27 @@ static bool check_name(struct entry *entry, const struct token *name)
            token_error(entry->statement, name, "there are too many instructions");
 }
 
-bool read_entry(struct reader *reader)
+static bool read_behaviour(struct entry *entry)
+{
+    static const char *const flows[] = {"next", "jump", "branch", "call", "return", "halt", NULL};
+    static const char *const uses[] = {"none", "load", "store", "update", "fence", NULL};
+    if (entry->reader->isa->model != PIM_LAUNCHED)
+        return true;
+    const int flow = take_choice(entry->statement, "flow", flows);
+    const int use = take_choice(entry->statement, "memory", uses);
+    if (flow < 0 || use < 0)
+        return false;
+    entry->opcode.flow = (enum pim_flow)flow;
+    entry->opcode.memory = (enum pim_memory_use)use;
+    entry->opcode.interlocked = take_flag(entry->statement, "interlocked");
+    return true;
+}
+
+static bool read_in_format(struct reader *reader, const struct token *name,
+                           const struct token *format_name)
 {
     struct statement *statement = &reader->statement;
-    const struct token *name = take_token(statement, TOKEN_WORD);
-    const struct token *format_name = need_token(statement, TOKEN_WORD, "the format");
-    const struct definition *format =
-        format_name ? look_up(reader, DEFINES_FORMAT, format_name) : NULL;
+    const struct definition *format = look_up(reader, DEFINES_FORMAT, format_name);
     if (!format)
         return false;
     struct entry entry = {reader, statement, &format->format,
@@ -236,9 +250,28 @@ bool read_entry(struct reader *reader)
                                      .file = statement->file->name,
                                      .line = statement->line}};
     if (!check_name(&entry, name) || !read_fixed_bits(&entry) || !read_attributes(&entry) ||
-        !statement_finish(statement) || !check_meaning(&entry) || !check_lanes(&entry))
+        !read_behaviour(&entry) || !statement_finish(statement) || !check_meaning(&entry) ||
+        !check_lanes(&entry))
         return false;
     entry.draft.opcode = entry.opcode;
     VECTOR_PUSH(reader->arena, &reader->drafts, entry.draft);
+    return true;
+}
+
+/* A line that lists several formats is read once for each. */
+bool read_entry(struct reader *reader)
+{
+    struct statement *statement = &reader->statement;
+    const struct token *name = take_token(statement, TOKEN_WORD);
+    const struct token *list = need_token(statement, TOKEN_WORD, "the format");
+    if (!list)
+        return false;
+    token_list formats = token_split(statement, list, ',');
+    VECTOR_EACH(format, &formats) {
+        VECTOR_EACH(token, &statement->tokens)
+            token->taken = token == name || token == list;
+        if (!read_in_format(reader, name, format))
+            return false;
+    }
     return true;
 }

@@ -72,6 +72,13 @@ static bool read_syntax(struct layout *layout, const struct token *syntax)
     }
 }
 
+static bool is_after_last_comma(const struct pim_format *format, size_t operand)
+{
+    const char *comma = strchr(format->punctuation[operand], ',');
+    return operand + 1 == format->operand_count && !*format->punctuation[operand + 1] && comma &&
+           !comma[1 + strspn(comma + 1, " ")];
+}
+
 /* It must be plain from the text which of the optional operands are there. */
 static bool check_optional(struct layout *layout)
 {
@@ -79,7 +86,7 @@ static bool check_optional(struct layout *layout)
     const struct pim_format *format = &layout->format->table;
     for (size_t i = 0; i < format->operand_count; i++) {
         const struct pim_operand *operand = format->operands[i];
-        if (operand->optional && !format->is_list)
+        if (operand->optional && !format->is_list && !is_after_last_comma(format, i))
             return error_at_offset(statement, layout->offsets[i],
                                    "'%s' is optional, so only commas may separate the operands",
                                    operand->name);
@@ -236,6 +243,7 @@ bool read_format(struct reader *reader)
     struct layout layout = {reader, &definition->format};
     struct pim_format *format = &definition->format.table;
     format->name = definition->name;
+    format->repeats = reader->isa->model == PIM_LAUNCHED && take_flag(statement, "repeats");
     format->mnemonic = mnemonic ? mnemonic->text : reader->mnemonic;
     return definition->valid = (!mnemonic || read_mnemonic_spelling(reader, mnemonic)) &&
                                choose_slot(&layout) && read_syntax(&layout, syntax) &&

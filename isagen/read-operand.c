@@ -40,13 +40,6 @@ static bool need_number(struct statement *statement, const char *key, int64_t le
     return token && token_number(statement, token, least, most, number);
 }
 
-static bool take_number(struct statement *statement, const char *key, int64_t least, int64_t most,
-                        int64_t *number)
-{
-    const struct token *token = take_attribute(statement, key);
-    return !token || token_number(statement, token, least, most, number);
-}
-
 /* An attribute that has one possible value. */
 static bool take_switch(struct statement *statement, const char *key, const char *value, bool *on)
 {
@@ -74,6 +67,22 @@ static bool read_vector(struct reader *reader, struct pim_operand_type *type)
             read_register_spelling(reader, virtual, index_hole, 1, &type->virtual_spelling));
 }
 
+static bool read_register_file(struct statement *statement, struct pim_operand_type *type)
+{
+    int64_t owners = 0, elements = 1;
+    const int bits = take_choice(statement, "bits", (const char *[]){"64", "1", NULL});
+    if (bits < 0 || !take_number(statement, "owners", 1, PIM_MAX_SLOTS, &owners) ||
+        !take_number(statement, "elements", 1, UINT16_MAX, &elements))
+        return false;
+    type->owners = (uint8_t)owners;
+    type->count *= owners ? type->owners : 1;
+    type->elements = (uint16_t)elements;
+    type->element_bits = bits ? 1 : 64;
+    type->is_private = take_flag(statement, "private");
+    return owners || !type->is_private ||
+           statement_error(statement, "a private register needs owners=");
+}
+
 static bool read_register(struct reader *reader, struct pim_operand_type *type)
 {
     const struct token *spelling = need_token(&reader->statement, TOKEN_STRING, "the spelling");
@@ -81,7 +90,10 @@ static bool read_register(struct reader *reader, struct pim_operand_type *type)
     if (!spelling || !need_number(&reader->statement, "count", 1, LARGEST_COUNT, &count))
         return false;
     type->count = (uint32_t)count;
-    return read_register_spelling(reader, spelling, index_hole, 1, &type->spelling);
+    if (reader->isa->model == PIM_LAUNCHED && !read_register_file(&reader->statement, type))
+        return false;
+    const char *const holes[] = {"index", type->owners ? "owner" : NULL, NULL};
+    return read_register_spelling(reader, spelling, holes, type->owners ? 3 : 1, &type->spelling);
 }
 
 static bool read_choice(struct reader *reader, struct pim_operand_type *type)
@@ -119,7 +131,14 @@ static bool read_relocation(struct reader *reader, struct pim_operand_type *type
                                (*other)->name, token->text);
     type->relocation = (uint32_t)number;
     type->pc_relative = take_flag(statement, "pc-relative");
-    return true;
+    type->indirect = take_flag(statement, "indirect");
+    const int data =
+        take_choice(statement, "data", (const char *[]){"0", "1", "2", "4", "8", NULL});
+    if (data < 0)
+        return false;
+    type->data_bytes = (uint8_t)(1 << data >> 1);
+    return !type->indirect || !(type->pc_relative || data) ||
+           token_error(statement, token, "an indirect relocation is neither pc-relative nor data");
 }
 
 static bool read_integer(struct reader *reader, struct pim_operand_type *type)
@@ -225,12 +244,17 @@ static bool read_use(struct reader *reader, struct pim_operand *operand)
     operand->optional = present >= 0;
     operand->present_bit = operand->optional ? (uint16_t)present : 0;
 
-    const struct token *role = take_attribute(statement, "role");
-    const int index =
-        role ? token_choice(statement, role, (const char *[]){"plain", "mask", "count", NULL}) : 0;
-    if (index < 0)
+    const bool launched = reader->isa->model == PIM_LAUNCHED;
+    const int role =
+        take_choice(statement, "role",
+                    (const char *[]){"plain", "mask", "count", launched ? "element" : NULL, "base",
+                                     "stride", "offset", "index", NULL});
+    const struct token *variable = take_attribute(statement, "as");
+    if (role < 0 || (variable && !token_is_name(statement, variable)))
         return false;
-    operand->role = (enum pim_role)index;
+    operand->role = (enum pim_role)role;
+    operand->variable = variable ? variable->text : operand->name;
+    operand->anywhere = operand->type->owners && take_flag(statement, "anywhere");
 
     const struct token *summary = take_token(statement, TOKEN_STRING);
     operand->summary = summary ? summary->text : "";

@@ -31,6 +31,7 @@ static bool add_slot(struct reader *reader, const struct token *bits, struct pim
                                slot_at(isa, bit)->name, slot.name);
     if (isa->slot_count == PIM_MAX_SLOTS)
         return token_error(statement, bits, "a word has at most %d slots", PIM_MAX_SLOTS);
+    slot.owner = slot.owner_name ? (uint8_t)(isa->slot_count + 1 - slot.kind) : 0;
     isa->slots[isa->slot_count++] = slot;
     return true;
 }
@@ -48,6 +49,10 @@ bool read_slot(struct reader *reader)
     if (!bits)
         return false;
     definition->slot = (struct pim_slot){definition->name, (uint8_t)(reader->isa->slot_count + 1)};
+    const struct token *owner = take_attribute(statement, "owner");
+    if (owner && !token_is_name(statement, owner))
+        return false;
+    definition->slot.owner_name = owner ? owner->text : NULL;
     token_list places = token_split(statement, bits, ',');
     VECTOR_EACH(place, &places)
         if (!add_slot(reader, place, &definition->slot))

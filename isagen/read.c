@@ -113,6 +113,17 @@ bool read_mnemonic_spelling(struct reader *reader, const struct token *token)
     return found & 1 || token_error(&reader->statement, token, "a mnemonic needs {name}");
 }
 
+static bool read_launched(struct statement *statement, struct pim_isa *isa)
+{
+    int64_t machine = 0, capacity = 0;
+    if (!take_number(statement, "elf", 1, UINT16_MAX, &machine) ||
+        !take_number(statement, "capacity", 1, UINT32_MAX, &capacity))
+        return false;
+    isa->elf_machine = (uint16_t)machine;
+    isa->capacity = (uint32_t)capacity;
+    return true;
+}
+
 static bool read_isa(struct reader *reader)
 {
     struct statement *statement = &reader->statement;
@@ -142,7 +153,8 @@ static bool read_isa(struct reader *reader)
     isa->tag = pim_hash((struct span){name->text, name->text + strlen(name->text)});
     isa->word_bytes = (uint32_t)bits / 8;
     isa->model = (enum pim_model)model_index;
-    return statement_finish(statement);
+    return (isa->model == PIM_ISSUED || read_launched(statement, isa)) &&
+           statement_finish(statement);
 }
 
 static bool read_mnemonic(struct reader *reader)

@@ -259,3 +259,16 @@ bool token_is_name(struct statement *statement, const struct token *token)
     return plain || token_error(statement, token, "'%s' is not a name of letters, digits and '_'",
                                 token->text);
 }
+
+bool take_number(struct statement *statement, const char *key, int64_t least, int64_t most,
+                 int64_t *number)
+{
+    const struct token *token = take_attribute(statement, key);
+    return !token || token_number(statement, token, least, most, number);
+}
+
+int take_choice(struct statement *statement, const char *key, const char *const *choices)
+{
+    const struct token *token = take_attribute(statement, key);
+    return token ? token_choice(statement, token, choices) : 0;
+}

@@ -62,6 +62,11 @@ bool token_number(struct statement *statement, const struct token *token, int64_
 int token_choice(struct statement *statement, const struct token *token,
                  const char *const *choices);
 
+/* Attributes that may be left out: then *NUMBER stays, and the choice is the first. */
+bool take_number(struct statement *statement, const char *key, int64_t least, int64_t most,
+                 int64_t *number);
+int take_choice(struct statement *statement, const char *key, const char *const *choices);
+
 /* Is TOKEN made as a C identifier is? Reported if not. */
 bool token_is_name(struct statement *statement, const struct token *token);
 

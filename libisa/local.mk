@@ -7,7 +7,8 @@ ARFLAGS = cr
 noinst_HEADERS += libisa/fat.h libisa/image.h libisa/probe.h
 
 # The first of each kind is the default.
-BUILTIN_ISAS = $(srcdir)/isa-spec/rvu.isa $(srcdir)/isa-spec/hmc.isa $(srcdir)/isa-spec/aim.isa
+BUILTIN_ISAS = $(srcdir)/isa-spec/rvu.isa $(srcdir)/isa-spec/hmc.isa $(srcdir)/isa-spec/aim.isa \
+	$(srcdir)/isa-spec/amc.isa
 BUILTIN_MACHINES = $(srcdir)/isa-spec/hmc2.machine $(srcdir)/isa-spec/hmc2-gem5.machine
 EXTRA_DIST += $(BUILTIN_ISAS) $(BUILTIN_MACHINES)
 

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 
 struct register_name {
-    struct pim_vector vector;
+    struct pim_vector vector; /* its vault holds an owner too */
     uint32_t bits;
     bool has_bits, too_large;
 };
@@ -35,9 +35,9 @@ static bool match_spelling(const char *spelling, struct span text, struct regist
             continue;
         }
         name->has_bits |= spelling[1] == 'b';
-        uint32_t *number = spelling[1] == 'v'   ? &name->vector.vault
-                           : spelling[1] == 'b' ? &name->bits
-                                                : &name->vector.index;
+        uint32_t *number = spelling[1] == 'v' || spelling[1] == 'o' ? &name->vector.vault
+                           : spelling[1] == 'b'                     ? &name->bits
+                                                                    : &name->vector.index;
         if (!take_decimal(&text, number, &name->too_large))
             return false;
         spelling = skip_hole(spelling);
@@ -144,6 +144,18 @@ static bool wrong_width(struct parser *parser, size_t operand, struct span text,
                        SPAN_ARGUMENTS(text), 8 * bytes, right);
 }
 
+static bool no_such_register(struct parser *parser, size_t operand, struct span text)
+{
+    char last[64];
+    struct writer writer = {last, sizeof last};
+    const struct pim_operand_type *type = operand_of(parser->insn, operand)->type;
+    parser->insn->values[operand].number = type->count - 1;
+    pim_write_operand(&writer, parser->insn, operand, parser->syntax);
+    write_end(&writer);
+    return parser_fail(parser, text.start, "there is no register '%.*s': the last %s is %s",
+                       SPAN_ARGUMENTS(text), type->name, last);
+}
+
 static bool parse_register(struct parser *parser, size_t operand, struct span text)
 {
     const struct pim_operand_type *type = operand_of(parser->insn, operand)->type;
@@ -154,10 +166,13 @@ static bool parse_register(struct parser *parser, size_t operand, struct span te
     if (name.too_large)
         return parser_fail(parser, text.start, "a number in '%.*s' is too large",
                            SPAN_ARGUMENTS(text));
+    const uint32_t each = type->owners ? type->count / type->owners : 0;
+    if (type->owners && (name.vector.vault >= type->owners || name.vector.index >= each))
+        return no_such_register(parser, operand, text);
     if (type->kind == PIM_VECTOR)
         value->vector = name.vector;
     else
-        value->number = name.vector.index;
+        value->number = name.vector.vault * each + name.vector.index;
     if (name.has_bits && name.bits != 8 * bytes)
         return wrong_width(parser, operand, text, bytes);
     return name.vector.is_virtual || pim_check_value(parser->insn, operand, parser->error);

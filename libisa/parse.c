@@ -74,8 +74,14 @@ static bool take_punctuation(struct span *rest, const char *punctuation, struct 
 static bool split_template(struct span rest, const struct pim_format *format, struct fit *fit)
 {
     for (size_t i = 0; i < format->operand_count; i++) {
-        if (!take_punctuation(&rest, format->punctuation[i], fit))
-            return false;
+        if (!take_punctuation(&rest, format->punctuation[i], fit)) {
+            /* An optional operand is last, and the comma before it goes with it. */
+            if (!format->operands[i]->optional || *fit->missing.start != ',' ||
+                !span_is_empty(span_trim(rest)))
+                return false;
+            fit->missing = (struct span){NULL, NULL};
+            return true;
+        }
         const char *next = format->punctuation[i + 1];
         const struct span marks = span_of(next);
         fit->pieces[fit->count++] = take_piece(&rest, *(span_is_empty(marks) ? next : marks.start));

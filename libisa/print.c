@@ -23,12 +23,20 @@ static void write_register(struct writer *writer, const char *spelling, struct p
             continue;
         }
         write_digits(writer,
-                     spelling[1] == 'v'   ? vector.vault
-                     : spelling[1] == 'b' ? UINT64_C(8) * bytes
-                                          : vector.index,
+                     spelling[1] == 'v' || spelling[1] == 'o' ? vector.vault
+                     : spelling[1] == 'b'                     ? UINT64_C(8) * bytes
+                                                              : vector.index,
                      10);
         spelling = skip_hole(spelling);
     }
+}
+
+static struct pim_vector split_number(const struct pim_operand_type *type, uint32_t number)
+{
+    if (!type->owners)
+        return (struct pim_vector){.index = number};
+    const uint32_t each = type->count / type->owners;
+    return (struct pim_vector){number / each, number % each};
 }
 
 static void write_hex(struct writer *writer, uint64_t value)
@@ -161,7 +169,7 @@ void pim_write_operand(struct writer *writer, const struct pim_insn *insn, size_
                        value->vector, pim_operand_bytes(insn, operand));
         break;
     case PIM_REGISTER:
-        write_register(writer, type->spelling, (struct pim_vector){.index = value->number}, 0);
+        write_register(writer, type->spelling, split_number(type, value->number), 0);
         break;
     case PIM_CHOICE:
         write_string(writer, value->number < type->count ? type->choices[value->number] : "?");
@@ -182,6 +190,14 @@ void pim_write_operand(struct writer *writer, const struct pim_insn *insn, size_
     }
 }
 
+/* Of the punctuation before an optional operand, what stays when that is left out. */
+static size_t kept_punctuation(const struct pim_format *format, size_t operand)
+{
+    return format->is_list || !format->operands[operand]->optional
+               ? 0
+               : strcspn(format->punctuation[operand], ",");
+}
+
 void pim_write_synopsis(struct writer *writer, const struct pim_format *format,
                         enum pim_syntax syntax)
 {
@@ -189,8 +205,10 @@ void pim_write_synopsis(struct writer *writer, const struct pim_format *format,
     for (size_t i = 0; i < format->operand_count; i++) {
         const size_t index = reversed ? format->operand_count - 1 - i : i;
         const struct pim_operand *operand = format->operands[index];
+        const size_t kept = kept_punctuation(format, index);
+        write_bytes(writer, format->punctuation[index], kept);
         write_string(writer, operand->optional ? "[" : "");
-        write_string(writer, reversed ? operand->name : format->punctuation[index]);
+        write_string(writer, reversed ? operand->name : format->punctuation[index] + kept);
         write_string(writer, reversed ? format->punctuation[index] : operand->name);
         write_string(writer, operand->optional ? "]" : "");
     }
@@ -206,8 +224,10 @@ size_t pim_print(const struct pim_insn *insn, enum pim_syntax syntax, char *text
     size_t written = 0;
     for (size_t i = 0; i < format->operand_count; i++) {
         const size_t operand = syntax == PIM_SYNTAX_ATT ? format->operand_count - 1 - i : i;
-        if (!operand_is_given(insn, operand))
+        if (!operand_is_given(insn, operand)) {
+            write_bytes(&writer, format->punctuation[i], kept_punctuation(format, operand));
             continue;
+        }
         if (!written)
             write_char(&writer, ' ');
         write_string(&writer, format->punctuation[written++]);

@@ -52,12 +52,30 @@ struct pim_operand_type {
     int32_t bias;
     uint32_t relocation; /* its number in a device object, or 0 if it has none */
     bool pc_relative;    /* that relocation counts from the instruction's own word */
+
+    bool indirect;      /* the field numbers a place in the image's table of addresses */
+    uint8_t data_bytes; /* if not 0, the relocation is that of a data word of this size */
+
+    /* Registers of a launched ISA. COUNT is that of all owners together, and a
+       register's number is {owner} * (count / owners) + {index}. */
+    uint8_t owners;       /* 0 if it has none. Only its owner's slots write a register. */
+    bool is_private;      /* and only they read it */
+    uint8_t element_bits; /* 64 or 1 */
+    uint16_t elements;    /* 1 for a scalar */
 };
 
 enum pim_role {
     PIM_ROLE_PLAIN,
-    PIM_ROLE_MASK, /* selects the lanes that run */
-    PIM_ROLE_COUNT /* limits how many lanes run */
+    PIM_ROLE_MASK,    /* selects the lanes that run */
+    PIM_ROLE_COUNT,   /* limits how many lanes run; if launched, the repeats of the whole word */
+    PIM_ROLE_ELEMENT, /* picks one element of the operand before it */
+
+    /* Element I of an access is at base + offset + index[I] * its size, or else at
+       base + offset + I * stride. With no stride, elements are adjacent. */
+    PIM_ROLE_BASE, /* if it is written, it moves on by a stride for each repeat */
+    PIM_ROLE_STRIDE,
+    PIM_ROLE_OFFSET,
+    PIM_ROLE_INDEX
 };
 
 struct pim_operand {
@@ -69,6 +87,8 @@ struct pim_operand {
     bool optional;
     uint16_t present_bit;
     enum pim_role role;
+    const char *variable; /* its name in an expression */
+    bool anywhere;        /* it may be another owner's private register */
 };
 
 /* In a long instruction word, a place for one short instruction, or atom. */
@@ -78,6 +98,8 @@ struct pim_slot {
     const char *name; /* slots of one kind share it */
     uint8_t kind;     /* from 1 */
     struct pim_bit_range bits;
+    const char *owner_name; /* what an owner is called; NULL if it reaches every register */
+    uint8_t owner;
 };
 
 struct pim_format {
@@ -90,6 +112,7 @@ struct pim_format {
     uint8_t slot_kind; /* of an atom, whose bits count from its slot; else 0 */
     bool is_list;      /* only commas separate its operands */
     const char *punctuation[PIM_MAX_OPERANDS + 1]; /* before each operand, and after the last */
+    bool repeats; /* it runs once for each of the word's repeats, and not just once */
 };
 
 enum pim_number_class { PIM_UNSIGNED, PIM_SIGNED, PIM_FLOAT };
@@ -97,6 +120,24 @@ enum pim_number_class { PIM_UNSIGNED, PIM_SIGNED, PIM_FLOAT };
 struct pim_lane_type {
     enum pim_number_class source, result; /* of operands that are read, and written */
     uint8_t bytes;
+};
+
+/* Where the program counter goes after the word. A target is the pc-relative operand. */
+enum pim_flow {
+    PIM_FLOW_NEXT,
+    PIM_FLOW_JUMP,
+    PIM_FLOW_BRANCH, /* to the target if the expression sets TAKEN */
+    PIM_FLOW_CALL,
+    PIM_FLOW_RETURN,
+    PIM_FLOW_HALT
+};
+
+enum pim_memory_use {
+    PIM_MEMORY_NONE,
+    PIM_MEMORY_LOAD,
+    PIM_MEMORY_STORE,
+    PIM_MEMORY_UPDATE, /* read, changed and written at the memory, atomically */
+    PIM_MEMORY_FENCE
 };
 
 struct pim_opcode {
@@ -117,6 +158,11 @@ struct pim_opcode {
 
     const char *file; /* where the entry stands */
     uint32_t line;
+
+    /* In a launched ISA. */
+    enum pim_flow flow;
+    enum pim_memory_use memory;
+    bool interlocked; /* the hardware waits for its result, so no latency need be kept */
 };
 
 struct pim_selection {
@@ -167,6 +213,10 @@ struct pim_isa {
     uint32_t key_byte;
     const uint32_t *first_candidate;
     const uint16_t *candidates;
+
+    /* Of a launched ISA. */
+    uint16_t elf_machine; /* e_machine of its objects; 0 if it states none */
+    uint32_t capacity;    /* the most words that a kernel may have; 0 if there is no limit */
 };
 
 #endif
