@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libobj/libobj.a
 libobj_libobj_a_SOURCES = \
+	libobj/code.c libobj/code.h libobj/code-print.c \
 	libobj/descriptions.c libobj/descriptions.h \
 	libobj/device.h libobj/device-format.h libobj/device-read.c libobj/device-write.c \
 	libobj/fingerprint.c libobj/fingerprint.h \

@@ -87,8 +87,8 @@ void disassemble(struct object *object, const struct options *options)
         return;
     for (asection *section = object->bfd->sections; section; section = section->next) {
         const struct span span = span_of(section, options);
-        if (is_wanted(section, options) && span.start < span.stop &&
-            object_section_bytes(object, section))
+        if (strcmp(section->name, PIM_IMAGE_SECTION) != 0 && is_wanted(section, options) &&
+            span.start < span.stop && object_section_bytes(object, section))
             show_section(&listing, section, span);
     }
     listing_finish(&listing);

@@ -1,8 +1,10 @@
 bin_PROGRAMS += bin/pim-objdump
 bin_pim_objdump_SOURCES = \
 	objdump/annotate.c objdump/annotate.h \
+	objdump/device.c objdump/device.h \
 	objdump/disassemble.c objdump/disassemble.h \
 	objdump/host.c objdump/host.h \
+	objdump/kernels.c objdump/kernels.h \
 	objdump/listing.c objdump/listing.h \
 	objdump/main.c \
 	objdump/names.c objdump/names.h \

@@ -6,7 +6,9 @@
 #include "libobj/notes.h"
 #include "libobj/record.h"
 #include "objdump/annotate.h"
+#include "objdump/device.h"
 #include "objdump/disassemble.h"
+#include "objdump/kernels.h"
 #include "objdump/names.h"
 #include "objdump/tables.h"
 #include "support/file.h"
@@ -49,26 +51,35 @@ static bool check_notes(struct object *object, const isa_notes *notes, const str
 
 static void show_object(struct object *object, const struct options *options)
 {
+    const device_codes images = kernels_read_images(object, options);
     isa_notes notes = {0};
     if (object->image.elf && (options->code || options->file_header))
         notes_read(&object->arena, &object->image, &notes, object->diag);
-    if (options->file_header)
-        tables_file_header(object, &notes);
+    if (options->file_header) {
+        tables_file_header(object, bfd_printable_name(object->bfd), &notes);
+        kernels_summarize(object, &images);
+    }
     putchar('\n');
     if (options->section_headers)
         tables_sections(object, options);
-    if (options->symbols)
+    if (options->symbols) {
         tables_symbols(object, options, false);
+        kernels_list_symbols(object, &images);
+    }
     if (options->dynamic_symbols)
         tables_symbols(object, options, true);
-    if (options->relocations && !options->code)
+    if (options->relocations && !options->code) {
         tables_relocations(object, options);
+        kernels_list_data(object, &images);
+    }
     if (options->dynamic_relocations)
         tables_dynamic_relocations(object, options);
     if (options->contents)
         tables_contents(object, options);
-    if (options->code && check_notes(object, &notes, &options->target))
+    if (options->code && check_notes(object, &notes, &options->target)) {
         disassemble(object, options);
+        kernels_show_images(object, options, &images);
+    }
 }
 
 static void show(struct object *object, void *data)
@@ -80,7 +91,7 @@ static void show(struct object *object, void *data)
     if (object->is_archive) {
         printf("In %sarchive %s:\n", is_member ? "nested " : "", name);
         object_each_member(object, show, data);
-    } else {
+    } else if (!device_show(object, name, run->options)) {
         printf("\n%s:     file format %s\n", name, bfd_get_target(object->bfd));
         show_object(object, run->options);
     }

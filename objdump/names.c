@@ -74,7 +74,7 @@ static void append_symbol(struct text *text, struct object *object, const struct
     }
 }
 
-static void append_offset(struct text *text, uint64_t offset, bool is_negative, size_t digits)
+void names_offset(struct text *text, uint64_t offset, bool is_negative, size_t digits)
 {
     if (!offset)
         return;
@@ -90,7 +90,7 @@ void names_relocation_value(struct text *text, struct object *object, const stru
         append_symbol(text, object, options, symbol);
     else
         text_puts(text, "*unknown*");
-    append_offset(text, relocation->addend, (int64_t)relocation->addend < 0, digits);
+    names_offset(text, relocation->addend, (int64_t)relocation->addend < 0, digits);
 }
 
 /* A slot of the GOT has no symbol, but the relocation that fills it has. */
@@ -130,6 +130,6 @@ void names_place(struct text *text, struct object *object, const struct options 
     else
         text_puts(text, names_printable(&object->arena, section->name));
     if (!symbol || !bfd_is_und_section(symbol->section))
-        append_offset(text, address - base, address < base, 0);
+        names_offset(text, address - base, address < base, 0);
     text_puts(text, ">");
 }

@@ -11,6 +11,9 @@ enum { MAX_HEX_DIGITS = 16 };
 /* Appends VALUE in hexadecimal, filled with PAD to at least WIDTH, at most MAX_HEX_DIGITS. */
 void names_hex(struct text *text, uint64_t value, size_t width, char pad);
 
+/* Appends "+0x10" or "-0x10", with at least DIGITS; nothing if OFFSET is 0. */
+void names_offset(struct text *text, uint64_t offset, bool is_negative, size_t digits);
+
 /* How many digits a whole address of this object has. */
 size_t names_address_digits(const struct object *object);
 

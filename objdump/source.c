@@ -103,16 +103,9 @@ static void show_number(struct source_cursor *cursor, const char *file, unsigned
     cursor->discriminator = discriminator;
 }
 
-void source_show(struct source_cursor *cursor, asection *section, uint64_t offset,
-                 struct text *text)
+static void show_place(struct source_cursor *cursor, const char *function, const char *file,
+                       unsigned line, unsigned discriminator, struct text *text)
 {
-    struct object *object = cursor->object;
-    const char *file = NULL, *function = NULL;
-    unsigned line = 0, discriminator = 0;
-    if (!bfd_find_nearest_line_discriminator(object->bfd, section,
-                                             symbols_of(object)->regular.items, offset, &file,
-                                             &function, &line, &discriminator))
-        return;
     if (cursor->options->line_numbers) {
         show_function(cursor, function, text);
         if (line)
@@ -120,4 +113,24 @@ void source_show(struct source_cursor *cursor, asection *section, uint64_t offse
     }
     if (cursor->options->source && file && line)
         show_text(find_file(cursor, file), line, text);
+}
+
+void source_show_device(struct source_cursor *cursor, const struct device_code *code,
+                        uint64_t address, struct text *text)
+{
+    const struct code_symbol *function = code_function_at(code, address);
+    const struct device_line *line = code_line_at(code, address);
+    show_place(cursor, function ? function->name : NULL, line ? line->file : NULL,
+               line ? line->line : 0, 0, text);
+}
+
+void source_show(struct source_cursor *cursor, asection *section, uint64_t offset,
+                 struct text *text)
+{
+    struct object *object = cursor->object;
+    const char *file = NULL, *function = NULL;
+    unsigned line = 0, discriminator = 0;
+    if (bfd_find_nearest_line_discriminator(object->bfd, section, symbols_of(object)->regular.items,
+                                            offset, &file, &function, &line, &discriminator))
+        show_place(cursor, function, file, line, discriminator, text);
 }

@@ -3,7 +3,7 @@
 #ifndef OBJDUMP_SOURCE_H
 #define OBJDUMP_SOURCE_H
 
-#include "libobj/object.h"
+#include "libobj/code.h"
 #include "objdump/options.h"
 #include "support/map.h"
 
@@ -21,5 +21,9 @@ struct source_cursor source_start(struct object *object, const struct options *o
 /* Appends what the options ask for of the code at OFFSET in SECTION. */
 void source_show(struct source_cursor *cursor, asection *section, uint64_t offset,
                  struct text *text);
+
+/* The same for a launched ISA's word at ADDRESS. */
+void source_show_device(struct source_cursor *cursor, const struct device_code *code,
+                        uint64_t address, struct text *text);
 
 #endif

@@ -59,11 +59,11 @@ static void print_text(struct text *text)
     text->length = 0;
 }
 
-void tables_file_header(struct object *object, const isa_notes *notes)
+void tables_file_header(struct object *object, const char *architecture, const isa_notes *notes)
 {
     bfd *file = object->bfd;
     const flagword flags = file->flags & ~(flagword)BFD_FLAGS_FOR_BFD_USE_MASK;
-    printf("architecture: %s, flags 0x%08x:\n", bfd_printable_name(file), flags);
+    printf("architecture: %s, flags 0x%08x:\n", architecture, flags);
     print_flags(flags, file_flags);
     printf("start address 0x%0*" PRIx64 "\n", (int)names_address_digits(object),
            (uint64_t)bfd_get_start_address(file));

@@ -7,7 +7,7 @@
 #include "libobj/object.h"
 #include "objdump/options.h"
 
-void tables_file_header(struct object *object, const isa_notes *notes);
+void tables_file_header(struct object *object, const char *architecture, const isa_notes *notes);
 void tables_sections(struct object *object, const struct options *options);
 void tables_symbols(struct object *object, const struct options *options, bool dynamic);
 void tables_relocations(struct object *object, const struct options *options);
