@@ -106,6 +106,11 @@ static bool run_host_with_sites(struct job *job, struct host_run *run)
 
 bool job_assemble(struct job *job, struct assembly *assembly, struct object *object)
 {
+    if (job->device && job->surveying)
+        return diag_error(job->diag, "'%s' is a device's source, not the host's",
+                          job->units.items[0]->source.file.name);
+    if (job->device)
+        return device_assemble(job, assembly);
     struct host_run run = {0};
     bool has_pim = shows_pim(job);
     if (!has_pim) {

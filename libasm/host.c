@@ -24,6 +24,9 @@ static void add_options(const struct job *job, string_list *arguments)
         VECTOR_PUSH(arena, arguments, *option);
     if (job->surveying)
         VECTOR_PUSH(arena, arguments, "--keep-locals");
+    /* DWARF's relocations are applied to its bytes. */
+    if (job->device)
+        VECTOR_PUSH(arena, arguments, "--nocompress-debug-sections");
     /* An object despite errors lets us report the operands that are out of range too. */
     if (job->instances.count)
         VECTOR_PUSH(arena, arguments, "-Z");

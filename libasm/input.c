@@ -54,6 +54,7 @@ static bool read_unit(struct job *job, struct unit *unit, struct file file)
     bool ok = true;
     VECTOR_EACH(statement, &unit->source.statements) {
         const enum directive directive = statement->directive;
+        job->names_isa |= directive == DIRECTIVE_ISA;
         job->has_altmacro |= directive == DIRECTIVE_ALTMACRO;
         job->expands |= directive == DIRECTIVE_IF || directive == DIRECTIVE_MACRO ||
                         directive == DIRECTIVE_REPEAT || directive == DIRECTIVE_INCLUDE ||
@@ -89,7 +90,7 @@ static bool add_path(struct job *job, const char *path, uint32_t root_line)
 bool job_add_main(struct job *job, const struct file *file)
 {
     job->needs_copy = true;
-    return read_unit(job, new_unit(job, 0), *file);
+    return read_unit(job, new_unit(job, 0), *file) && job_choose_isa(job);
 }
 
 /* Several files are one text to GNU as, so they become a file that includes each. */
@@ -100,7 +101,8 @@ bool job_add_paths(struct job *job, const string_list *paths)
     if (paths->count == 1) {
         const char *path = paths->items[0];
         job->needs_copy = path[0] == '-' || path[0] == '@' || !is_regular(path);
-        return file_read(job->arena, path, &file, job->diag) && read_unit(job, root, file);
+        return file_read(job->arena, path, &file, job->diag) && read_unit(job, root, file) &&
+               job_choose_isa(job);
     }
     struct text list = {.arena = job->arena};
     bool ok = true;
@@ -112,7 +114,7 @@ bool job_add_paths(struct job *job, const string_list *paths)
     }
     job->needs_copy = true;
     file = (struct file){"{command line}", text_string(&list), list.length};
-    return ok && read_unit(job, root, file);
+    return ok && read_unit(job, root, file) && job_choose_isa(job);
 }
 
 static bool shows_its_syntax(const struct job *job)
@@ -139,7 +141,7 @@ static bool has_host_option(const struct job *job, const char *wanted)
 void job_choose_dialect(struct job *job, bool has_pim)
 {
     struct dialect dialect = {PIM_SYNTAX_ATT, true};
-    if (job->options->syntax_given)
+    if (job->options->syntax_given && !job->device)
         dialect = (struct dialect){job->options->syntax, job->options->syntax == PIM_SYNTAX_ATT};
     else if (has_host_option(job, "-msyntax=intel"))
         dialect = (struct dialect){PIM_SYNTAX_INTEL, !has_host_option(job, "-mnaked-reg")};

@@ -155,6 +155,10 @@ static void encode(struct job *job, struct instance *instance, struct pim_insn *
 
 void job_add_instance(struct job *job, struct instance instance)
 {
+    if (job->device) {
+        device_add_instance(job, instance);
+        return;
+    }
     struct pim_insn insn;
     if (parse(job, &instance, &insn) && check_registers(job, &instance, &insn))
         encode(job, &instance, &insn);

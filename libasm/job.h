@@ -7,7 +7,9 @@
        hook.c       for --profile, make places where probes can go
        host.c       run GNU as
        record.c     fill the records in, from the values that GNU as computed
-       report.c     put everyone's errors in the order of the source */
+       report.c     put everyone's errors in the order of the source
+
+   A source for a launched ISA shares most of them; device/steps.h has the rest. */
 
 #ifndef LIBASM_JOB_H
 #define LIBASM_JOB_H
@@ -62,6 +64,8 @@ struct instance {
     uint64_t macro_number; /* then, the value of \@ in that macro */
     uint32_t symbol;       /* after record.c: its memory operand's, in the object */
     int32_t addend;        /* and the part of the constant that stays in the relocation */
+    struct word *device;   /* in a device's source, this stands for ISA and INSN */
+    uint32_t value_column; /* and this is where its expression is, if it has just one */
 };
 
 /* A place before a statement, on one of the times that it is reached. */
@@ -84,6 +88,8 @@ struct job {
     const struct assemble_options *options;
     struct diagnostics *diag;
     bool surveying;
+    bool names_isa;            /* a unit has a .isa directive */
+    struct device_job *device; /* NULL unless the source is for a launched ISA */
 
     VECTOR(struct unit *) units;
     struct map units_by_path;
@@ -113,6 +119,7 @@ struct job {
 
     const char *prelude; /* the path of the macros that we define */
     VECTOR(struct message) messages;
+    VECTOR(struct position) silenced;
     struct map lines, suggestions; /* report.c fills them as it needs them */
     bool failed;
 };
@@ -144,6 +151,8 @@ bool job_trace(struct job *job);
 
 /* rewrite.c */
 bool job_replaces_in_place(struct position position);
+/* Writes an expression of instance INDEX. True if it needs that one's SITE_LABEL. */
+bool job_put_expression(struct text *text, const char *expression, size_t index);
 bool job_rewrite(struct job *job, bool tracing);
 
 /* hook.c */
@@ -165,9 +174,33 @@ void job_fill_records(struct job *job, struct object *object);
 /* report.c */
 void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,
                ...) PRINTF_LIKE(4);
+/* Adds to the last error. */
+void job_note(struct job *job, const struct instance *instance, size_t column, const char *text);
+/* We have reported that statement, so what GNU as says of its line is left out. */
+void job_silence_host(struct job *job, struct position position);
 const char *job_nearest_mnemonic(struct job *job, const char *word, size_t length);
 void job_report_host(struct job *job, const struct host_run *run);
 bool job_finish(struct job *job);
+
+/* device/choose.c: once the input has been added. */
+bool job_choose_isa(struct job *job);
+
+/* device/rewrite.c */
+size_t device_word_bytes(const struct job *job);
+void device_put_word(const struct job *job, size_t index, struct text *text);
+void device_put_before(const struct job *job, struct position position, struct text *text);
+bool device_put_replacement(const struct job *job, struct position position, struct text *text);
+void device_put_trace(struct position position, struct text *text);
+void device_check_directive(struct job *job, const struct instance *instance);
+/* For a statement that was neither an instruction nor a macro's use. */
+void device_check_name(struct job *job, const struct instance *instance, const char *expanded);
+
+/* device/word.c: one that stays unparsed. */
+struct word *device_blank_word(struct job *job);
+
+/* device/run.c */
+void device_add_instance(struct job *job, struct instance instance);
+bool device_assemble(struct job *job, struct assembly *assembly);
 
 /* assemble.c: every step after the input has been added. */
 bool job_assemble(struct job *job, struct assembly *assembly, struct object *object);

@@ -2,6 +2,15 @@ noinst_LIBRARIES += libasm/libasm.a
 libasm_libasm_a_SOURCES = \
 	libasm/assemble.c libasm/assemble.h \
 	libasm/code.c \
+	libasm/device.h \
+	libasm/device/choose.c \
+	libasm/device/convert.c \
+	libasm/device/fill.c \
+	libasm/device/hazards.c \
+	libasm/device/rewrite.c \
+	libasm/device/run.c \
+	libasm/device/steps.h \
+	libasm/device/word.c \
 	libasm/hook.c \
 	libasm/host.c \
 	libasm/input.c \
@@ -17,4 +26,4 @@ libasm_libasm_a_SOURCES = \
 libasm_libasm_a_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS)
 
 # What a tool links to read assembly.
-ASM_LIBS = libasm/libasm.a $(TARGET_LIBS) $(ZYDIS_LIBS) $(LIBELF_LIBS)
+ASM_LIBS = libasm/libasm.a libobj/libobj.a $(TARGET_LIBS) $(ZYDIS_LIBS) $(LIBELF_LIBS)

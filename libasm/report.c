@@ -34,6 +34,66 @@ static struct message *new_message(struct job *job, struct position position)
     return &job->messages.items[message.serial];
 }
 
+/* Counts the commas and bars in LENGTH bytes, stopping after MOST; *END is then past the last. */
+static size_t count_separators(const char *text, size_t length, size_t most, size_t *end)
+{
+    size_t count = 0;
+    *end = 0;
+    for (size_t i = 0; i < length && count < most; i++) {
+        if (text[i] == ',' || text[i] == '|') {
+            count++;
+            *end = i + 1;
+        }
+    }
+    return count;
+}
+
+/* A long instruction needs a caret in a macro too. If the body has as many separators as
+   its expansion, COLUMN in the one is taken to the same atom and operand in the other. */
+static size_t column_in_body(struct job *job, const struct instance *instance, size_t column)
+{
+    const struct statement *statement = instance->position.statement;
+    const size_t length = statement->end - statement->start;
+    const char *expansion = instance->expansion;
+    const char *body = arena_strndup(
+        job->arena, source_text(job->arena, &instance->position.unit->source, statement), length);
+    size_t from = 0, to = 0;
+    if (column > strlen(expansion) ||
+        count_separators(expansion, strlen(expansion), SIZE_MAX, &from) !=
+            count_separators(body, length, SIZE_MAX, &to))
+        return 0;
+    count_separators(body, length, count_separators(expansion, column, SIZE_MAX, &from), &to);
+    to += strspn(body + to, " \t");
+    if ((!from || expansion[from - 1] == '|') && column > from + strspn(expansion + from, " ")) {
+        const size_t mnemonic = strcspn(body + to, " \t");
+        to += mnemonic + strspn(body + to + mnemonic, " \t");
+    }
+    return to + (body[to] == '[' && column && expansion[column - 1] == '[');
+}
+
+static void report_instance(struct job *job, struct diagnostics *diag, enum severity severity,
+                            const struct instance *instance, size_t column, const char *text)
+{
+    if (!instance || !instance->position.unit) {
+        diag_report(diag, severity, (struct place){0}, "%s", text);
+        return;
+    }
+    const struct statement *statement = instance->position.statement;
+    if (instance->expansion)
+        column = job->device ? column_in_body(job, instance, column) : 0;
+    struct place place = source_place(&instance->position.unit->source, statement,
+                                      column <= statement->end - statement->start ? column : 0);
+    diag_report(diag, severity, place, "%s", text);
+    if (instance->expansion) {
+        place.line_text = NULL;
+        diag_report(diag, SEVERITY_NOTE, place, "it expands to '%s'", instance->expansion);
+    }
+    if (instance->use && instance->use != statement)
+        diag_report(diag, SEVERITY_NOTE,
+                    source_place(&job->units.items[0]->source, instance->use, 0),
+                    "reached from here");
+}
+
 void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,
                ...)
 {
@@ -45,25 +105,15 @@ void job_error(struct job *job, const struct instance *instance, size_t column, 
 
     const struct position position = instance ? instance->position : (struct position){0};
     struct message *message = new_message(job, position);
-    if (!position.unit) {
-        diag_error(&message->text, "%s", text);
-        return;
-    }
-    const struct statement *statement = position.statement;
-    const bool shows = !instance->expansion && column <= statement->end - statement->start;
-    struct place place = source_place(&position.unit->source, statement, shows ? column : 0);
-    diag_error_at(&message->text, place, "%s", text);
-    if (instance->expansion) {
-        place.line_text = NULL;
-        diag_report(&message->text, SEVERITY_NOTE, place, "it expands to '%s'",
-                    instance->expansion);
-    }
-    if (instance->use && instance->use != statement) {
+    if (position.unit && instance->use)
         message->root_line = instance->use->line;
-        diag_report(&message->text, SEVERITY_NOTE,
-                    source_place(&job->units.items[0]->source, instance->use, 0),
-                    "reached from here");
-    }
+    report_instance(job, &message->text, SEVERITY_ERROR, instance, column, text);
+}
+
+void job_note(struct job *job, const struct instance *instance, size_t column, const char *text)
+{
+    report_instance(job, &job->messages.items[job->messages.count - 1].text, SEVERITY_NOTE,
+                    instance, column, text);
 }
 
 static size_t common_prefix(const char *a, const char *b)
@@ -102,7 +152,9 @@ const char *job_nearest_mnemonic(struct job *job, const char *word, size_t lengt
 struct line_entry {
     struct position position;
     bool has_operand_values; /* GNU as computes some for a PIM instruction there */
-    bool is_ambiguous;       /* markers give this name to different lines */
+    uint32_t value_column;   /* in POSITION, of the only one; else 0 */
+    bool is_silenced;
+    bool is_ambiguous; /* markers give this name to different lines */
 };
 
 static const char *line_key(struct job *job, struct place place)
@@ -129,6 +181,21 @@ static struct line_entry *index_statement(struct job *job, struct position posit
     return entry;
 }
 
+static void note_values(struct job *job, const struct instance *instance)
+{
+    struct line_entry *entry = index_statement(job, instance->position);
+    entry->has_operand_values = true;
+    if (instance->value_column && entry->position.statement == instance->position.statement)
+        entry->value_column = instance->expansion
+                                  ? (uint32_t)column_in_body(job, instance, instance->value_column)
+                                  : instance->value_column;
+}
+
+void job_silence_host(struct job *job, struct position position)
+{
+    VECTOR_PUSH(job->arena, &job->silenced, position);
+}
+
 static const struct line_entry *find_line(struct job *job, struct place place)
 {
     if (!place.line)
@@ -140,7 +207,9 @@ static const struct line_entry *find_line(struct job *job, struct place place)
                 index_statement(job, (struct position){*unit, statement});
         VECTOR_EACH(instance, &job->instances)
             if (instance->expressions)
-                index_statement(job, instance->position)->has_operand_values = true;
+                note_values(job, instance);
+        VECTOR_EACH(position, &job->silenced)
+            index_statement(job, *position)->is_silenced = true;
     }
     const char *key = line_key(job, place);
     return map_get(&job->lines, key, strlen(key));
@@ -258,7 +327,7 @@ static void report_host_line(struct job *job, struct host_line line)
     const struct line_entry *entry = find_line(job, line.place);
     const struct position position = entry ? entry->position : (struct position){0};
     if (entry && !entry->is_ambiguous)
-        line.place = source_place(&position.unit->source, position.statement, 0);
+        line.place = source_place(&position.unit->source, position.statement, entry->value_column);
     suggest_mnemonic(job, &line);
     /* GNU as only warns when it cuts a number or divides by zero. */
     if (line.severity == SEVERITY_WARNING && entry && entry->has_operand_values)
@@ -277,29 +346,35 @@ void job_report_host(struct job *job, const struct host_run *run)
 {
     const bool failed_before = job->failed;
     size_t own_notes = 0; /* our two macros are of no interest */
+    bool is_silenced = false;
     const char *previous = "";
     job->failed = false;
     for (const char *at = run->errors.bytes; *at; at += strspn(at, "\n")) {
         const char *text = arena_strndup(job->arena, at, strcspn(at, "\n"));
         at += strlen(text);
         /* A site is several statements, which may all fail alike; and a bad object is no news. */
-        if (strcmp(text, previous) == 0 || (job->failed && strstr(text, run->object_path)))
+        if (strcmp(text, previous) == 0 ||
+            ((job->failed || is_silenced) && strstr(text, run->object_path)))
             continue;
         previous = text;
         struct host_line line;
         if (read_host_line(job, text, &line)) {
             if (line.place.file && strcmp(line.place.file, MACRO_FILE) == 0)
                 own_notes = 2;
+            if (line.severity != SEVERITY_NOTE) {
+                const struct line_entry *entry = find_line(job, line.place);
+                is_silenced = entry && entry->is_silenced;
+            }
             if (own_notes && line.severity == SEVERITY_NOTE)
                 own_notes--;
-            else
+            else if (!is_silenced)
                 report_host_line(job, line);
         } else if (!has_suffix(text, "Assembler messages:") &&
                    !has_suffix(text, "generating bad object file")) {
             text_printf(&new_message(job, (struct position){0})->text.text, "%s\n", text);
         }
     }
-    if (!job->failed && (run->status || !run->object.bytes))
+    if (!job->failed && !job->silenced.count && (run->status || !run->object.bytes))
         job_error(job, NULL, 0, "the host's assembler made no object (exit status %d)",
                   run->status);
     job->failed |= failed_before;

@@ -36,26 +36,36 @@ static void put_number(struct text *text, const char *before, uint64_t number, c
     text_puts(text, after);
 }
 
+static size_t site_bytes(const struct job *job)
+{
+    return job->device ? device_word_bytes(job) : FAT_SITE_BYTES;
+}
+
 static size_t record_bytes(const struct instance *instance)
 {
     return FAT_TAG_BYTES + instance->isa->word_bytes;
 }
 
 /* The value is computed in another section, so the location counter is given by name. */
+bool job_put_expression(struct text *text, const char *expression, size_t index)
+{
+    const char *at = expression, *copied = at, *word = NULL;
+    for (size_t length = 0; source_next_word(&at, &word, &length);) {
+        if (length == 1 && (*word == '.' || *word == '$')) {
+            text_append(text, copied, (size_t)(word - copied));
+            put_number(text, SITE_LABEL, index, "");
+            copied = at;
+        }
+    }
+    text_puts(text, copied);
+    return copied != expression;
+}
+
 static void put_value(struct writer *writer, size_t index, size_t operand)
 {
     struct instance *instance = &writer->job->instances.items[index];
     const struct pim_value *value = &instance->insn->values[operand];
-    const char *at = value->expression, *copied = at, *word = NULL;
-    for (size_t length = 0; source_next_word(&at, &word, &length);) {
-        if (length == 1 && (*word == '.' || *word == '$')) {
-            text_append(&writer->text, copied, (size_t)(word - copied));
-            put_number(&writer->text, SITE_LABEL, index, "");
-            instance->is_labelled = true;
-            copied = at;
-        }
-    }
-    text_puts(&writer->text, copied);
+    instance->is_labelled |= job_put_expression(&writer->text, value->expression, index);
     if (instance->insn->opcode->format->operands[operand]->type->kind == PIM_HOST_MEMORY &&
         value->memory.reference == PIM_REFERENCE_TPOFF)
         text_puts(&writer->text, "@tpoff");
@@ -110,6 +120,10 @@ static void put_site(struct writer *writer, size_t index)
 {
     const struct instance *instance = &writer->job->instances.items[index];
     struct text *text = &writer->text;
+    if (writer->job->device) {
+        device_put_word(writer->job, index, text);
+        return;
+    }
     if (!instance->isa) {
         put_number(text, ".skip ", FAT_SITE_BYTES, "");
         return;
@@ -141,7 +155,7 @@ bool job_replaces_in_place(struct position position)
 static bool put_in_place(struct writer *writer, const struct statement *statement)
 {
     if (writer->tracing) {
-        put_number(&writer->text, ".skip ", FAT_SITE_BYTES, "");
+        put_number(&writer->text, ".skip ", site_bytes(writer->job), "");
         return true;
     }
     const struct job *job = writer->job;
@@ -159,8 +173,11 @@ static bool put_in_place(struct writer *writer, const struct statement *statemen
 static bool put_replacement(struct writer *writer, struct position position)
 {
     const struct statement *statement = position.statement;
-    if (statement->kind == STATEMENT_PIM)
-        return job_replaces_in_place(position) && put_in_place(writer, statement);
+    if (statement->directive == DIRECTIVE_ISA ||
+        (statement->kind == STATEMENT_PIM && job_replaces_in_place(position) &&
+         put_in_place(writer, statement)) ||
+        (writer->job->device && device_put_replacement(writer->job, position, &writer->text)))
+        return true;
     if (statement->kind == STATEMENT_HOST)
         return hook_lengthen_branch(writer->job, position, &writer->text);
     const struct unit *included = statement->directive == DIRECTIVE_INCLUDE
@@ -184,6 +201,8 @@ static void put_statement(struct writer *writer, const struct unit *unit, struct
                              statement[-1].line != statement->line;
     if (may_precede)
         hook_put(writer->job, position, text);
+    if (writer->job->device)
+        device_put_before(writer->job, position, text);
     if (writer->tracing && may_precede && statement->directive != DIRECTIVE_END_BODY) {
         put_number(text, ".print \"" TRACE_MARK, unit->index, " ");
         put_number(text, "", index, "\";");
@@ -198,6 +217,8 @@ static void put_statement(struct writer *writer, const struct unit *unit, struct
     else
         for (const char *at = start; (at = memchr(at, '\n', length - (size_t)(at - start))); at++)
             text_puts(text, "\n");
+    if (writer->job->device && writer->tracing)
+        device_put_trace(position, text);
 
     /* After a line marker, .file would rename the lines that follow. */
     if (statement->directive == DIRECTIVE_FILE && !statement->in_body) {
@@ -285,7 +306,8 @@ static void put_macros(struct writer *writer)
         text_puts(&writer->text, "\n.endm\n");
     }
     if (writer->tracing)
-        put_number(&writer->text, ".macro " DISPATCH_MACRO "\n.skip ", FAT_SITE_BYTES, "\n.endm\n");
+        put_number(&writer->text, ".macro " DISPATCH_MACRO "\n.skip ", site_bytes(job),
+                   "\n.endm\n");
     struct mnemonic_definer definer = {writer, {.arena = job->arena}};
     VECTOR_EACH(isa, &job->options->target->isas)
         pim_each_mnemonic(*isa, define_mnemonic, &definer);

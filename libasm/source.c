@@ -1,6 +1,7 @@
 /* One pass over the text finds where each statement starts and ends. A statement
    ends at a newline, a ';' or a '#' that is outside every string, character
-   constant and block comment. The text itself is never changed. */
+   constant and block comment, unless it is an instruction whose line ends in "||".
+   The text itself is never changed. */
 
 #include "config.h"
 
@@ -43,6 +44,7 @@ static const struct {
     {"irepc", DIRECTIVE_REPEAT},
     {"irp", DIRECTIVE_REPEAT},
     {"irpc", DIRECTIVE_REPEAT},
+    {"isa", DIRECTIVE_ISA},
     {"macro", DIRECTIVE_MACRO},
     {"p2align", DIRECTIVE_ALIGN},
     {"p2alignl", DIRECTIVE_ALIGN},
@@ -154,16 +156,20 @@ static const char *skip_name(const char *at)
 }
 
 /* Moves to the statement's terminator, and returns the end of its last token. */
-static const char *skip_operands(struct lexer *lexer, bool *has_register)
+static const char *skip_operands(struct lexer *lexer, bool may_continue, bool *has_register)
 {
-    const char *last = lexer->at;
+    const char *const first = lexer->at, *last = first;
     for (const char *at = last; at < lexer->end; at = lexer->at) {
         while (*at > '/' && *at != ';' && *at < 0x7f)
             last = ++at;
         lexer->at = at;
-        if (*at == '\n' || *at == ';' || *at == '#')
+        const bool continues = may_continue && last - first >= 2 && skip_prefix(last - 2, "||");
+        if (*at == ';' || ((*at == '\n' || *at == '#') && !continues))
             break;
-        if (is_blank(*at)) {
+        if (*at == '\n' || *at == '#') {
+            lexer->at = rawmemchr(at, '\n');
+            start_line(lexer, ++lexer->at);
+        } else if (is_blank(*at)) {
             lexer->at++;
         } else if (opens_comment(at)) {
             skip_comment(lexer);
@@ -210,7 +216,9 @@ static void read_statement(struct lexer *lexer)
         if (*name == '.' && *next != '=')
             statement.directive = find_directive(name + 1, statement.name_length - 1);
         bool has_register = false;
-        statement.end = (size_t)(skip_operands(lexer, &has_register) - source->file.bytes);
+        const char *end =
+            skip_operands(lexer, statement.kind != STATEMENT_DIRECTIVE, &has_register);
+        statement.end = (size_t)(end - source->file.bytes);
         if (statement.kind != STATEMENT_DIRECTIVE || statement.directive == DIRECTIVE_REPEAT)
             source->has_percent_register |= has_register;
     }
@@ -269,6 +277,17 @@ bool source_read(struct arena *arena, const struct target *target, const struct 
     return diag->errors == errors;
 }
 
+void source_classify(struct source *source, const struct target *target)
+{
+    source->has_pim = false;
+    VECTOR_EACH(statement, &source->statements) {
+        if (statement->kind == STATEMENT_HOST || statement->kind == STATEMENT_PIM)
+            statement->kind = instruction_kind(target, source->file.bytes + statement->start,
+                                               statement->name_length);
+        source->has_pim |= statement->kind == STATEMENT_PIM;
+    }
+}
+
 void source_follow_dialect(const struct source *source, const struct statement *statement,
                            struct dialect *dialect)
 {
@@ -296,13 +315,17 @@ const char *source_text(struct arena *arena, const struct source *source,
 {
     const char *text = source->file.bytes + statement->start;
     const size_t length = statement->end - statement->start;
-    if (!memchr(text, '/', length))
+    if (!memchr(text, '/', length) && !memchr(text, '\n', length))
         return text;
     char *copy = arena_strndup(arena, text, length);
     for (char *at = copy; *at;) {
         const char *close = opens_comment(at) ? strstr(at + 2, "*/") : NULL;
         if (close)
             memset(at, ' ', (size_t)(close + 2 - at));
+        if (*at == '#')
+            memset(at, ' ', strcspn(at, "\n"));
+        if (*at == '\n')
+            *at = ' ';
         at += *at == '"' || *at == '\'' ? skip_quoted(at) - at : 1;
     }
     return copy;

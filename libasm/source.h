@@ -28,6 +28,7 @@ enum directive {
     DIRECTIVE_IF, /* of any kind */
     DIRECTIVE_INCLUDE,
     DIRECTIVE_INTEL_SYNTAX,
+    DIRECTIVE_ISA, /* our own */
     DIRECTIVE_MACRO,
     DIRECTIVE_REPEAT, /* .rept, .irp, .irpc */
     /* Those that change the section come last. */
@@ -77,6 +78,9 @@ struct source {
 bool source_read(struct arena *arena, const struct target *target, const struct file *file,
                  struct source *source, struct diagnostics *diag);
 
+/* Tells PIM instructions from the host's anew, for another target. */
+void source_classify(struct source *source, const struct target *target);
+
 /* Gives every statement its dialect anew, from INITIAL at the top. */
 void source_set_dialects(struct source *source, struct dialect initial);
 
@@ -84,7 +88,8 @@ void source_set_dialects(struct source *source, struct dialect initial);
 void source_follow_dialect(const struct source *source, const struct statement *statement,
                            struct dialect *dialect);
 
-/* A statement's end - start bytes, with blanks for comments. No NUL need follow. */
+/* A statement's end - start bytes, with blanks for comments and newlines.
+   No NUL need follow. */
 const char *source_text(struct arena *arena, const struct source *source,
                         const struct statement *statement);
 

@@ -4,6 +4,8 @@
 
        @pim UNIT STATEMENT
        @pim = MACRO-NUMBER MNEMONIC OPERANDS;
+       @pim -        in a device's source, as a macro is entered
+       @pim ?NAME    and after a statement that might be x86
 
    A site's size is fixed, so that run lays the code out just as the second will. */
 
@@ -19,6 +21,7 @@ struct tracer {
     struct position position;
     const struct statement *use;
     bool awaits_operands; /* POSITION is a PIM statement whose macro has not printed yet */
+    bool is_silent;       /* nothing has been printed since POSITION was reached */
 };
 
 static void reach_statement(struct tracer *tracer, const char *line)
@@ -35,6 +38,9 @@ static void reach_statement(struct tracer *tracer, const char *line)
     if (!unit_index && !statement->in_body)
         tracer->use = statement;
     job_follow(job, tracer->position);
+    tracer->is_silent = true;
+    if (job->device)
+        device_check_directive(job, &(struct instance){tracer->position, tracer->use});
 
     const bool in_place = job_replaces_in_place(tracer->position);
     tracer->awaits_operands = statement->kind == STATEMENT_PIM && !in_place;
@@ -55,6 +61,7 @@ static void reach_mnemonic(struct tracer *tracer, const char *line, const char *
     tracer->awaits_operands = false;
     if (!verbatim && end[-1] != ';') {
         job_error(job, &instance, 0, "an operand that a macro builds cannot hold a quoted name");
+        instance.device = job->device ? device_blank_word(job) : NULL;
         VECTOR_PUSH(job->arena, &job->dispatches, job->instances.count);
         VECTOR_PUSH(job->arena, &job->instances, instance);
         return;
@@ -75,9 +82,15 @@ bool job_trace(struct job *job)
     for (const char *line = run.output.bytes, *end = NULL; (end = strchr(line, '\n'));
          line = end + 1) {
         const char *rest = skip_prefix(line, TRACE_MARK);
-        if (rest && *rest == '=')
+        if (!rest)
+            continue;
+        const bool was_silent = tracer.is_silent;
+        tracer.is_silent = false;
+        if (*rest == '=')
             reach_mnemonic(&tracer, rest + 1, end);
-        else if (rest)
+        else if (*rest == '?' && was_silent && tracer.position.statement->kind == STATEMENT_HOST)
+            device_check_name(job, &(struct instance){tracer.position, tracer.use}, rest + 1);
+        else if (*rest != '?' && *rest != '-')
             reach_statement(&tracer, rest);
     }
     return true;

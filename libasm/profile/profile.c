@@ -86,6 +86,8 @@ bool profile_files(struct arena *arena, const struct assemble_options *options,
     *assembly = (struct assembly){0};
     if (!job_add_paths(&job, paths))
         return false;
+    if (job.device)
+        return device_assemble(&job, assembly);
     job.needs_copy = true;
 
     /* Whatever the survey warns of, the second assembly will too. */
