@@ -144,6 +144,7 @@ static bool run(struct job *job)
         add_own_headers(job, &job->verbatim);
     if (job->goal == GOAL_NO_CODE || !has_own_input)
         return run_compiler(job, &job->verbatim, NULL);
+    separate_device_options(job);
     if (translate_all(job))
         return job->goal != GOAL_LINK || link_all(job);
     if (job->goal == GOAL_LINK && !job->cli.diag.errors)

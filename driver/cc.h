@@ -12,6 +12,7 @@
 #include "opt/twin-name.h"
 #include "support/file.h"
 #include "support/map.h"
+#include "target/target.h"
 
 /* In the order in which they give way: -c -E preprocesses. */
 enum goal { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_NO_CODE };
@@ -32,6 +33,8 @@ struct job {
     VECTOR(struct input) inputs;
     string_list verbatim; /* all but our own options */
     string_list for_compiler, for_opt, for_opt_reports, for_as, for_link;
+    string_list for_device; /* in place of FOR_AS, for a launched ISA's assembly */
+    struct target target;   /* it has no ISAs if the options name a bad one */
 
     const char *last_said;   /* by pim-opt */
     const char *tuning;      /* that option, or NULL */
@@ -77,6 +80,10 @@ struct text with_line_markers(struct arena *arena, const char *path, const char 
 
 /* arrays.c: a compiler's ASSEMBLY, with each large zeroed array in a section of its own. */
 struct text with_arrays_apart(struct arena *arena, const char *assembly);
+
+/* device.c. If the options choose only launched ISAs, the host's code still gets the default. */
+void separate_device_options(struct job *job);
+bool is_for_device(struct unit *unit);
 
 /* translate.c: makes OUTPUT, an object or assembly as the goal says. */
 bool translate(struct job *job, const struct input *input, const char *output);

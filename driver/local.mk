@@ -4,6 +4,7 @@ bin_pim_cc_SOURCES = \
 	driver/arrays.c \
 	driver/cc.c driver/cc.h \
 	driver/command-line.c \
+	driver/device.c \
 	driver/mend.c \
 	driver/names.c \
 	driver/prototypes.c \
@@ -11,7 +12,7 @@ bin_pim_cc_SOURCES = \
 	driver/tool.c driver/tool.h \
 	driver/translate.c \
 	driver/twins.c
-bin_pim_cc_LDADD = support/libsupport.a
+bin_pim_cc_LDADD = $(ASM_LIBS)
 
 bin_pim_compare_SOURCES = \
 	driver/compare.c \

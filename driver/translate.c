@@ -241,12 +241,12 @@ static const char *final_assembly(const struct unit *unit)
                : NULL;
 }
 
-static bool assemble(const struct unit *unit, const char *output, struct text *said)
+static bool assemble(const struct unit *unit, const string_list *options, const char *input,
+                     const char *output, struct text *said)
 {
     struct job *job = unit->job;
-    const char *input = final_assembly(unit);
     string_list command = tool_command(said->arena, "pim-as");
-    add_arguments(said->arena, &command, &job->for_as);
+    add_arguments(said->arena, &command, options);
     if (job->has_debug_info && unit->input->kind != INPUT_SOURCE)
         add_argument(said->arena, &command, "-g");
     add_pair(said->arena, &command, "-o", output);
@@ -266,6 +266,17 @@ static bool make_stock_object(const struct unit *unit, const char *output)
     return try_quietly(job, &command);
 }
 
+static bool translate_for_device(const struct unit *unit, const char *output)
+{
+    struct job *job = unit->job;
+    struct text said = {.arena = &job->cli.arena};
+    if (job->goal == GOAL_ASSEMBLY)
+        return copy_file(&job->cli, unit->assembly, output);
+    const bool succeeded = assemble(unit, &job->for_device, unit->assembly, output, &said);
+    fputs(text_string(&said), stderr);
+    return succeeded;
+}
+
 bool translate(struct job *job, const struct input *input, const char *output)
 {
     struct unit unit = {job, input, .assembly = input->path,
@@ -274,6 +285,8 @@ bool translate(struct job *job, const struct input *input, const char *output)
     struct text said = {.arena = &job->cli.arena}, assembler_said = said;
     if (!unit.optimized || !unit.summary || !compile(&unit))
         return false;
+    if (is_for_device(&unit))
+        return translate_for_device(&unit, output);
 
     /* Tuning names loops by their code, so it must have no say in how they are compiled. */
     bool succeeded = optimize(&unit, NULL, &said);
@@ -291,7 +304,7 @@ bool translate(struct job *job, const struct input *input, const char *output)
         return false;
     if (job->goal == GOAL_ASSEMBLY)
         return copy_file(&job->cli, unit.optimized, output);
-    succeeded = make_stock_object(&unit, output) || assemble(&unit, output, &assembler_said);
+    succeeded = make_stock_object(&unit, output) || assemble(&unit, &job->for_as, final_assembly(&unit), output, &assembler_said);
     /* Both tools assemble the text, and once is enough for its warnings. */
     if (!strstr(text_string(&said), text_string(&assembler_said)))
         fputs(text_string(&assembler_said), stderr);

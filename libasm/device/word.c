@@ -113,6 +113,11 @@ void word_parse(struct job *job, struct instance *instance)
     struct word *word = instance->device = device_blank_word(job);
     instance->word = arena_alloc(job->arena, device_word_bytes(job), 1);
     word->instruction.place = source_place(source, statement, 0);
+    if (instance->use) {
+        const struct source *root = &job->units.items[0]->source;
+        word->instruction.use = source_place(root, instance->use, 0);
+        word->instruction.statement = (size_t)(instance->use - root->statements.items);
+    }
     word->instruction.text =
         instance->expansion ? instance->expansion
                             : arena_strndup(job->arena, source_text(job->arena, source, statement),
