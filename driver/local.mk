@@ -14,6 +14,12 @@ bin_pim_cc_SOURCES = \
 	driver/twins.c
 bin_pim_cc_LDADD = $(ASM_LIBS)
 
+# Lets a pim-cc that is not installed find the headers that are not generated.
+EXTRA_bin_pim_cc_DEPENDENCIES = source-include
+CLEANFILES += source-include
+source-include:
+	$(AM_V_GEN)ln -sfn '$(top_srcdir)/include' $@
+
 bin_pim_compare_SOURCES = \
 	driver/compare.c \
 	driver/comparison.c driver/comparison.h \

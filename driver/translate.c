@@ -37,8 +37,13 @@ void add_own_headers(struct job *job, string_list *command)
         if (strcmp(*option, "-nostdinc") == 0 || skip_prefix(*option, "--sysroot") ||
             skip_prefix(*option, "-isysroot"))
             return;
-    if (own && access(arena_printf(arena, "%s/../include/pim", own), X_OK) == 0)
-        add_pair(arena, command, "-idirafter", arena_printf(arena, "%s/../include", own));
+    /* The second is in a build tree, whose own headers are only the generated ones. */
+    static const char *const directories[] = {"include", "source-include"};
+    for (size_t i = 0; own && i < COUNT_OF(directories); i++) {
+        const char *directory = arena_printf(arena, "%s/../%s", own, directories[i]);
+        if (access(arena_printf(arena, "%s/pim", directory), X_OK) == 0)
+            add_pair(arena, command, "-idirafter", directory);
+    }
 }
 
 /* The compiler with the user's options and input. Only the first run for a file
@@ -304,7 +309,8 @@ bool translate(struct job *job, const struct input *input, const char *output)
         return false;
     if (job->goal == GOAL_ASSEMBLY)
         return copy_file(&job->cli, unit.optimized, output);
-    succeeded = make_stock_object(&unit, output) || assemble(&unit, &job->for_as, final_assembly(&unit), output, &assembler_said);
+    succeeded = make_stock_object(&unit, output) ||
+                assemble(&unit, &job->for_as, final_assembly(&unit), output, &assembler_said);
     /* Both tools assemble the text, and once is enough for its warnings. */
     if (!strstr(text_string(&said), text_string(&assembler_said)))
         fputs(text_string(&assembler_said), stderr);

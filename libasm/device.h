@@ -10,10 +10,10 @@
 #include <pim/bundle.h>
 
 struct device_instruction {
-    const char *text;         /* as it reached the assembler, with computed registers filled in */
-    struct place place;       /* where it is written, in a macro's body too */
-    struct place use;  /* the main file's statement, outside any body, that gave rise to it */
-    size_t statement; /* that one's index, as source_read cuts the file */
+    const char *text;   /* as it reached the assembler, with computed registers filled in */
+    struct place place; /* where it is written, in a macro's body too */
+    struct place use;   /* the main file's statement, outside any body, that gave rise to it */
+    size_t statement;   /* that one's index, as source_read cuts the file */
     struct pim_bundle bundle; /* an operand keeps its expression only if it has a relocation */
     uint32_t section;         /* in the object */
     uint64_t offset;

@@ -320,6 +320,21 @@ static void suggest_mnemonic(struct job *job, struct host_line *line)
                                   (int)length, written ? written : word, nearest);
 }
 
+/* GNU as does not say which operand it means: the only expression, or else the first. */
+static size_t operand_column(struct job *job, const struct line_entry *entry)
+{
+    const struct statement *statement = entry->position.statement;
+    const char *operands = source_operands(job->arena, &entry->position.unit->source, statement);
+    if (entry->value_column || !*operands)
+        return entry->value_column;
+    return statement->end - statement->start - strlen(operands);
+}
+
+static bool loses_value(const char *warning)
+{
+    return strstr(warning, " truncated to ") || strstr(warning, "division by zero");
+}
+
 static void report_host_line(struct job *job, struct host_line line)
 {
     if (report_missing_label(job, line.text))
@@ -327,10 +342,14 @@ static void report_host_line(struct job *job, struct host_line line)
     const struct line_entry *entry = find_line(job, line.place);
     const struct position position = entry ? entry->position : (struct position){0};
     if (entry && !entry->is_ambiguous)
-        line.place = source_place(&position.unit->source, position.statement, entry->value_column);
-    suggest_mnemonic(job, &line);
+        line.place = source_place(
+            &position.unit->source, position.statement,
+            job->device && line.severity != SEVERITY_NOTE ? operand_column(job, entry) : 0);
+    if (!job->device)
+        suggest_mnemonic(job, &line);
     /* GNU as only warns when it cuts a number or divides by zero. */
-    if (line.severity == SEVERITY_WARNING && entry && entry->has_operand_values)
+    if (line.severity == SEVERITY_WARNING &&
+        ((entry && entry->has_operand_values) || (job->device && loses_value(line.text))))
         line.severity = SEVERITY_ERROR;
     job->failed |= line.severity == SEVERITY_ERROR;
 

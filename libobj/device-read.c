@@ -136,6 +136,11 @@ static bool place_symbol(const struct reader *reader, const Elf64_Sym *raw, uint
         symbol->section = raw->st_shndx == SHN_ABS ? DEVICE_ABSOLUTE : DEVICE_UNDEFINED;
         return true;
     }
+    /* A symbol that only names a group is put in that group's table. */
+    if (index < reader->part_count && reader->parts[index].header.sh_type == SHT_GROUP) {
+        symbol->section = DEVICE_ABSOLUTE;
+        return true;
+    }
     if (raw->st_shndx == SHN_COMMON) {
         symbol->section = DEVICE_COMMON;
         return is_power_of_two(symbol->value) ||

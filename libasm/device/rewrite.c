@@ -68,11 +68,25 @@ static bool put_zero_fill(const struct job *job, struct position position, struc
     return true;
 }
 
+static bool is_hosts_directive(struct position position)
+{
+    static const char *const hosts[] = {".arch",   ".att_syntax",   ".code16", ".code32",
+                                        ".code64", ".intel_syntax", ".nop",    ".nops"};
+    const char *name = position.unit->source.file.bytes + position.statement->start;
+    const size_t length = position.statement->name_length;
+    bool is_hosts = strncasecmp(name, ".cfi_", strlen(".cfi_")) == 0;
+    for (size_t i = 0; i < COUNT_OF(hosts); i++)
+        is_hosts |= strlen(hosts[i]) == length && strncasecmp(name, hosts[i], length) == 0;
+    return is_hosts && position.statement->kind == STATEMENT_DIRECTIVE;
+}
+
 bool device_put_replacement(const struct job *job, struct position position, struct text *text)
 {
     const struct statement *statement = position.statement;
     const struct source *source = &position.unit->source;
     const size_t length = statement->end - statement->start;
+    if (is_hosts_directive(position))
+        return true;
     if (statement->directive == DIRECTIVE_ALIGN)
         return put_zero_fill(job, position, text);
     if (statement->kind == STATEMENT_DIRECTIVE ||
@@ -91,18 +105,13 @@ static void refuse(struct job *job, const struct instance *instance, const char 
 
 void device_check_directive(struct job *job, const struct instance *instance)
 {
-    static const char *const hosts[] = {".arch",   ".att_syntax",   ".code16", ".code32",
-                                        ".code64", ".intel_syntax", ".nop",    ".nops"};
     const struct statement *statement = instance->position.statement;
-    const char *name = instance->position.unit->source.file.bytes + statement->start;
-    const size_t length = statement->name_length;
-    bool is_hosts = strncasecmp(name, ".cfi_", strlen(".cfi_")) == 0;
-    for (size_t i = 0; i < COUNT_OF(hosts); i++)
-        is_hosts |= strlen(hosts[i]) == length && strncasecmp(name, hosts[i], length) == 0;
-    if (is_hosts && statement->kind == STATEMENT_DIRECTIVE)
+    if (is_hosts_directive(instance->position))
         refuse(job, instance,
                arena_printf(job->arena, "'%.*s' is for the host's code, but this source is for %s",
-                            (int)length, name, job->device->program.isa->name));
+                            (int)statement->name_length,
+                            instance->position.unit->source.file.bytes + statement->start,
+                            job->device->program.isa->name));
 }
 
 void device_check_name(struct job *job, const struct instance *instance, const char *expanded)
