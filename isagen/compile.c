@@ -44,7 +44,10 @@ static const char *const options[] = {
 bool description_has_code(const struct description *description)
 {
     const struct pim_isa *own = description->own;
-    for (size_t i = 0; own->model == PIM_ISSUED && i < own->opcode_count; i++)
+    /* The simulator needs a launched ISA's table even if it has every meaning. */
+    if (own->model == PIM_LAUNCHED)
+        return true;
+    for (size_t i = 0; i < own->opcode_count; i++)
         if (own->opcodes[i].expression)
             return true;
     return false;
@@ -58,11 +61,38 @@ static void put_headers(struct text *out)
                 text_append(out, line, (size_t)(end + 1 - line));
 }
 
-static bool write_source(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
+/* One launched word may mix new entries with inherited ones, so its table has both. */
+static const struct pim_isa *carried_table(const struct description *description)
 {
+    return description->isa->model == PIM_LAUNCHED ? description->isa : description->own;
+}
+
+/* They come first in that table. */
+static size_t inherited_count(const struct description *description)
+{
+    return carried_table(description)->opcode_count - description->own->opcode_count;
+}
+
+/* The simulator has the loops of inherited entries already. */
+static const struct pim_isa *entries_to_compile(struct arena *arena,
+                                                const struct description *description)
+{
+    struct pim_isa *isa = ARENA_NEW(arena, struct pim_isa, 1);
+    *isa = *carried_table(description);
+    struct pim_opcode *opcodes = ARENA_NEW(arena, struct pim_opcode, isa->opcode_count);
+    for (size_t i = inherited_count(description); i < isa->opcode_count; i++)
+        opcodes[i] = isa->opcodes[i];
+    isa->opcodes = opcodes;
+    return isa;
+}
+
+static bool write_source(const struct description *description, struct text *out,
+                         struct diagnostics *diag)
+{
+    const struct pim_isa *isa = entries_to_compile(out->arena, description);
     text_puts(out, "#include <errno.h>\n#include <math.h>\n");
     put_headers(out);
-    emit_table_data(isa, out);
+    emit_table_data(carried_table(description), out);
     text_puts(out, "static struct carried_imports imports_;\n"
                    "#define pimsim_fmaf imports_.fmaf\n#define pimsim_fma imports_.fma\n"
                    "#undef LANE_HAS_FMA\n#define LANE_HAS_FMA 0\n");
@@ -119,7 +149,7 @@ static bool find_place(const struct description *description, const char *line, 
     if (!number)
         return false;
     char *rest;
-    const size_t index = strtoul(number, &rest, 10);
+    const size_t index = strtoul(number, &rest, 10) - inherited_count(description);
     const size_t row = *rest == ':' ? strtoul(rest + 1, &rest, 10) : 0;
     const size_t column = *rest == ':' ? strtoul(rest + 1, &rest, 10) : 0;
     if (!row || index >= description->own->opcode_count || !description->expression_offsets[index])
@@ -195,7 +225,7 @@ bool description_check(struct arena *arena, const struct description *descriptio
     string_list command = compiler_command(arena);
     VECTOR_PUSH(arena, &command, "-fsyntax-only");
     const char *unused = temporary_path(arena, "meanings.o", diag);
-    return unused && write_source(description->own, &source, diag) &&
+    return unused && write_source(description, &source, diag) &&
            run_compiler(arena, description, command, &source, unused, diag);
 }
 
@@ -204,7 +234,7 @@ const char *description_compile(struct arena *arena, const struct description *d
 {
     struct text source = {.arena = arena}, key = {.arena = arena};
     const char *path = temporary_path(arena, "meanings.o", diag);
-    if (!path || !write_source(description->own, &source, diag))
+    if (!path || !write_source(description, &source, diag))
         return NULL;
     string_list command = compiler_command(arena);
     VECTOR_EACH(word, &command)

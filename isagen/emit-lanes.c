@@ -9,24 +9,19 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char *c_type(struct arena *arena, enum pim_number_class class, unsigned bytes)
+const char *emit_c_type(struct arena *arena, enum pim_number_class class, unsigned bytes)
 {
     if (class == PIM_FLOAT)
         return bytes == sizeof(float) ? "float" : bytes == sizeof(double) ? "double" : NULL;
     return arena_printf(arena, "%sint%u_t", class == PIM_UNSIGNED ? "u" : "", 8 * bytes);
 }
 
-/* Where the parts of one loop collect. */
-struct loop {
-    struct text setup, reads, writes;
-};
-
 static bool add_operand(struct loop *loop, const struct pim_operand *operand, size_t position,
                         const struct pim_lane_type *lane)
 {
     const char *name = operand->variable;
-    const char *type = c_type(loop->setup.arena, operand->writes ? lane->result : lane->source,
-                              operand->half ? lane->bytes / 2U : lane->bytes);
+    const char *type = emit_c_type(loop->setup.arena, operand->writes ? lane->result : lane->source,
+                                   operand->half ? lane->bytes / 2U : lane->bytes);
     const enum pim_operand_kind kind = operand->type->kind;
     if (!type || operand->optional || kind == PIM_HOST_MEMORY ||
         (operand->writes && kind != PIM_VECTOR))
@@ -49,6 +44,18 @@ static bool add_operand(struct loop *loop, const struct pim_operand *operand, si
     if (operand->writes)
         text_printf(&loop->writes, "        %s_lanes_[LANE_INDEX] = %s;\n", name, name);
     return true;
+}
+
+static const struct pim_operand *build_issued_loop(struct loop *loop,
+                                                   const struct pim_opcode *opcode,
+                                                   const struct pim_lane_type *lane)
+{
+    for (size_t i = 0; i < opcode->format->operand_count; i++) {
+        const struct pim_operand *operand = opcode->format->operands[i];
+        if (operand->role != PIM_ROLE_COUNT && !add_operand(loop, operand, i, lane))
+            return operand;
+    }
+    return NULL;
 }
 
 /* One compilation of an ISA's loops. */
@@ -75,33 +82,35 @@ static void put_mark(const struct build *build, const char *mark, const struct p
 static bool emit_loop(const struct build *build, const struct pim_opcode *opcode,
                       const struct pim_lane_type *lane, struct text *out, struct diagnostics *diag)
 {
-    struct loop loop = {{.arena = out->arena}, {.arena = out->arena}, {.arena = out->arena}};
-    for (size_t i = 0; i < opcode->format->operand_count; i++) {
-        const struct pim_operand *operand = opcode->format->operands[i];
-        if (operand->role != PIM_ROLE_COUNT && !add_operand(&loop, operand, i, lane))
-            return diag_error_at(
-                diag, ((struct place){.file = opcode->file, .line = opcode->line}),
-                "an expression cannot use the operand '%s'; give %s a run= function", operand->name,
-                opcode->name);
-    }
+    const struct text empty = {.arena = out->arena};
+    struct loop loop = {empty, empty, empty, empty};
+    const struct pim_operand *unusable = build->isa->model == PIM_LAUNCHED
+                                             ? build_launched_loop(&loop, opcode, lane)
+                                             : build_issued_loop(&loop, opcode, lane);
+    if (unusable)
+        return diag_error_at(diag, ((struct place){.file = opcode->file, .line = opcode->line}),
+                             "an expression cannot use the operand '%s'; give %s a run= function",
+                             unusable->name, opcode->name);
 
     /* A user's expression may call libm, which must not disturb the program. */
-    if (build->is_carried)
+    if (build->is_carried) {
         text_puts(&loop.setup, "    const int errno_ = *(volatile int *)&errno;\n");
-    const char *ending = build->is_carried ? "    *(volatile int *)&errno = errno_;\n" : "";
+        text_puts(&loop.ending, "    *(volatile int *)&errno = errno_;\n");
+    }
 
     put_mark(build, ENTRY_MARK, opcode, out);
     text_printf(out,
                 "\n%sstatic void %s(struct execution *execution_) /* %s */\n{\n"
                 "    enum { LANE_BITS = %u };\n%s"
-                "    const int32_t count_ = (int32_t)execution_->lanes;\n"
-                "#pragma omp simd\n"
+                "    const int32_t count_ = %s;\n%s"
                 "    for (int32_t LANE_INDEX = 0; LANE_INDEX < count_; LANE_INDEX++) {\n%s{\n",
                 build->attributes, loop_name(out->arena, build, opcode, lane), opcode->name,
-                8U * lane->bytes, text_string(&loop.setup), text_string(&loop.reads));
+                8U * lane->bytes, text_string(&loop.setup),
+                loop.count ? loop.count : "(int32_t)execution_->lanes",
+                loop.is_serial ? "" : "#pragma omp simd\n", text_string(&loop.reads));
     put_mark(build, EXPRESSION_MARK, opcode, out);
     text_printf(out, "%s\n;}\n%s    }\n%s}\n", opcode->expression, text_string(&loop.writes),
-                ending);
+                text_string(&loop.ending));
     return true;
 }
 
@@ -151,8 +160,6 @@ static bool is_first_to_run(const struct pim_isa *isa, const struct pim_opcode *
 
 bool emit_lanes(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
 {
-    if (isa->model == PIM_LAUNCHED)
-        return true;
     text_printf(out, "/* Made by pim-isagen for %s. sim/runtime/lanes.c includes it. */\n",
                 isa->name);
     for (size_t i = 0; i < isa->opcode_count; i++)

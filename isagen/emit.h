@@ -23,6 +23,20 @@ void emit_table_data(const struct pim_isa *isa, struct text *out);
 bool emit_carried_lanes(const struct pim_isa *isa, const char *name, const char *attributes,
                         struct text *out, struct diagnostics *diag);
 
+/* Where the parts of one such loop collect. */
+struct loop {
+    struct text setup, reads, writes, ending;
+    const char *count; /* NULL if the execution gives it */
+    bool is_serial;    /* one iteration may depend on another */
+};
+
+/* NULL if C has no such type. */
+const char *emit_c_type(struct arena *arena, enum pim_number_class class, unsigned bytes);
+
+/* Returns an operand that an expression cannot use, or else NULL. */
+const struct pim_operand *build_launched_loop(struct loop *loop, const struct pim_opcode *opcode,
+                                              const struct pim_lane_type *lane);
+
 /* The tables end with lists of everything that is built in. */
 typedef VECTOR(const struct pim_isa *) isa_list;
 typedef VECTOR(struct file) file_list;

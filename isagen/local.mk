@@ -7,6 +7,7 @@ isagen_libisagen_a_SOURCES = \
 	isagen/description.c \
 	isagen/embedded.h \
 	isagen/emit-lanes.c \
+	isagen/emit-launched.c \
 	isagen/emit-tables.c \
 	isagen/extend.c \
 	isagen/index.c \

@@ -70,7 +70,7 @@ lib_libpimsim_la_CFLAGS = $(RUNTIME_CFLAGS)
 lib_libpimsim_la_CPPFLAGS = $(AM_CPPFLAGS) $(SANITIZE_RUNTIME)
 lib_libpimsim_la_LIBADD = $(LANES_LIBS) $(RUNTIME_LIBISA)
 # Lazy binding needs more stack than the simulator does, and its handlers outlive dlclose.
-lib_libpimsim_la_LDFLAGS = -version-info 1:0:1 -Wl,-z,now -Wl,-z,nodelete \
+lib_libpimsim_la_LDFLAGS = -version-info 2:0:2 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,--defsym=__libc_start_main=pimsim_start_main \
 	-Wl,--version-script=$(srcdir)/sim/runtime/exports.map
 EXTRA_DIST += sim/runtime/exports.map

@@ -14,25 +14,15 @@
 
 enum { MAX_DEVICE_LANES = 256 };
 
-/* Elements of a register that a word reads. Registers of all types are numbered in one series. */
-struct word_use {
-    uint16_t reg;
-    uint8_t first, count; /* all of them, where a register picks the element */
-    bool repeats;         /* instead, element I in iteration I */
-};
-
 /* One word of a device's code. It is decoded once, and lasts as long as the process. */
 struct word {
     const struct pim_isa *isa;
     const void *image;   /* the embedded image that holds it */
     const uint8_t *code; /* its bits, in that image */
     uint32_t index;      /* in words, from the start of the image's code */
-    uint32_t repeat;     /* how many iterations it took this time; 1 or more */
     uint8_t atom_count;  /* one for each slot, or 1 if the ISA has no slots */
     const struct pim_insn *atoms;
-    uint32_t use_count;
-    const struct word_use *uses; /* of the types that an interlocked entry can write */
-    void *observed;              /* the observer's own; NULL at first */
+    void *observed; /* the observer's own; NULL at first */
 };
 
 /* What one atom asked of memory. Element I is at FIRST + I * STRIDE, or else at ADDRESSES[I]. */
@@ -40,7 +30,6 @@ struct word_access {
     uint8_t atom;
     uint8_t bytes;      /* of each element */
     bool reads, writes; /* a store that adds does both */
-    uint16_t reg;       /* that a load fills, from element 0 */
     uint32_t count;     /* of elements, whether active or not */
     uint64_t active;    /* bit I: element I was not masked off; never 0 */
     uintptr_t first;
@@ -57,8 +46,8 @@ static inline uintptr_t element_address(const struct word_access *access, uint32
 /* One execution of one word. */
 struct word_step {
     struct word *word;
-    uint32_t count; /* of the elements that each repeating atom ran; it may be 0 */
-    bool jumps;     /* control goes elsewhere than to the next word */
+    uint32_t repeat; /* how many elements each repeating atom ran; it may be 0 */
+    bool jumps;      /* control goes elsewhere than to the next word */
     bool halts;
     uint8_t access_count;
     struct word_access accesses[PIM_MAX_SLOTS]; /* in the order of their atoms */

@@ -45,15 +45,7 @@ void pimsim_find_image(const void *address, struct image *image)
         pimsim_refuse(NULL, "the PIM code at %p is in no program or library", address);
 }
 
-/* Steps through an image's notes, from a cursor that is zeroed but for the image. */
-struct note_cursor {
-    const struct image *image;
-    size_t segment, offset;
-    const uint8_t *descriptor;
-    size_t size;
-};
-
-static bool next_note(struct note_cursor *cursor, uint32_t type)
+bool pimsim_next_note(struct note_cursor *cursor, uint32_t type)
 {
     const struct image *image = cursor->image;
     for (; cursor->segment < image->segment_count; cursor->segment++, cursor->offset = 0) {
@@ -81,7 +73,7 @@ struct fat_note pimsim_image_note(const struct image *image, const struct site *
                                   const char *isa)
 {
     const size_t isa_size = strlen(isa) + 1;
-    for (struct note_cursor cursor = {image}; next_note(&cursor, FAT_NOTE_ISA);) {
+    for (struct note_cursor cursor = {image}; pimsim_next_note(&cursor, FAT_NOTE_ISA);) {
         const struct fat_note *note = (const void *)cursor.descriptor;
         if (cursor.size >= sizeof(uint32_t) && note->format_version != FAT_FORMAT_VERSION)
             pimsim_refuse(site, "this file is in version %u of the format, not %d",
@@ -97,7 +89,7 @@ struct fat_note pimsim_image_note(const struct image *image, const struct site *
 
 const struct carried_isa *pimsim_image_carried(const struct image *image, uint32_t tag)
 {
-    for (struct note_cursor cursor = {image}; next_note(&cursor, FAT_NOTE_MEANINGS);) {
+    for (struct note_cursor cursor = {image}; pimsim_next_note(&cursor, FAT_NOTE_MEANINGS);) {
         const struct fat_meanings_note *note = (const void *)cursor.descriptor;
         if (cursor.size >= sizeof *note && note->tag == tag)
             return (const void *)((uintptr_t)&note->link + (uintptr_t)note->link);

@@ -19,6 +19,16 @@ struct image {
 /* Ends the program if no image holds ADDRESS. */
 void pimsim_find_image(const void *address, struct image *image);
 
+/* Steps through an image's notes, from a cursor that is zeroed but for the image. */
+struct note_cursor {
+    const struct image *image;
+    size_t segment, offset;
+    const uint8_t *descriptor;
+    size_t size;
+};
+
+bool pimsim_next_note(struct note_cursor *cursor, uint32_t type);
+
 /* What IMAGE's code for ISA assumes. Ends the program, blaming SITE, if that is unknown. */
 struct fat_note pimsim_image_note(const struct image *image, const struct site *site,
                                   const char *isa);

@@ -20,6 +20,7 @@ struct execution {
        the address that a memory operand gives. NULL where one is left out. */
     void *operands[PIM_MAX_OPERANDS];
     size_t lanes;
+    bool is_taken; /* set by a launched branch */
 
     const struct site *site;
     struct context *context;

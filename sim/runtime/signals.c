@@ -9,6 +9,7 @@
 
 #include "sim/runtime/signals.h"
 
+#include "sim/launch/fault.h"
 #include "sim/runtime/context.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/region.h"
@@ -55,9 +56,15 @@ static void defer(int number, const siginfo_t *info, ucontext_t *interrupted, fu
     errno = program_errno;
 }
 
+static bool is_simulators_own(int number, ucontext_t *interrupted)
+{
+    return is_fault(number) ? pimsim_catch_lane_fault(number, interrupted)
+                            : number == SIGTRAP && pimsim_region_trap(interrupted);
+}
+
 static void deliver(int number, siginfo_t *info, void *machine_state)
 {
-    if (number == SIGTRAP && pimsim_region_trap(machine_state))
+    if (is_simulators_own(number, machine_state))
         return;
     const bool had_lock = pimsim_turn.has_lock;
     if (had_lock && !is_fault(number)) {
@@ -76,7 +83,7 @@ static void deliver(int number, siginfo_t *info, void *machine_state)
 
 static void act_by_default(int number, siginfo_t *info, void *machine_state)
 {
-    if (number == SIGTRAP && pimsim_region_trap(machine_state))
+    if (is_simulators_own(number, machine_state))
         return;
     if (is_fault(number))
         pimsim_explain_fault(info);

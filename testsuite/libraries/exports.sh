@@ -14,12 +14,12 @@ exported() {
 
 declared() {
     printf '#include <pim/%s.h>\n' "$@" | cc -E -P -I"$top_srcdir/include" - |
-        grep -oE '\bpim_\w+[([]' | tr -d '([' | sort -u
+        sed '/^static inline/,/^}/d' | grep -oE '\bpim_\w+[([]' | tr -d '([' | sort -u
 }
 
 diff <(listed libisa/exports.map) <(exported libisa.so)
 diff <(listed libisa/exports.map | sed 's/@.*//' | sort) <(declared isa bundle machine)
 diff <(listed sim/runtime/exports.map) <(exported libpimsim.so | grep @)
-diff <(listed sim/runtime/exports.map | sed -n '/^pim/s/@.*//p' | sort) <(declared sim alloc)
+diff <(listed sim/runtime/exports.map | sed -n '/^pim/s/@.*//p' | sort) <(declared sim alloc launch)
 listed libisa/exports.map >names
 contains names pim_decode@@LIBISA_0.1

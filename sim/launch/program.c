@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds kernels and their images, and settles what all the words of an image share: their
+   instruction sets, and where each register lies. */
+
+#include "config.h"
+
+#pragma GCC visibility push(default)
+#include <pim/launch.h>
+#pragma GCC visibility pop
+
+#include "libisa/writer.h"
+#include "sim/launch/program.h"
+#include "sim/runtime/fma.h"
+#include "sim/runtime/image.h"
+#include "sim/runtime/system.h"
+
+#include <string.h>
+
+enum { CELLS_PER_LINE = 8 };
+
+static struct program *newest;
+
+struct search {
+    const char *name;
+    const struct pim_kernel *kernel;
+};
+
+static int search_file(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    struct search *search = data;
+    const struct image file = {info->dlpi_addr, info->dlpi_name, info->dlpi_phdr, info->dlpi_phnum};
+    for (struct note_cursor cursor = {&file}; pimsim_next_note(&cursor, PIM_IMAGE_NOTE);) {
+        const struct pim_image *image = pim_image_of_note((const void *)cursor.descriptor);
+        for (size_t i = 0; image->version == PIM_IMAGE_VERSION && i < image->kernel_count; i++) {
+            if (strcmp(pim_image_kernels(image)[i].name, search->name) == 0) {
+                search->kernel = &pim_image_kernels(image)[i];
+                return 1;
+            }
+        }
+    }
+    return 0;
+}
+
+const struct pim_kernel *pim_find_kernel(const char *name, struct pim_error *error)
+{
+    struct search search = {name ? name : "", NULL};
+    if (!dl_iterate_phdr(search_file, &search))
+        pim_set_error(error, 0, "no kernel is named '%s' in the program or its libraries",
+                      search.name);
+    return search.kernel;
+}
+
+static void *allocate(size_t bytes)
+{
+    return bytes > PAGE_BYTES ? pimsim_map(bytes) : pimsim_allocate(bytes);
+}
+
+static bool find_dialect(const struct pim_image *image, uint32_t tag, struct dialect *dialect,
+                         struct pim_error *error)
+{
+    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
+        if ((*isa)->tag == tag)
+            dialect->isa = *isa;
+    if (dialect->isa)
+        return true;
+
+    static const uint32_t layout[] = CARRIED_LAYOUT;
+    struct image file;
+    pimsim_find_image(image, &file);
+    const struct carried_isa *carried = pimsim_image_carried(&file, tag);
+    if (!carried)
+        return pim_fail(error, 0,
+                        "this code is for an instruction set that libpimsim was not built "
+                        "with; pim-ld would add the meanings from a user's description");
+    if (memcmp(carried->layout, layout, sizeof layout) != 0)
+        return pim_fail(error, 0, "this code's meanings are from another release; link it again");
+    *carried->imports = (struct carried_imports){pimsim_fmaf, pimsim_fma};
+    const bool has_avx2 = pimsim_simd.isas != pimsim_simd_sse2.isas;
+    *dialect = (struct dialect){carried->isa, has_avx2 ? carried->avx2 : carried->sse2};
+    return true;
+}
+
+/* By name, since an extension has its own copy of its base's types. */
+const struct bank *pimsim_bank_of(const struct program *program,
+                                  const struct pim_operand_type *type)
+{
+    for (size_t i = 0; i < program->bank_count; i++) {
+        const struct pim_operand_type *known = program->banks[i].type;
+        if (strcmp(known->name, type->name) == 0 && known->count == type->count &&
+            known->elements == type->elements)
+            return &program->banks[i];
+    }
+    return NULL;
+}
+
+static bool add_bank(struct program *program, const struct pim_operand_type *type,
+                     struct pim_error *error)
+{
+    if (type->kind != PIM_REGISTER || pimsim_bank_of(program, type))
+        return true;
+    if (program->bank_count == MAX_BANKS || type->elements > MAX_ELEMENTS ||
+        type->count > UINT16_MAX)
+        return pim_fail(
+            error, 0,
+            "the simulator has no room for the registers of type '%s': it takes %d types, "
+            "each of %d registers with %d elements",
+            type->name, MAX_BANKS, UINT16_MAX, MAX_ELEMENTS);
+    program->banks[program->bank_count++] = (struct bank){type, program->register_cells};
+    program->register_cells += (uint32_t)round_up(type->count * type->elements, CELLS_PER_LINE);
+    if (type->elements > program->most_elements)
+        program->most_elements = type->elements;
+    return true;
+}
+
+static bool add_banks(struct program *program, const struct pim_isa *isa, struct pim_error *error)
+{
+    for (size_t i = 0; i < isa->type_count; i++)
+        if (!add_bank(program, isa->types[i], error))
+            return false;
+    return true;
+}
+
+static meaning *built_in(const struct pim_isa *isa, size_t opcode, size_t type)
+{
+    for (const struct isa_meanings *set = pimsim_simd.isas; set; set = set->next)
+        if (set->tag == isa->tag)
+            return set->opcodes[opcode][type];
+    return NULL;
+}
+
+static bool is_same_text(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
+/* An extension inherits an entry, or a user's entry borrows its run= function. */
+static bool lends_meaning(const struct pim_opcode *lender, const struct pim_opcode *opcode)
+{
+    return is_same_text(lender->function, opcode->function) ||
+           (is_same_text(lender->expression, opcode->expression) &&
+            is_same_text(lender->name, opcode->name) &&
+            is_same_text(lender->format->name, opcode->format->name));
+}
+
+meaning *pimsim_meaning_of(const struct dialect *dialect, const struct pim_insn *atom)
+{
+    const struct pim_opcode *opcode = atom->opcode;
+    const size_t index = (size_t)(opcode - dialect->isa->opcodes), type = lane_type_of(atom);
+    if (!dialect->carried)
+        return built_in(dialect->isa, index, type);
+    if (dialect->carried[index][type])
+        return dialect->carried[index][type];
+    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
+        for (size_t i = 0; (*isa)->model == PIM_LAUNCHED && i < (*isa)->opcode_count; i++)
+            if (lends_meaning(&(*isa)->opcodes[i], opcode))
+                return built_in(*isa, i, opcode->function ? 0 : type);
+    return NULL;
+}
+
+static size_t address_bytes(const struct pim_image *image)
+{
+    return image->slots.count * sizeof(uint64_t);
+}
+
+static bool is_current(const struct program *program, const struct pim_image *image)
+{
+    const struct pim_image *copy = program->image_copy;
+    return program->image == image && copy->bytes == image->bytes &&
+           memcmp(copy, image, image->bytes) == 0 &&
+           memcmp(program->addresses_copy, pim_image_addresses(image), address_bytes(image)) == 0;
+}
+
+static const void *keep(const void *bytes, size_t size)
+{
+    return memcpy(allocate(size), bytes, size);
+}
+
+static struct program *prepare(const struct pim_image *image, struct pim_error *error)
+{
+    const struct pim_image_part *parts = pim_image_items(image, image->parts);
+    struct program *program = pimsim_allocate(sizeof *program);
+    program->dialects = allocate(image->parts.count * sizeof *program->dialects);
+    for (size_t i = 0; i < image->parts.count; i++)
+        if (!find_dialect(image, parts[i].tag, &program->dialects[i], error) ||
+            !add_banks(program, program->dialects[i].isa, error))
+            return NULL;
+    program->image = image;
+    program->isa = program->dialects[0].isa;
+    program->plans = allocate(image->code.count * sizeof *program->plans);
+    program->image_copy = keep(image, image->bytes);
+    program->addresses_copy = keep(pim_image_addresses(image), address_bytes(image));
+    program->older = newest;
+    return newest = program;
+}
+
+static bool is_kernel(const struct pim_kernel *kernel, struct pim_error *error)
+{
+    if (!kernel)
+        return pim_fail(error, 0, "the kernel is NULL");
+    if ((uintptr_t)kernel % _Alignof(struct pim_kernel) || kernel->magic != PIM_KERNEL_MAGIC)
+        return pim_fail(error, 0,
+                        "there is no kernel at %p; pim-ld makes one of a global device function",
+                        (const void *)kernel);
+    if (kernel->version != PIM_IMAGE_VERSION)
+        return pim_fail(error, 0, "this kernel is in version %u of the format, not %d",
+                        kernel->version, PIM_IMAGE_VERSION);
+    if (kernel->entry / kernel->image->word_bytes >= kernel->image->code.count)
+        return pim_fail(error, 0, "kernel '%s' has no code", kernel->name);
+    return true;
+}
+
+struct program *pimsim_load_program(const struct pim_kernel *kernel, struct pim_error *error)
+{
+    if (!is_kernel(kernel, error))
+        return NULL;
+    for (struct program *program = newest; program; program = program->older)
+        if (is_current(program, kernel->image))
+            return program;
+    return prepare(kernel->image, error);
+}
