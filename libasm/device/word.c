@@ -29,7 +29,7 @@ static const char *skip_group(const char *open)
 }
 
 /* Notes the groups in the name at START if it would be a register with a number for each.
-   Returns the name's end. */
+   Returns where to scan on. */
 static const char *scan_name(struct job *job, struct word *word, const char *start)
 {
     const char *const text = word->instruction.text, *at = start;
@@ -46,9 +46,10 @@ static const char *scan_name(struct job *job, struct word *word, const char *sta
         text_append(name, *at == '(' ? "0" : at, 1);
         at = end;
     }
-    if (word->numbers.count > before && !is_register(job, name->bytes, name->length))
-        word->numbers.count = before;
-    return at;
+    if (word->numbers.count == before || is_register(job, name->bytes, name->length))
+        return at;
+    word->numbers.count = before;
+    return strchr(start, '(');
 }
 
 static void find_numbers(struct job *job, struct word *word)

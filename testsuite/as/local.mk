@@ -1,6 +1,11 @@
-EXTRA_DIST += testsuite/as/lib.sh
+EXTRA_DIST += testsuite/as/lib.sh testsuite/as/device/lib.sh
 SCRIPT_TESTS += \
 	testsuite/as/case.sh \
+	testsuite/as/device/described.sh \
+	testsuite/as/device/errors.sh \
+	testsuite/as/device/macros.sh \
+	testsuite/as/device/object.sh \
+	testsuite/as/device/pipeline.sh \
 	testsuite/as/errors.sh \
 	testsuite/as/expressions.sh \
 	testsuite/as/host-only.sh \
@@ -21,8 +26,12 @@ SCRIPT_TESTS += \
 	testsuite/as/tokens.sh
 
 if HAVE_CHECK
-check_PROGRAMS += testsuite/as/source testsuite/as/survey
-TESTS += testsuite/as/source testsuite/as/survey
+check_PROGRAMS += testsuite/as/device/file testsuite/as/source testsuite/as/survey
+TESTS += testsuite/as/device/file testsuite/as/source testsuite/as/survey
+
+testsuite_as_device_file_SOURCES = testsuite/as/device/file.c $(UNIT_MAIN)
+testsuite_as_device_file_CFLAGS = $(UNIT_CFLAGS)
+testsuite_as_device_file_LDADD = $(ASM_LIBS) $(CHECK_LIBS)
 
 testsuite_as_source_SOURCES = testsuite/as/source.c $(UNIT_MAIN)
 testsuite_as_source_CFLAGS = $(UNIT_CFLAGS)

@@ -11,6 +11,7 @@ SCRIPT_TESTS += \
 	testsuite/driver/cxx.sh \
 	testsuite/driver/debug.sh \
 	testsuite/driver/dependencies.sh \
+	testsuite/driver/device.sh \
 	testsuite/driver/errors.sh \
 	testsuite/driver/exclude.sh \
 	testsuite/driver/fast-math.sh \
