@@ -26,7 +26,7 @@ END
 pim-as --isa=./small.isa -g k.s -o k.o
 reads_quietly k.o
 contains out '0x1234'
-equal "$(relocations k.o)" 'c 10002 x + 0
+equal "$(relocations k.o)" 'c 1000002 x + 0
 0 5 x + 1'
 readelf -x .text k.o >words
 contains words '040000c0 08020800 00c01002 00000080'
