@@ -322,8 +322,9 @@ const char *source_text(struct arena *arena, const struct source *source,
         const char *close = opens_comment(at) ? strstr(at + 2, "*/") : NULL;
         if (close)
             memset(at, ' ', (size_t)(close + 2 - at));
-        if (*at == '#')
-            memset(at, ' ', strcspn(at, "\n"));
+        close = *at == '#' ? memchr(at, '\n', length - (size_t)(at - copy)) : NULL;
+        if (close)
+            memset(at, ' ', (size_t)(close - at));
         if (*at == '\n')
             *at = ' ';
         at += *at == '"' || *at == '\'' ? skip_quoted(at) - at : 1;

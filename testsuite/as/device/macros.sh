@@ -57,5 +57,5 @@ start:	mac 1, 2, ld s0.v1, [s0.r1], -8
 	.equ later, 2
 END
 same_words rich.s plain.s -I headers --defsym WIDTH=16
-{ printf '\xef\xbb\xbf'; sed 's/$/\r/' rich.s; } >dos.s
+{ printf '\xef\xbb\xbf'; sed 's/more:/&\x00/; s/$/\r/' rich.s; } >dos.s
 same_words dos.s plain.s -I headers --defsym WIDTH=16
