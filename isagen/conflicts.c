@@ -130,11 +130,14 @@ void check_conflicts(struct reader *reader)
 {
     const struct pim_isa *isa = reader->isa;
     bool *reported = ARENA_NEW(reader->arena, bool, isa->opcode_count);
-    for (size_t later = 0; later < isa->opcode_count; later++)
+    for (size_t later = 0; later < isa->opcode_count; later++) {
+        reported[later] = later && reported[later - 1] &&
+                          same_line(&isa->opcodes[later - 1], &isa->opcodes[later]);
         for (size_t earlier = 0; earlier < later && !reported[later]; earlier++)
             reported[later] =
                 !check_words(reader, &isa->opcodes[earlier], &isa->opcodes[later]) ||
                 !check_operations(reader, &isa->opcodes[earlier], &isa->opcodes[later]);
+    }
     for (size_t i = 0; i < isa->spelling_capacity; i++)
         if (isa->spellings[i].hash)
             check_spelling(reader, &isa->spellings[i], reported);

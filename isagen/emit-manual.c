@@ -67,8 +67,17 @@ static void put_introduction(struct text *out, const struct pim_isa *isa)
     for (size_t i = 0; i < isa->slot_count; i++) {
         text_printf(out, "- Slot %zu, of kind `%s`, is bits ", i, isa->slots[i].name);
         put_range(out, isa->slots[i].bits);
+        if (isa->slots[i].owner_name)
+            text_printf(out, " and belongs to %s %u", isa->slots[i].owner_name,
+                        isa->slots[i].owner);
         text_puts(out, ".\n");
     }
+    if (isa->slot_count)
+        text_puts(out, "- An atom's bits, and the bytes of its example, count from its slot.\n");
+    if (isa->elf_machine)
+        text_printf(out, "- Its objects have the ELF machine number %#x.\n", isa->elf_machine);
+    if (isa->capacity)
+        text_printf(out, "- A kernel has at most %" PRIu32 " words.\n", isa->capacity);
 }
 
 static void put_integer_type(struct text *out, const struct pim_operand_type *type)
@@ -81,7 +90,10 @@ static void put_integer_type(struct text *out, const struct pim_operand_type *ty
     if (type->scale > 1 || type->bias)
         text_printf(out, ": the field times %" PRIu32 " plus %" PRId32, type->scale, type->bias);
     if (type->relocation)
-        text_printf(out, "; %srelocation %" PRIu32, type->pc_relative ? "PC-relative " : "",
+        text_printf(out, "; %srelocation %" PRIu32,
+                    type->pc_relative ? "PC-relative "
+                    : type->indirect  ? "indirect "
+                                      : "",
                     type->relocation);
 }
 
@@ -91,6 +103,9 @@ static void put_type(struct text *out, const struct pim_operand_type *type)
     case PIM_VECTOR:
     case PIM_REGISTER:
         text_printf(out, "`%s`", type->spelling);
+        if (type->elements > 1)
+            text_printf(out, ", %u elements", type->elements);
+        text_puts(out, type->is_private ? ", private" : "");
         break;
     case PIM_CHOICE:
         for (size_t i = 0; i < type->count; i++)
@@ -121,6 +136,8 @@ static void put_operand(struct text *out, const struct pim_operand *operand)
     if (operand->optional)
         text_printf(out, "; bit %u is set if given", operand->present_bit);
     text_puts(out, " | ");
+    if (strcmp(operand->variable, operand->name) != 0)
+        text_printf(out, "`%s`%s", operand->variable, *operand->summary ? ": " : "");
     put_prose(out, operand->summary);
     text_puts(out, " |\n");
 }
@@ -172,26 +189,62 @@ static void put_example(struct text *out, const struct pim_isa *isa,
         if (isa->slots[i].kind == opcode->format->slot_kind)
             length = (isa->slots[i].bits.width + 7U) / 8;
     pim_encode(&insn, word, NULL);
-    text_printf(out, "- Example: `%s` is `", example_text(out->arena, &insn));
+    text_printf(out, "`%s` is `", example_text(out->arena, &insn));
     for (size_t i = 0; i < length; i++)
         text_printf(out, "%s%02x", i ? " " : "", word[i]);
-    text_puts(out, "`\n");
+    text_puts(out, "`");
 }
 
-static void put_heading(struct text *out, const struct pim_opcode *opcode)
+static void put_synopsis(struct text *out, const struct pim_opcode *opcode)
 {
     struct writer measure = {0};
     pim_write_synopsis(&measure, opcode->format, PIM_SYNTAX_INTEL);
     struct writer synopsis = {ARENA_NEW(out->arena, char, measure.length + 1), measure.length};
     pim_write_synopsis(&synopsis, opcode->format, PIM_SYNTAX_INTEL);
     const char *mnemonic = opcode->format->mnemonic, *hole = strstr(mnemonic, "{name}");
-    text_printf(out, "\n### `%.*s%s%s%s%s`\n\n", (int)(hole - mnemonic), mnemonic, opcode->name,
+    text_printf(out, "`%.*s%s%s%s%s`", (int)(hole - mnemonic), mnemonic, opcode->name,
                 hole + strlen("{name}"), synopsis.length ? " " : "", synopsis.text);
 }
 
-static void put_entry(struct text *out, const struct pim_isa *isa, const struct pim_opcode *opcode)
+static void put_behaviour(struct text *out, const struct pim_isa *isa,
+                          const struct pim_opcode *opcode)
 {
-    put_heading(out, opcode);
+    static const char *const flows[] = {[PIM_FLOW_JUMP] = "jumps",
+                                        [PIM_FLOW_BRANCH] = "branches if `TAKEN`",
+                                        [PIM_FLOW_CALL] = "calls",
+                                        [PIM_FLOW_RETURN] = "returns",
+                                        [PIM_FLOW_HALT] = "halts"};
+    if (opcode->format->slot_kind)
+        text_printf(out, "- Slot: `%s`\n", isa->slots[opcode->format->slot_kind - 1].name);
+    if (opcode->flow != PIM_FLOW_NEXT)
+        text_printf(out, "- Control: %s\n", flows[opcode->flow]);
+    if (opcode->interlocked)
+        text_puts(out, "- Interlocked: a use waits for the result\n");
+}
+
+static void put_forms(struct text *out, const struct pim_isa *isa, const struct pim_opcode *first,
+                      size_t forms)
+{
+    text_puts(out, "\n| form | runs | example |\n| --- | --- | --- |\n");
+    for (const struct pim_opcode *opcode = first; opcode < first + forms; opcode++) {
+        text_puts(out, "| ");
+        put_synopsis(out, opcode);
+        text_printf(out, " | %s | ", opcode->format->repeats ? "for each repeat" : "once");
+        put_example(out, isa, opcode);
+        text_puts(out, " |\n");
+    }
+}
+
+/* FORMS entries, from OPCODE on, differ only in their formats. */
+static void put_entry(struct text *out, const struct pim_isa *isa, const struct pim_opcode *opcode,
+                      size_t forms)
+{
+    text_puts(out, "\n### ");
+    if (forms > 1)
+        text_printf(out, "`%s`", opcode->name);
+    else
+        put_synopsis(out, opcode);
+    text_puts(out, "\n\n");
     put_prose(out, opcode->summary);
     text_puts(out, *opcode->summary ? "\n\n" : "");
     if (opcode->origin)
@@ -208,7 +261,14 @@ static void put_entry(struct text *out, const struct pim_isa *isa, const struct 
     text_printf(out, "- Unit: `%s`\n", opcode->unit);
     if (opcode->does)
         text_printf(out, "- Generic operation: `%s`\n", opcode->does);
+    put_behaviour(out, isa, opcode);
+    if (forms > 1) {
+        put_forms(out, isa, opcode, forms);
+        return;
+    }
+    text_puts(out, opcode->format->repeats ? "- Runs for each repeat\n- Example: " : "- Example: ");
     put_example(out, isa, opcode);
+    text_puts(out, "\n");
 }
 
 bool emit_manual(const struct pim_isa *isa, struct text *out, struct diagnostics *diag)
@@ -216,14 +276,16 @@ bool emit_manual(const struct pim_isa *isa, struct text *out, struct diagnostics
     (void)diag;
     put_introduction(out, isa);
     put_operands(out, isa);
-    for (size_t i = 0; i < isa->opcode_count; i++) {
+    for (size_t i = 0, forms = 0; i < isa->opcode_count; i += forms) {
         const struct pim_opcode *opcode = &isa->opcodes[i];
+        for (forms = 1; i + forms < isa->opcode_count && same_line(opcode, opcode + forms);)
+            forms++;
         if (i == 0 || strcmp(opcode->group, opcode[-1].group) != 0) {
             text_puts(out, "\n## ");
             put_prose(out, opcode->group);
             text_puts(out, "\n");
         }
-        put_entry(out, isa, opcode);
+        put_entry(out, isa, opcode, forms);
     }
     return true;
 }

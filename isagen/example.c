@@ -7,7 +7,8 @@
 static struct pim_value example_value(const struct pim_insn *insn, size_t operand)
 {
     const struct pim_operand_type *type = insn->opcode->format->operands[operand]->type;
-    const uint32_t number = type->count ? (uint32_t)operand % type->count : 0;
+    const uint32_t count = type->owners ? type->count / type->owners : type->count;
+    const uint32_t number = count ? (uint32_t)operand % count : 0;
     if (type->kind == PIM_VECTOR)
         return (struct pim_value){.vector.index = number};
     if (type->kind == PIM_HOST_MEMORY)

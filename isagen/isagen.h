@@ -37,4 +37,10 @@ const char *description_record(struct arena *arena, const struct description *de
 const struct description *description_from_record(struct arena *arena, const char *record,
                                                   struct diagnostics *diag);
 
+/* Do they come from one line of a description, which lists several formats? */
+static inline bool same_line(const struct pim_opcode *a, const struct pim_opcode *b)
+{
+    return a->file == b->file && a->line == b->line;
+}
+
 #endif

@@ -2,6 +2,7 @@
 noinst_LIBRARIES += isagen/libisagen.a
 isagen_libisagen_a_SOURCES = \
 	isagen/cache.c isagen/cache.h \
+	isagen/check-launched.c \
 	isagen/compile.c isagen/compile.h \
 	isagen/conflicts.c \
 	isagen/description.c \
@@ -48,3 +49,7 @@ nodist_reference_DATA = doc/rvu-instructions.md
 CLEANFILES += $(nodist_reference_DATA)
 doc/rvu-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/rvu.isa
 	$(AM_V_GEN)$(MKDIR_P) doc && $(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/rvu.isa
+
+nodist_reference_DATA += doc/amc-instructions.md
+doc/amc-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/amc.isa
+	$(AM_V_GEN)$(MKDIR_P) doc && $(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/amc.isa

@@ -272,6 +272,8 @@ bool read_description(struct reader *reader, struct arena *arena, const struct f
                       "the description has no instructions");
     if (diag->errors == earlier_errors)
         check_slots(reader);
+    if (diag->errors == earlier_errors && reader->isa->model == PIM_LAUNCHED)
+        check_launched(reader);
     return diag->errors == earlier_errors;
 }
 

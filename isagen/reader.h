@@ -118,6 +118,9 @@ void index_build(struct arena *arena, struct pim_isa *isa);
 /* Reports bits that are in no slot, and slots that cannot be left empty. */
 void check_slots(struct reader *reader);
 
+/* Reports the entries of a launched ISA whose attributes do not go together. */
+void check_launched(struct reader *reader);
+
 /* Reports entries that share a word, a syntax or a generic operation. */
 void check_conflicts(struct reader *reader);
 

@@ -20,6 +20,15 @@ uint32_t pim_operand_lane_bytes(const struct pim_insn *insn, size_t operand)
     return insn->lane_bytes >> operand_of(insn, operand)->half;
 }
 
+uint32_t pim_longest_register(const struct pim_isa *isa)
+{
+    uint32_t longest = 1;
+    for (size_t i = 0; i < isa->type_count; i++)
+        if (isa->types[i]->elements > longest)
+            longest = isa->types[i]->elements;
+    return longest;
+}
+
 unsigned pim_integer_bits(const struct pim_insn *insn, size_t operand)
 {
     const struct pim_operand *integer = operand_of(insn, operand);

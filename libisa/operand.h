@@ -40,4 +40,7 @@ bool pim_check_integer(const struct pim_insn *insn, size_t operand, int64_t valu
 /* Can the operand's field hold the value that INSN gives it? */
 bool pim_check_value(const struct pim_insn *insn, size_t operand, struct pim_error *error);
 
+/* The most elements that any register has, which is the most that a word can repeat. */
+uint32_t pim_longest_register(const struct pim_isa *isa);
+
 #endif

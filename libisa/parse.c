@@ -137,7 +137,8 @@ static void describe(struct writer *writer, const struct parser *parser,
                                         [PIM_HOST_XMM] = "an xmm register",
                                         [PIM_HOST_MEMORY] = "a memory operand"};
     const struct pim_operand_type *type = operand->type;
-    write_string(writer, kinds[type->kind]);
+    write_string(writer, type->owners ? "a " : kinds[type->kind]);
+    write_string(writer, type->owners ? type->name : "");
     for (size_t i = 0; type->kind == PIM_CHOICE && i < type->count; i++) {
         write_string(writer, i ? "|" : " ");
         write_string(writer, type->choices[i]);
@@ -177,6 +178,16 @@ static bool lacks_percent(const struct parser *parser, struct span piece)
            pim_is_register(parser->insn->isa, piece);
 }
 
+/* Types that a message tells apart have different bits. */
+static uint64_t kind_bit(const struct pim_isa *isa, const struct pim_operand_type *type)
+{
+    size_t bit = type->kind;
+    for (size_t i = 0; type->owners && i < isa->type_count; i++)
+        if (isa->types[i] == type)
+            bit = PIM_HOST_MEMORY + 1 + i;
+    return UINT64_C(1) << bit % 64;
+}
+
 /* No entry fits: blames the operand at which the best of them stopped. */
 static bool explain(struct parser *parser, struct span word, struct span rest,
                     enum pim_syntax syntax)
@@ -187,19 +198,24 @@ static bool explain(struct parser *parser, struct span word, struct span rest,
     struct writer writer = {wanted, sizeof wanted};
     struct fit fit;
     size_t furthest = 0;
-    unsigned kinds = 0;
+    uint64_t kinds = 0;
     for (const struct pim_spelling *next = NULL; (next = pim_next_spelling(isa, word, next));) {
         choose(parser, next, syntax);
         try_entry(parser, rest, &fit);
         if (!best || fit.matched > furthest) {
             best = next;
             furthest = fit.matched;
-            writer.length = kinds = 0;
+            writer.length = 0;
+            kinds = 0;
         }
-        if (fit.matched == furthest && fit.expected && !(kinds >> fit.expected->type->kind & 1)) {
+        if (fit.matched == furthest && fit.expected &&
+            !(kinds & kind_bit(isa, fit.expected->type))) {
+            /* It says more than an entry that wanted nothing here. */
+            if (!kinds && isa->model == PIM_LAUNCHED && fit.matched < fit.count)
+                best = next;
             write_string(&writer, kinds ? " or " : "");
             describe(&writer, parser, fit.expected);
-            kinds |= 1U << fit.expected->type->kind;
+            kinds |= kind_bit(isa, fit.expected->type);
         }
     }
     write_end(&writer);

@@ -7,15 +7,6 @@
 
 #include <string.h>
 
-static uint32_t longest_register(const struct pim_isa *isa)
-{
-    uint32_t longest = 1;
-    for (size_t i = 0; i < isa->type_count; i++)
-        if (isa->types[i]->elements > longest)
-            longest = isa->types[i]->elements;
-    return longest;
-}
-
 struct repeat pipeline_repeat(const struct pim_bundle *bundle)
 {
     for (size_t slot = 0; slot < pim_atom_count(bundle->isa); slot++) {
@@ -25,7 +16,7 @@ struct repeat pipeline_repeat(const struct pim_bundle *bundle)
             if (operand->role != PIM_ROLE_COUNT || !operand_is_given(atom, i))
                 continue;
             if (operand->type->kind != PIM_INTEGER || atom->values[i].expression)
-                return (struct repeat){0, longest_register(bundle->isa)};
+                return (struct repeat){0, pim_longest_register(bundle->isa)};
             const uint32_t count = (uint32_t)atom->values[i].integer;
             return (struct repeat){count, count};
         }

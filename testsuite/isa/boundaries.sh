@@ -12,10 +12,10 @@ for description in "$top_srcdir"/isa-spec/*.isa "$sketches"/*.isa; do
     [ "$isa" != "$rvu" ] || isa=rvu
 
     # An empty bundle has several spellings, and prints as the first.
-    sed -E 's/^(next|nop\..|repeat 1)$/nop/' good >expected
+    sed -E 's/^(nop\..|repeat 1)$/nop/' good >expected
     probe --isa="$isa" good | cut -f2 | diff expected -
 
     exits 1 probe --isa="$isa" bad
     equal "$(cat out)" ""
-    equal "$(grep -cE 'error: .* is (out of range|misaligned): ' err)" "$(wc -l <bad)"
+    equal "$(grep -cE 'error: (.* is (out of range|misaligned)|there is no register .*): ' err)" "$(wc -l <bad)"
 done

@@ -17,16 +17,11 @@ static bool round_trip(const struct pim_isa *isa, const char *line, size_t lengt
                        char *text, struct pim_error *error)
 {
     struct pim_bundle bundle;
-    struct pim_insn insn;
     *error = (struct pim_error){.message = "the word does not decode"};
-    if (isa->slot_count)
-        return pim_bundle_parse(isa, line, length, &bundle, text, TEXT_SIZE, error) &&
-               pim_bundle_encode(&bundle, word, error) &&
-               pim_bundle_decode(isa, word, isa->word_bytes, &bundle) &&
-               pim_bundle_print(&bundle, text, TEXT_SIZE);
-    return pim_parse(isa, line, length, PIM_SYNTAX_INTEL, &insn, text, TEXT_SIZE, error) &&
-           pim_encode(&insn, word, error) && pim_decode(isa, word, isa->word_bytes, &insn) &&
-           pim_print(&insn, PIM_SYNTAX_INTEL, text, TEXT_SIZE);
+    return pim_bundle_parse(isa, line, length, &bundle, text, TEXT_SIZE, error) &&
+           pim_bundle_encode(&bundle, word, error) &&
+           pim_bundle_decode(isa, word, isa->word_bytes, &bundle) &&
+           pim_bundle_print(&bundle, text, TEXT_SIZE);
 }
 
 static void probe_file(struct cli *cli, const struct pim_isa *isa, const struct file *file)

@@ -1,4 +1,4 @@
-/* Seeded properties of RVU and of the sketches: text and bits convert to each
+/* Seeded properties of RVU, amc and the sketches: text and bits convert to each
    other without loss, and damaged words, lines and descriptions do no harm. */
 
 #include "config.h"
@@ -10,14 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 40000, TEXT_SIZE = 512 };
+enum { ROUNDS = 40000, TEXT_SIZE = 1024 };
 
 /* Check records each of its own assertions in a file, which is too slow for these loops. */
 #define EXPECT(condition, ...) ((condition) ? (void)0 : (void)ck_abort_msg(__VA_ARGS__))
 
 static const char *const descriptions[] = {"isa-spec/rvu.isa", "testsuite/isa/sketches/aim.isa",
-                                           "testsuite/isa/sketches/split.isa",
-                                           "testsuite/isa/sketches/amc.isa"};
+                                           "testsuite/isa/sketches/split.isa", "isa-spec/amc.isa"};
 enum { RVU = 0, AMC = 3 };
 
 static struct arena arena;
@@ -179,20 +178,47 @@ START_TEST(a_word_round_trips_or_does_not_decode)
 }
 END_TEST
 
+/* Text cannot put an atom in another owner's slot. */
+static bool is_in_place(const struct pim_insn *atom, const struct pim_slot *slot)
+{
+    const int owner = pim_atom_owner(atom);
+    return !slot->owner_name || owner == PIM_NO_OWNER || owner == slot->owner;
+}
+
+static struct pim_bundle random_bundle(const struct pim_isa *isa)
+{
+    struct pim_bundle bundle;
+    pim_bundle_clear(isa, &bundle);
+    for (size_t i = 0; i < isa->slot_count; i++) {
+        if (!below(4))
+            continue;
+        do
+            bundle.atoms[i] = random_insn(isa, isa->slots[i].kind);
+        while (!is_in_place(&bundle.atoms[i], &isa->slots[i]));
+    }
+    return bundle;
+}
+
+static bool are_in_place(const struct pim_bundle *bundle)
+{
+    for (size_t i = 0; i < bundle->isa->slot_count; i++)
+        if (!is_in_place(&bundle->atoms[i], &bundle->isa->slots[i]))
+            return false;
+    return true;
+}
+
 START_TEST(bundles_round_trip)
 {
     const struct pim_isa *isa = load(AMC);
-    for (int round = 0; round < ROUNDS / 4; round++) {
-        struct pim_bundle bundle = {isa};
+    for (int round = 0; round < ROUNDS / 10; round++) {
+        struct pim_bundle bundle = random_bundle(isa);
         uint8_t word[PIM_MAX_WORD_BYTES], again[PIM_MAX_WORD_BYTES];
         char text[TEXT_SIZE], scratch[TEXT_SIZE];
         struct pim_error error;
-        for (size_t i = 0; i < isa->slot_count; i++)
-            bundle.atoms[i] = random_insn(isa, isa->slots[i].kind);
         EXPECT(pim_bundle_encode(&bundle, word, &error), "%s", error.message);
         if (round % 2)
             damage_word(word, isa->word_bytes);
-        if (!pim_bundle_decode(isa, word, isa->word_bytes, &bundle)) {
+        if (!pim_bundle_decode(isa, word, isa->word_bytes, &bundle) || !are_in_place(&bundle)) {
             EXPECT(round % 2, "a bundle does not decode");
             continue;
         }
@@ -207,20 +233,21 @@ END_TEST
 
 START_TEST(a_bundle_relocates_in_its_slot)
 {
-    static const char text[] = "ldu v0, [r0, (A||B)]! || bdnz r1, loop - .";
+    static const char text[] = "ld s0.v0, [s0.r0], (A||B) || loop s0.r1, top - .";
     struct pim_bundle bundle;
     struct pim_error error;
     uint8_t word[PIM_MAX_WORD_BYTES];
     char scratch[TEXT_SIZE];
     ck_assert(
         pim_bundle_parse(load(AMC), text, strlen(text), &bundle, scratch, sizeof scratch, &error));
-    ck_assert_str_eq(bundle.atoms[0].values[2].expression, "(A||B)");
-    ck_assert_str_eq(bundle.atoms[4].values[1].expression, "loop - .");
+    ck_assert_str_eq(bundle.atoms[4].values[2].expression, "(A||B)");
+    ck_assert_str_eq(bundle.atoms[10].values[1].expression, "top - .");
     ck_assert(pim_bundle_encode(&bundle, word, &error));
-    ck_assert(pim_bundle_relocate(&bundle, 4, 1, -32, word, &error));
-    ck_assert(!pim_bundle_relocate(&bundle, 4, 1, -24, word, &error));
-    ck_assert_str_eq(text + error.column, "loop - .");
-    ck_assert_mem_eq(word, "\2\0\0\0\0\0\0\0\0\0\0\0\x09\xfe\xff\x07", 16);
+    ck_assert(pim_bundle_relocate(&bundle, 10, 1, -128, word, &error));
+    ck_assert(!pim_bundle_relocate(&bundle, 10, 1, -96, word, &error));
+    ck_assert_str_eq(text + error.column, "top - .");
+    static const uint8_t expected[PIM_MAX_WORD_BYTES] = {[6] = 0x41, [59] = 6, 2, 0, 0xff, 0xff};
+    ck_assert_mem_eq(word, expected, sizeof expected);
 }
 END_TEST
 
@@ -259,10 +286,27 @@ START_TEST(a_mistyped_line_is_read_or_refused)
 }
 END_TEST
 
+START_TEST(a_mistyped_bundle_is_read_or_refused)
+{
+    const struct pim_isa *isa = load(AMC);
+    for (int round = 0; round < ROUNDS / 20; round++) {
+        struct pim_bundle bundle = random_bundle(isa);
+        struct pim_error error = {0};
+        char text[2 * TEXT_SIZE];
+        size_t length = pim_bundle_print(&bundle, text, sizeof text);
+        char *line = mistype(text, &length);
+        EXPECT(pim_bundle_parse(isa, line, length, &bundle, text, 2 * length + 32, &error) ||
+                   (error.message[0] && error.column <= length),
+               "no place or cause for %.*s", (int)length, line);
+        free(line);
+    }
+}
+END_TEST
+
 START_TEST(a_mistyped_description_is_read_or_refused)
 {
     const struct file original = read_description(_i);
-    for (int round = 0; round < (_i == RVU ? 50 : 1000); round++) {
+    for (int round = 0; round < (_i == RVU ? 50 : _i == AMC ? 30 : 1000); round++) {
         struct arena brief = {0};
         struct diagnostics diag = {"test", {&brief}};
         struct file file = original;
@@ -285,6 +329,7 @@ Suite *unit_suite(void)
     tcase_add_loop_test(cases, a_mistyped_line_is_read_or_refused, 0, AMC);
     tcase_add_loop_test(cases, a_mistyped_description_is_read_or_refused, 0, AMC + 1);
     tcase_add_test(cases, bundles_round_trip);
+    tcase_add_test(cases, a_mistyped_bundle_is_read_or_refused);
     tcase_add_test(cases, a_bundle_relocates_in_its_slot);
     suite_add_tcase(suite, cases);
     return suite;

@@ -117,15 +117,3 @@ tail -n +2 base.isa >t.isa
 only 1:1 'a description starts with an isa line'
 sed 's/word=32/word=30/' base.isa >t.isa
 only 1:25 'a word is a whole number of bytes'
-
-# Bundles.
-amc() {
-    sed "$1" "$sketches/amc.isa" >t.isa
-    rejects "$2" pim-isagen --check t.isa
-}
-amc 's/122:96/122:95/' "bit 95 belongs to both 'slice' and 'branch'"
-amc 's/word=128/word=136/' 'bit 128 is in no slot'
-amc 's/95:72/95:73/' 'slots of one kind must have one width'
-amc '/^next/d' "slot 'branch' needs an entry of all zeros"
-amc 's/zero=23:6/zero=24:6/' 'bit 24 is outside the slot, which has 24 bits'
-amc 's/slot=control//' 'slot= is missing'

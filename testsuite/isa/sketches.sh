@@ -21,16 +21,6 @@ refuses aim 'WR_GB 1 3' 'an operand is missing: WR_GB takes n g m'
 refuses aim 'WR_GB 1 3 4 5' ":1:13: error: unexpected '5'"
 refuses aim 'AF 1 step' "expected one of sigmoid|tanh|gelu|relu|leaky_relu, not 'step'"
 
-encodes amc 'fadd v1, v2, v3, m1 || nop || ldu v4, [r5, -8]! || bdnz r1, -32 || repeat 32' \
-    '41c814 000000 0295ff 000000 09feffff'
-encodes amc 'repeat 2||fadd v0,v0,v0' '010000 000000 000000 000000 00000008' \
-    'fadd v0, v0, v0 || repeat 2'
-encodes amc 'nop' '000000 000000 000000 000000 00000000'
-refuses amc 'nop || nop || nop || nop || nop' ':1:29: error: no slice slot is left for nop'
-refuses amc 'nop || ldu v4, [r5, 8]' ":1:23: error: expected '!'"
-refuses amc 'nop || bdnz r1, 8' ':1:17: error: distance 8 is misaligned'
-refuses amc 'nop ||' ':1:7: error: an instruction is missing'
-
 # 0x12345678 is 0, 0x48, 0x34 and 0x5678 in pieces of 1, 8, 6 and 16 bits.
 encodes split 'add r1, r2, 305419896' 'd1 7856 48 22 18'
 encodes split 'sub r23, r0, -1073741824' '02 0000 00 e0 16'
