@@ -10,6 +10,7 @@
 
 #include "sim/model/activity.h"
 #include "sim/model/cause.h"
+#include "sim/model/lane-figures.h"
 
 #include <limits.h>
 #include <pim/machine.h>
@@ -18,10 +19,12 @@
 #define CHANNEL_VARIABLE "PIM_SIM_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 3, /* raise it with any change below */
+    CHANNEL_VERSION = 4, /* raise it with any change below */
     CHANNEL_MAX_VAULTS = 256,
     CHANNEL_MAX_IMAGES = 1024,
     CHANNEL_MAX_SITES = 1 << 22,
+    CHANNEL_MAX_KERNELS = 1 << 12,
+    CHANNEL_NAME_SIZE = 256,
     CHANNEL_TRACE_ACCESSES = 64,
     CHANNEL_EVENTS = 1 << 16,
     SIM_FAILURE_STATUS = 125
@@ -36,7 +39,7 @@ struct channel_region {
     uint8_t relative_at; /* where CODE has a 32-bit distance from its own end, or 0 */
 };
 
-/* One PIM instruction, or a piece of probed host code. Each process that runs it adds
+/* One PIM instruction, a kernel's word, or a piece of probed host code. Each process that runs it adds
    an entry of its own. Whatever takes the end of the run further is charged with the
    difference, so the times of all sites add up to the run's. */
 struct channel_site {
@@ -45,11 +48,20 @@ struct channel_site {
     uint64_t address; /* as linked */
     uint32_t image;
     uint16_t first_vpu, vpu_count;
-    bool is_host;
+    bool is_host, is_launched;
     uint64_t host_instructions; /* in all its executions */
     uint64_t calls_out;         /* how often its last instruction left probed code */
     bool is_charged;            /* those calls took time */
     char callee[47];            /* cut short if need be; empty if the call is indirect */
+};
+
+/* A kernel. Each process that launches it adds an entry of its own. */
+struct channel_kernel {
+    char name[CHANNEL_NAME_SIZE]; /* cut short if need be */
+    uint64_t launches;
+    uint64_t time_ps; /* from the start of a job's lanes to the end of the last */
+    uint64_t held_ps; /* the same, times the number of those lanes */
+    struct lane_figures lanes[MAX_LANES];
 };
 
 /* What the host did, and which of it was seen. */
@@ -62,7 +74,10 @@ struct channel_host {
     uint64_t lines_written_back, lines_invalidated; /* for the sake of PIM accesses */
 };
 
-enum event_kind { EVENT_READ, EVENT_WRITE, EVENT_INSTRUCTION, EVENT_HOST };
+enum event_kind { EVENT_READ, EVENT_WRITE, EVENT_INSTRUCTION, EVENT_HOST,
+ EVENT_WORD, /* on a lane */
+ EVENT_KERNEL /* a lane's whole part in a job */
+};
 
 /* For --memory-trace and --timeline: a request to a vault, or a site's time at work. */
 struct channel_event {
@@ -74,6 +89,7 @@ struct channel_event {
     uint16_t bytes; /* of a request */
     uint8_t kind;
     bool is_from_host;
+    uint8_t lane;
 };
 
 /* A ring that the program fills and pim-sim empties. Event N goes in slot N modulo the
@@ -109,7 +125,7 @@ struct channel {
 
     /* The answer. */
     atomic_uint timed_threads; /* that ran PIM or probed code, in all processes */
-    atomic_uint processes, image_count, site_count;
+    atomic_uint processes, image_count, site_count, kernel_count;
     struct channel_failure failure;
     uint64_t region_calls;
     uint64_t bytes_read, bytes_written, remote_bytes;
@@ -120,6 +136,7 @@ struct channel {
     struct activity activity;
     struct channel_log log;
     char images[CHANNEL_MAX_IMAGES][PATH_MAX];
+    struct channel_kernel kernels[CHANNEL_MAX_KERNELS];
     struct channel_site sites[CHANNEL_MAX_SITES];
 };
 
@@ -128,6 +145,7 @@ struct trace_record {
     uint32_t site;
     uint16_t access_count;
     bool continues; /* it follows another record of the same instruction */
+    uint8_t lane; /* that ran it, if it is a kernel's */
     struct trace_access {
         uint64_t address; /* the host's own */
         uint32_t bytes;

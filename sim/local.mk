@@ -46,8 +46,10 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/fold.c sim/runtime/fold.h \
 	sim/runtime/image.c sim/runtime/image.h \
 	sim/runtime/issue.c \
+	sim/runtime/kernel.c sim/runtime/kernel.h \
 	sim/runtime/lane.h \
 	sim/runtime/layout.c sim/runtime/layout.h \
+	sim/runtime/ledger.c sim/runtime/ledger.h \
 	sim/runtime/local.c \
 	sim/runtime/log.c sim/runtime/log.h \
 	sim/runtime/meaning.h \
@@ -63,6 +65,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/system.c sim/runtime/system.h \
 	sim/runtime/timing.c sim/runtime/timing.h \
 	sim/runtime/trace.c sim/runtime/trace.h \
+	sim/runtime/word.c sim/runtime/word.h \
 	sim/rvu/extract.c \
 	sim/rvu/memory.c
 lib_libpimsim_la_CFLAGS = $(RUNTIME_CFLAGS)

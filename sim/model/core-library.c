@@ -40,17 +40,17 @@ static void sweep(struct core *core, struct step *steps, uint64_t *addresses, si
     }
 }
 
-void pimsim_core_copy(struct core *core, uint64_t to, uint64_t from, uint64_t bytes)
+void pimsim_core_copy_part(struct core *core, uint64_t to, uint64_t from, uint64_t bytes, uint64_t whole)
 {
     struct step steps[2];
-    make_copy_steps(core, steps, is_huge(core, bytes));
+    make_copy_steps(core, steps, is_huge(core, whole));
     sweep(core, steps, (uint64_t[]){from, to}, 2, bytes);
 }
 
-void pimsim_core_fill(struct core *core, uint64_t to, uint64_t bytes)
+void pimsim_core_fill_part(struct core *core, uint64_t to, uint64_t bytes, uint64_t whole)
 {
     const struct core_instruction store = {
-        .stores = 1, .access_bytes = CORE_LINE_BYTES, .streams = is_huge(core, bytes)};
+        .stores = 1, .access_bytes = CORE_LINE_BYTES, .streams = is_huge(core, whole)};
     struct step step;
     pimsim_core_make_steps(&core->machine, &step, &store, 1);
     sweep(core, &step, &to, 1, bytes);

@@ -102,10 +102,21 @@ const struct core_block *pimsim_core_prepare(const struct core *core, void *memo
 const uint64_t *pimsim_core_run(struct core *core, const struct core_block *block,
                                 const uint64_t *addresses);
 
-/* Work in libraries, which have no probes: memcpy or rep movs, memset or rep stos, libm. */
-void pimsim_core_copy(struct core *core, uint64_t to, uint64_t from, uint64_t bytes);
-void pimsim_core_fill(struct core *core, uint64_t to, uint64_t bytes);
+/* Work in libraries, which have no probes: memcpy or rep movs, memset or rep stos, libm.
+   BYTES are a part of a call that moves WHOLE. */
+void pimsim_core_copy_part(struct core *core, uint64_t to, uint64_t from, uint64_t bytes, uint64_t whole);
+void pimsim_core_fill_part(struct core *core, uint64_t to, uint64_t bytes, uint64_t whole);
 void pimsim_core_call(struct core *core, enum core_routine routine);
+
+static inline void pimsim_core_copy(struct core *core, uint64_t to, uint64_t from, uint64_t bytes)
+{
+    pimsim_core_copy_part(core, to, from, bytes, bytes);
+}
+
+static inline void pimsim_core_fill(struct core *core, uint64_t to, uint64_t bytes)
+{
+    pimsim_core_fill_part(core, to, bytes, bytes);
+}
 
 /* When every instruction so far has retired, which is when a PIM instruction may leave. */
 uint64_t pimsim_core_now(const struct core *core);

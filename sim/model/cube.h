@@ -16,7 +16,7 @@
 
 enum { CUBE_MAX_BANKS = 1024, CUBE_MAX_LINKS = 16, CUBE_MAX_BATCH = 32 };
 
-/* Who asks. A VPU gives its own number. */
+/* Who asks. A VPU or a lane gives its own number. */
 enum { CUBE_FROM_HOST = -1, CUBE_FROM_NOWHERE = -2 /* straight into the vault */ };
 
 /* A request, as its vault served it. */
@@ -84,6 +84,13 @@ struct cube {
 
 /* CUBE must be all zeros, and MACHINE must have passed pim_machine_check. */
 void pimsim_cube_init(struct cube *cube, const struct pim_machine *machine);
+
+/* From the host's core to the far side of the crossbar, or back. */
+static inline uint64_t cube_trip(const struct pim_machine *machine)
+{
+    const uint64_t uncore = UINT64_C(1000000) * machine->host.uncore_cycles / machine->host.clock_mhz;
+    return uncore / 2 + machine->link.latency_ps + machine->crossbar.latency_ps;
+}
 
 /* The host sends a request at NOW, over a link. A read returns when its data is back at the
    host, and a write when the vault's queue took it. */

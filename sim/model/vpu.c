@@ -14,15 +14,13 @@ enum { PS_PER_NS = 1000, PS_PER_US = 1000000, MAX_WAITS = PIM_MAX_OPERANDS + 1 }
 
 void pimsim_vpus_init(struct vpus *vpus, const struct pim_machine *machine)
 {
-    const uint64_t uncore =
-        (uint64_t)machine->host.uncore_cycles * PS_PER_US / machine->host.clock_mhz;
     vpus->vpu_shift = (uint32_t)__builtin_ctz(machine->vpu.bytes);
     vpus->index_shift = (uint32_t)__builtin_ctz(machine->vaults);
     vpus->queue = machine->vpu.queue;
     vpus->cycle = (PS_PER_US + machine->vpu.clock_mhz / 2) / machine->vpu.clock_mhz;
     vpus->hop = machine->vpu.remote_cycles * vpus->cycle;
     vpus->issue_interval = machine->vpu.issue_ps;
-    vpus->trip = uncore / 2 + machine->link.latency_ps + machine->crossbar.latency_ps;
+    vpus->trip = cube_trip(machine);
     vpus->port_time = PORT_TIME_BYTES * PS_PER_NS / machine->crossbar.bytes_per_ns;
     for (uint32_t i = 0; i < machine->vaults; i++)
         vpus->units[i].oldest = i;

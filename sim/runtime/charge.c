@@ -13,6 +13,7 @@
 #include "sim/runtime/account.h"
 #include "sim/runtime/device.h"
 #include "sim/runtime/failure.h"
+#include "sim/runtime/kernel.h"
 #include "sim/runtime/log.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/timing.h"
@@ -132,12 +133,12 @@ static void hand_over(uint64_t *sums, uint64_t *own, size_t count)
     }
 }
 
-/* What the cube counted by itself. All of it began with a packet on a link. */
+/* What the cube counted by itself. All of it began with a packet on a link, or at a lane. */
 static void publish_activity(void)
 {
     struct activity *own = &pimsim_timing.cube->own_activity, *sum = &pimsim_channel->activity;
     const struct pim_machine *machine = &pimsim_channel->machine;
-    if (own->link_bytes == 0)
+    if (own->link_bytes == 0 && own->crossbar_bytes == 0)
         return;
     hand_over(sum->dram_bytes, own->dram_bytes, machine->vaults);
     hand_over(sum->host_bytes, own->host_bytes, machine->vaults);
@@ -209,6 +210,8 @@ static __attribute__((noinline)) void charge_device(const struct execution *exec
 
 void pimsim_charge(const struct execution *execution)
 {
+    if (lanes_are_running())
+        keep_lanes_abreast(pimsim_core_now(pimsim_timing.core));
     if (execution->site->device)
         charge_device(execution);
     else

@@ -12,6 +12,7 @@
 
 #include "libisa/fat.h"
 #include "sim/runtime/block.h"
+#include "sim/runtime/kernel.h"
 #include "sim/runtime/layout.h"
 #include "sim/runtime/log.h"
 #include "sim/runtime/region.h"
@@ -58,6 +59,7 @@ static inline void charge_time(struct spell *spell, struct channel_site *entry)
 {
     const uint64_t now = pimsim_core_now(spell->core), elapsed = now - spell->now;
     spell->now = now;
+    keep_lanes_abreast(now);
     if (!pimsim_timing.is_counted)
         return;
     add(spell, &entry->time_ps[CAUSE_HOST], elapsed);
@@ -180,7 +182,7 @@ static void run_records(struct spell *spell)
 {
     struct batch *batch = &spell->context->batch;
     const struct record *const end = batch->cursor;
-    const bool may_hurry = !spell->is_shared && !pimsim_channel->logs_sites;
+    const bool may_hurry = !spell->is_shared && !pimsim_channel->logs_sites && !(spell->core && lanes_are_running());
     for (struct record *record; (record = batch->unread) != end && record;) {
         if (may_hurry && record->block->is_plain && !batch->call.block &&
             record->gprs[HOST_RSP] <= pimsim_region_top) {

@@ -6,6 +6,7 @@
 #include "sim/runtime/timing.h"
 
 #include "sim/runtime/account.h"
+#include "sim/runtime/kernel.h"
 #include "sim/runtime/probe.h"
 #include "sim/runtime/session.h"
 
@@ -41,23 +42,40 @@ static void wait_for_vpus(void)
     pimsim_publish_timing();
 }
 
+static void wait_for_all(void)
+{
+    pimsim_finish_kernels();
+    wait_for_vpus();
+}
+
 void pimsim_set_counted(bool is_counted)
 {
     if (is_counted)
         pimsim_publish_timing();
     else
-        wait_for_vpus();
+        wait_for_all();
     pimsim_timing.is_counted = is_counted;
 }
 
-void pimsim_finish_timing(void)
+static void finish_with(void (*wait)(void))
 {
     if (!pimsim_channel || !timing_lock())
         return;
     pimsim_catch_up_all(0);
     if (pimsim_timing.is_counted)
-        wait_for_vpus();
+        wait();
     timing_unlock();
+}
+
+void pimsim_finish_timing(void)
+{
+    finish_with(wait_for_all);
+}
+
+/* Jobs stay with the parent, and go on. */
+static void prepare_fork(void)
+{
+    finish_with(wait_for_vpus);
 }
 
 __attribute__((destructor(101))) static void end_timing(void)
@@ -96,6 +114,7 @@ static void start_child(void)
     pimsim_timing.is_locked = false;
     pimsim_turn.is_counted = false;
     pimsim_forget_probes();
+    pimsim_forget_kernels();
     published = core_counters;
 }
 
@@ -116,5 +135,6 @@ void pimsim_start_timing(void)
     pimsim_timing.is_counted = !pimsim_channel->region.address;
     if (!pimsim_channel->is_functional)
         build_models(&pimsim_channel->machine);
-    pthread_atfork(pimsim_finish_timing, NULL, start_child);
+    pimsim_watch_kernels();
+    pthread_atfork(prepare_fork, NULL, start_child);
 }

@@ -36,7 +36,7 @@ extern THREAD_LOCAL struct turn pimsim_turn;
 
 void pimsim_start_timing(void);
 
-/* Brings the channel up to date with all threads, and waits for the VPUs, because the
+/* Brings the channel up to date with all threads, and waits for VPUs and lanes, because the
    program may be about to end. It takes the lock. */
 void pimsim_finish_timing(void);
 

@@ -7,6 +7,7 @@
 
 #include "sim/runtime/trace.h"
 
+#include "sim/model/lane.h"
 #include "sim/runtime/account.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/session.h"
@@ -17,27 +18,65 @@
 
 _Static_assert(sizeof(struct trace_record) <= PIPE_BUF, "a record must be written in one piece");
 
+/* One instruction's records, on their way into the pipe. */
+struct tracer {
+    long pipe;
+    struct trace_record record;
+};
+
+static void start(struct tracer *tracer, const struct channel_site *entry, const struct site *site)
+{
+    *tracer = (struct tracer){SYSCALL(open, pimsim_channel->trace_path, O_WRONLY | O_CLOEXEC),
+                              {.site = (uint32_t)(entry - pimsim_channel->sites)}};
+    if (tracer->pipe < 0)
+        pimsim_refuse(site, "cannot send the trace: %s", strerror((int)-tracer->pipe));
+}
+
+static void send_record(struct tracer *tracer)
+{
+    while (SYSCALL(write, tracer->pipe, &tracer->record, sizeof tracer->record) == -EINTR)
+        continue;
+    tracer->record.continues = true;
+    tracer->record.access_count = 0;
+}
+
+static void add_access(struct tracer *tracer, struct access access)
+{
+    if (tracer->record.access_count == CHANNEL_TRACE_ACCESSES)
+        send_record(tracer);
+    tracer->record.accesses[tracer->record.access_count++] = (struct trace_access){
+        access.host_address, access.bytes,
+        (uint16_t)vault_of(&pimsim_channel->machine, access.model_address), access.writes};
+}
+
+static void finish(struct tracer *tracer)
+{
+    send_record(tracer);
+    SYSCALL(close, tracer->pipe);
+}
+
 void pimsim_trace(const struct execution *execution)
 {
-    const struct channel *channel = pimsim_channel;
-    const long pipe = SYSCALL(open, channel->trace_path, O_WRONLY | O_CLOEXEC);
-    if (pipe < 0)
-        pimsim_refuse(execution->site, "cannot send the trace: %s", strerror((int)-pipe));
+    struct tracer tracer;
+    start(&tracer, execution->site->entry, execution->site);
+    for (size_t i = 0; i < execution->access_count; i++)
+        add_access(&tracer, execution->accesses[i]);
+    finish(&tracer);
+}
 
-    struct trace_record record = {.site = (uint32_t)(execution->site->entry - channel->sites)};
-    size_t sent = 0;
-    do {
-        record.continues = sent > 0;
-        record.access_count =
-            (uint16_t)smaller(execution->access_count - sent, CHANNEL_TRACE_ACCESSES);
-        for (size_t i = 0; i < record.access_count; i++) {
-            const struct access *access = &execution->accesses[sent++];
-            record.accesses[i] = (struct trace_access){
-                access->host_address, access->bytes,
-                (uint16_t)vault_of(&channel->machine, access->model_address), access->writes};
-        }
-        while (SYSCALL(write, pipe, &record, sizeof record) == -EINTR)
-            continue;
-    } while (sent < execution->access_count);
-    SYSCALL(close, pipe);
+void pimsim_trace_word(const struct channel_site *entry, const struct lane *lane)
+{
+    struct tracer tracer;
+    start(&tracer, entry, NULL);
+    tracer.record.lane = (uint8_t)lane->number;
+    for (size_t i = 0; i < lane->request_count; i++) {
+        const struct lane_request *request = &lane->requests[i];
+        struct access access = {request->host_address, request->address, request->bytes};
+        if (request->kind != LANE_STORE)
+            add_access(&tracer, access);
+        access.writes = true;
+        if (request->kind != LANE_LOAD)
+            add_access(&tracer, access);
+    }
+    finish(&tracer);
 }

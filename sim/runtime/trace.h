@@ -6,6 +6,12 @@
 
 #include "sim/runtime/meaning.h"
 
+struct channel_site;
+struct lane;
+
 void pimsim_trace(const struct execution *execution);
+
+/* A kernel's word, whose requests LANE holds. */
+void pimsim_trace_word(const struct channel_site *entry, const struct lane *lane);
 
 #endif
