@@ -5,6 +5,7 @@ page_libpage_a_SOURCES = \
 	page/columns.c \
 	page/frame.c page/frame.h \
 	page/heat.c \
+	page/lanes.c \
 	page/listing.c \
 	page/markup.c page/markup.h \
 	page/page.c page/page.h \

@@ -38,6 +38,7 @@ const char *page_of_run(struct arena *arena, const char *title, const json_t *re
     struct spender run = {json_object_get(report, "region") ? "the region" : "the run", report};
     summarize_run(&page, report);
     section_time(&page, &(spender_list){&run, 1}, json_object_get(report, "functions"));
+    section_lanes(&page, report);
     section_vaults(&page, report);
     section_roofline(&page, report, NULL);
     section_functions(&page, report, "");
@@ -72,6 +73,7 @@ void show_comparison(struct text *page, const json_t *comparison)
     summarize_comparison(page, comparison);
     section_gains(page, comparison);
     section_time(page, &(spender_list){runs, COUNT_OF(runs)}, NULL);
+    section_lanes(page, offloaded);
     section_vaults(page, offloaded);
     section_roofline(page, offloaded, baseline);
     section_functions(page, offloaded, " with PIM");

@@ -90,6 +90,13 @@ void draw_time(struct text *page, const char *title, const spender_list *spender
     draw_breakdown(page, title, &time, spenders);
 }
 
+void draw_lane_time(struct text *page, const spender_list *lanes)
+{
+    static const struct breakdown time = {
+        "modelled time", "time_ns", "lane_ns", time_text, {"ns", "µs", "ms", "s"}};
+    draw_breakdown(page, "Each lane's time, by what it did or waited for", &time, lanes);
+}
+
 void draw_energy(struct text *page, const spender_list *runs)
 {
     static const struct breakdown energy = {
@@ -176,7 +183,9 @@ void section_roofline(struct text *page, const json_t *report, const json_t *bas
 {
     struct arena *arena = page->arena;
     const double operations = number_at(report, "computed_bytes") / OPERATION_BYTES;
-    if (!json_object_get(report, "computed_bytes") || number_in(report, "pim", "instructions") <= 0)
+    if (!json_object_get(report, "computed_bytes") ||
+        number_in(report, "pim", "instructions") <= 0 ||
+        (operations <= 0 && json_object_get(report, "launched")))
         return;
     text_puts(page, "<h2>Roofline</h2>\n");
     struct roofline_chart chart = {{"Arithmetic in memory, under the machine's roofs"}};

@@ -23,10 +23,14 @@ const char *baseline_name(const json_t *comparison);
 
 /* sections.c */
 void draw_time(struct text *page, const char *title, const spender_list *spenders);
+void draw_lane_time(struct text *page, const spender_list *lanes);
 void draw_energy(struct text *page, const spender_list *runs);
 void section_vaults(struct text *page, const json_t *report);
 void section_roofline(struct text *page, const json_t *report, const json_t *baseline);
 const char *cause_colour(const json_t *report, const char *key);
+
+/* lanes.c */
+void section_lanes(struct text *page, const json_t *report);
 
 /* listing.c. WHOSE follows the heading. */
 void section_functions(struct text *page, const json_t *report, const char *whose);

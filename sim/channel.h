@@ -39,8 +39,8 @@ struct channel_region {
     uint8_t relative_at; /* where CODE has a 32-bit distance from its own end, or 0 */
 };
 
-/* One PIM instruction, a kernel's word, or a piece of probed host code. Each process that runs it adds
-   an entry of its own. Whatever takes the end of the run further is charged with the
+/* One PIM instruction, a kernel's word, or a piece of probed host code. Each process that runs it
+   adds an entry of its own. Whatever takes the end of the run further is charged with the
    difference, so the times of all sites add up to the run's. */
 struct channel_site {
     uint64_t executions;
@@ -74,9 +74,13 @@ struct channel_host {
     uint64_t lines_written_back, lines_invalidated; /* for the sake of PIM accesses */
 };
 
-enum event_kind { EVENT_READ, EVENT_WRITE, EVENT_INSTRUCTION, EVENT_HOST,
- EVENT_WORD, /* on a lane */
- EVENT_KERNEL /* a lane's whole part in a job */
+enum event_kind {
+    EVENT_READ,
+    EVENT_WRITE,
+    EVENT_INSTRUCTION,
+    EVENT_HOST,
+    EVENT_WORD,  /* on a lane */
+    EVENT_KERNEL /* a lane's whole part in a job */
 };
 
 /* For --memory-trace and --timeline: a request to a vault, or a site's time at work. */
@@ -145,7 +149,7 @@ struct trace_record {
     uint32_t site;
     uint16_t access_count;
     bool continues; /* it follows another record of the same instruction */
-    uint8_t lane; /* that ran it, if it is a kernel's */
+    uint8_t lane;   /* that ran it, if it is a kernel's */
     struct trace_access {
         uint64_t address; /* the host's own */
         uint32_t bytes;

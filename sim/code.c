@@ -10,6 +10,7 @@
 
 #include <Zydis/Zydis.h>
 #include <inttypes.h>
+#include <pim/bundle.h>
 #include <sys/param.h>
 
 enum { LONGEST_TEXT = 256, LONGEST_SOURCE = 200, LONGEST_BODY = 8 };
@@ -29,6 +30,47 @@ struct code_span code_around(struct object *object, uint64_t address)
     return span;
 }
 
+struct code_span code_around_word(struct object *object, const struct device_code *code,
+                                  uint64_t address)
+{
+    const struct code_symbol *function = code_function_at(code, address - code->host_address);
+    const uint64_t start = function ? function->address : 0, left = code->size - start;
+    const uint64_t bytes = function && function->bytes ? MIN(function->bytes, left) : left;
+    return (struct code_span){object, code->section, code->host_address + start,
+                              code->host_address + start + bytes, code};
+}
+
+struct site_description describe_word(struct arena *arena, const struct device_code *code,
+                                      uint64_t address)
+{
+    const uint64_t offset = (address - code->host_address) / code->word_bytes * code->word_bytes;
+    const struct device_line *line = code_line_at(code, offset);
+    struct text text = {.arena = arena};
+    code_print(code, offset, &text);
+    return (struct site_description){.text = text_string(&text),
+                                     .file = line && line->line ? line->file : NULL,
+                                     .line = line ? line->line : 0};
+}
+
+static struct code_item word_at(const struct device_code *code, uint64_t address)
+{
+    struct code_item item = {CODE_PIM, address, address + code->word_bytes};
+    const uint64_t offset = address - code->host_address;
+    const struct pim_isa *isa = code_isa_at(code, offset);
+    struct pim_bundle bundle;
+    if (!isa || !pim_bundle_decode(isa, code->bytes + offset, code->size - offset, &bundle))
+        return item;
+    for (const struct pim_insn *atom = bundle.atoms; atom < bundle.atoms + pim_atom_count(isa);
+         atom++)
+        for (size_t i = 0; i < atom->opcode->format->operand_count; i++)
+            if (atom->opcode->format->operands[i]->type->pc_relative) {
+                item.target = address + (uint64_t)atom->values[i].integer;
+                item.is_jump =
+                    atom->opcode->flow == PIM_FLOW_JUMP || atom->opcode->flow == PIM_FLOW_BRANCH;
+            }
+    return item;
+}
+
 static const uint8_t *bytes_at(const struct code_span *span, uint64_t address)
 {
     return object_section_bytes(span->object, span->section) + (address - span->section->vma);
@@ -45,6 +87,8 @@ static bool decode(const struct code_span *span, uint64_t address,
 
 struct code_item code_at(const struct code_span *span, uint64_t address)
 {
+    if (span->device)
+        return word_at(span->device, address);
     const uint8_t *bytes = bytes_at(span, address);
     if (span->end - address >= FAT_SITE_BYTES && (fat_is_site(bytes) || fat_is_probe(bytes)))
         return (struct code_item){fat_is_site(bytes) ? CODE_PIM : CODE_PROBE, address,

@@ -3,7 +3,8 @@
 #ifndef SIM_CODE_H
 #define SIM_CODE_H
 
-#include "libobj/object.h"
+#include "libobj/code.h"
+#include "libobj/site.h"
 #include "support/map.h"
 
 /* From START up to END, in one section. */
@@ -11,6 +12,7 @@ struct code_span {
     struct object *object;
     asection *section;
     uint64_t start, end;
+    const struct device_code *device; /* NULL for the host's code */
 };
 
 enum code_kind {
@@ -29,6 +31,12 @@ struct code_item {
 
 /* The function that holds ADDRESS, or its section if symbols do not say; empty if neither. */
 struct code_span code_around(struct object *object, uint64_t address);
+
+/* These take the address in the file of one of CODE's words. */
+struct code_span code_around_word(struct object *object, const struct device_code *code,
+                                  uint64_t address);
+struct site_description describe_word(struct arena *arena, const struct device_code *code,
+                                      uint64_t address);
 
 /* ADDRESS must be in SPAN. What cannot be decoded is one byte of host code. */
 struct code_item code_at(const struct code_span *span, uint64_t address);

@@ -13,6 +13,7 @@ const struct energy_name energy_names[ENERGY_PARTS] = {
     [ENERGY_VPUS] = {"vpus_nj", "VPUs"},
     [ENERGY_HOST] = {"host_nj", "host"},
     [ENERGY_DEVICE] = {"device_nj", "device"},
+    [ENERGY_LANES] = {"lanes_nj", "lanes"},
 };
 
 static double times(uint64_t count, uint32_t price)
@@ -62,8 +63,23 @@ struct energy estimate_energy(const struct pim_machine *machine, const struct ac
     return energy;
 }
 
+static void add_part(struct energy *energy, enum energy_part part, double fj)
+{
+    energy->part_nj[part] += fj / FJ_PER_NJ;
+    energy->total_nj += fj / FJ_PER_NJ;
+}
+
 void add_device_energy(struct energy *energy, double fj)
 {
-    energy->part_nj[ENERGY_DEVICE] += fj / FJ_PER_NJ;
-    energy->total_nj += fj / FJ_PER_NJ;
+    add_part(energy, ENERGY_DEVICE, fj);
+}
+
+void add_lane_energy(struct energy *energy, const struct pim_machine *machine,
+                     const struct lane_figures *lanes)
+{
+    add_part(energy, ENERGY_LANES,
+             times(lanes->words, machine->lane.word_fj) +
+                 times(lanes->operations, machine->lane.operation_fj) +
+                 times(lanes->flops, machine->lane.flop_fj) +
+                 times(lane_time(lanes), machine->lane.active_mw));
 }

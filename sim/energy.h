@@ -13,6 +13,7 @@ enum energy_part {
     ENERGY_VPUS,
     ENERGY_HOST,   /* 0 unless the host is modelled */
     ENERGY_DEVICE, /* one apart from the cube, which prices its own work */
+    ENERGY_LANES,
     ENERGY_PARTS
 };
 
@@ -27,5 +28,7 @@ extern const struct energy_name {
 struct energy estimate_energy(const struct pim_machine *machine, const struct activity *activity,
                               const struct channel_host *host, uint64_t time_ps);
 void add_device_energy(struct energy *energy, double fj);
+void add_lane_energy(struct energy *energy, const struct pim_machine *machine,
+                     const struct lane_figures *lanes);
 
 #endif

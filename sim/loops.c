@@ -75,7 +75,10 @@ static candidate_list share_out_sites(struct run *run, const struct report *repo
     candidate_list used = {0}, loops = {0};
     struct code_span function = {0};
     VECTOR_EACH(site, &report->sites) {
-        const struct code_span around = code_around(site_object(run, site->entry), site->address);
+        struct object *object = site_object(run, site->entry);
+        const struct device_code *code = site_code(run, site->entry);
+        const struct code_span around = code ? code_around_word(object, code, site->address)
+                                             : code_around(object, site->address);
         if (!around.section)
             continue;
         if (around.section != function.section || around.start != function.start) {
@@ -156,7 +159,8 @@ static struct listed_line describe(struct run *run, const struct code_span *func
                                    const struct line *line)
 {
     const struct site_description found =
-        site_describe(function->object, &run->target, line->item.address);
+        function->device ? describe_word(run->arena, function->device, line->item.address)
+                         : site_describe(function->object, &run->target, line->item.address);
     return (struct listed_line){.address = line->item.address,
                                 .is_host = line->item.kind != CODE_PIM,
                                 .text = found.text ? found.text

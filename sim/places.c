@@ -3,17 +3,20 @@
 
 #include "config.h"
 
+#include "libobj/code.h"
 #include "libobj/fingerprint.h"
 #include "libobj/site.h"
 #include "libobj/symbols.h"
+#include "sim/code.h"
 #include "sim/run.h"
 
 #define UNKNOWN "??"
 
 struct sim_image {
     const char *path, *fingerprint;
-    bool is_open;
+    bool is_open, has_read_codes;
     struct object object;
+    device_codes codes;
     struct diagnostics ignored; /* a file that is gone or damaged only costs names */
 };
 
@@ -54,10 +57,30 @@ const char *site_fingerprint(struct run *run, size_t site)
     return image->fingerprint;
 }
 
+const struct device_code *site_code(struct run *run, size_t site)
+{
+    struct sim_image *image = image_of(run, site);
+    const struct channel_site *entry = site_entry(run, site);
+    if (!entry->is_launched || !image->is_open)
+        return NULL;
+    if (!image->has_read_codes)
+        code_read_images(&image->object, &run->target, &image->codes);
+    image->has_read_codes = true;
+    VECTOR_EACH(code, &image->codes)
+        if (entry->address - code->host_address < code->size)
+            return code;
+    return NULL;
+}
+
 const char *site_function(struct run *run, size_t site)
 {
     struct sim_image *image = image_of(run, site);
     const uint64_t address = site_entry(run, site)->address;
+    const struct device_code *code = site_code(run, site);
+    if (code) {
+        const struct code_symbol *function = code_function_at(code, address - code->host_address);
+        return function ? function->name : UNKNOWN;
+    }
     asection *section = image->is_open ? object_section_at(&image->object, address) : NULL;
     const struct symbol *symbol =
         section ? symbols_function_at(&image->object, section, address) : NULL;
@@ -72,7 +95,10 @@ const struct site_place *site_place(struct run *run, size_t site)
 
     struct sim_image *image = image_of(run, site);
     struct site_description found = {0};
-    if (image->is_open)
+    const struct device_code *code = site_code(run, site);
+    if (code)
+        found = describe_word(run->arena, code, site_entry(run, site)->address);
+    else if (image->is_open)
         found = site_describe(&image->object, &run->target, site_entry(run, site)->address);
     struct site_place *place = *known = ARENA_NEW(run->arena, struct site_place, 1);
     place->function = site_function(run, site);

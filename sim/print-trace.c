@@ -11,10 +11,11 @@ void print_trace(struct run *run, const struct trace_record *record)
     if (!record->continues) {
         const struct site_place *place = site_place(run, record->site);
         if (place->source.line)
-            fprintf(run->trace, "%s:%" PRIu32 ": %s: %s\n", place->source.file, place->source.line,
-                    place->function, place->instruction);
-        else
-            fprintf(run->trace, "%s: %s\n", place->function, place->instruction);
+            fprintf(run->trace, "%s:%" PRIu32 ": ", place->source.file, place->source.line);
+        fprintf(run->trace, "%s: ", place->function);
+        if (site_entry(run, record->site)->is_launched)
+            fprintf(run->trace, "lane %u: ", record->lane);
+        fprintf(run->trace, "%s\n", place->instruction);
     }
     for (size_t i = 0; i < record->access_count && i < CHANNEL_TRACE_ACCESSES; i++) {
         const struct trace_access *access = &record->accesses[i];

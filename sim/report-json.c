@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include "sim/json.h"
+#include "sim/model/quadrant.h"
 #include "sim/report.h"
 
 #include <string.h>
@@ -73,7 +74,7 @@ static void add_time_and_energy(json_t *root, const struct report *report)
     json_t *energy = add_object(root, "energy");
     for (size_t i = 0; i < ENERGY_PARTS; i++)
         if ((i != ENERGY_HOST || report->host.is_modelled) &&
-            (i != ENERGY_DEVICE || report->energy.part_nj[i] > 0))
+            (i < ENERGY_DEVICE || report->energy.part_nj[i] > 0))
             set(energy, energy_names[i].key, json_real(report->energy.part_nj[i]));
 }
 
@@ -132,6 +133,46 @@ static void add_vaults(json_t *array, const struct report *report)
         if (report->is_timed)
             set_count(vault, "bus_bytes", report->vaults[i].bus_bytes);
         set_count(vault, "operations", report->vaults[i].operations);
+    }
+}
+
+static void add_launched_keys(json_t *object, const struct report *report,
+                              const struct launched_figures *figures)
+{
+    const struct lane_figures *sum = &figures->sum;
+    set_count(object, "launches", figures->launches);
+    set_count(object, "bundles", sum->words);
+    set_count(object, "operations", sum->operations);
+    set_count(object, "flops", sum->flops);
+    set_count(object, "requests", sum->requests);
+    set_count(object, "loads", sum->loads);
+    set_count(object, "local_bytes", sum->local_bytes);
+    set_count(object, "remote_bytes", sum->remote_bytes);
+    if (!report->is_timed)
+        return;
+    set_time(object, "time_ns", figures->time_ps);
+    set(object, "share_of_peak", json_real(share_of_peak(figures, &report->target->machine)));
+    if (sum->loads)
+        set_time(object, "mean_load_latency_ns", mean_load_latency(sum));
+    json_t *states = add_object(object, "lane_ns");
+    for (size_t i = 0; i < LANE_STATES; i++)
+        set_time(states, lane_state_names[i].key, sum->state_ps[i]);
+}
+
+static void add_launched(json_t *launched, const struct report *report, struct arena *arena)
+{
+    add_launched_keys(launched, report, &report->launched.total);
+    json_t *kernels = add_array(launched, "kernels"), *lanes = add_array(launched, "lanes");
+    VECTOR_EACH(kernel, &report->launched.kernels) {
+        json_t *object = append_object(kernels);
+        set(object, "name", json_name(kernel->name, arena));
+        add_launched_keys(object, report, kernel);
+    }
+    VECTOR_EACH(lane, &report->launched.lanes) {
+        json_t *object = append_object(lanes);
+        set_count(object, "lane", lane->lane);
+        set_count(object, "quadrant", quadrant_of_lane(&report->target->machine, lane->lane));
+        add_launched_keys(object, report, lane);
     }
 }
 
@@ -250,6 +291,8 @@ json_t *report_json(const struct report *report, const loop_list *loops, struct 
     else if (report->is_timed)
         set_count(root, "threads", report->threads);
     add_pim(add_object(root, "pim"), report);
+    if (report->launched.kernels.count)
+        add_launched(add_object(root, "launched"), report, arena);
     add_host(add_object(root, "host"), report, arena);
     set(root, "vault_balance", json_real(report_balance(report)));
     add_vaults(add_array(root, "vaults"), report);

@@ -124,7 +124,7 @@ static void put_balance(struct text *table, const struct report *report)
     }
     struct text remark = {.arena = table->arena};
     text_printf(&remark, "%zu of %zu vaults had traffic", vaults, report->vault_count);
-    if (!report->replay)
+    if (!report->replay && (vpus || !report->launched.kernels.count))
         text_printf(&remark, "; %zu VPU%s had work", vpus, plural(vpus));
     put_row(table, "vault balance",
             arena_printf(table->arena, "%.0f", 100 * report_balance(report)), "%",
@@ -180,6 +180,33 @@ static void put_calls(struct text *table, const struct report *report)
               report->host.charged_calls + report->host.uncharged_calls, text_string(&remark));
 }
 
+static void put_lane_time(struct text *table, const struct lane_figures *sum)
+{
+    struct share shares[LANE_STATES];
+    for (size_t i = 0; i < LANE_STATES; i++)
+        shares[i] = (struct share){lane_state_names[i].words, (double)sum->state_ps[i]};
+    const struct quantity time = time_quantity(nanoseconds(lane_time(sum)));
+    const struct quantity latency = time_quantity(nanoseconds(mean_load_latency(sum)));
+    put_row(table, "lane time, summed", time.number, time.unit,
+            list_shares(table->arena, shares, LANE_STATES, (double)lane_time(sum)));
+    if (sum->loads)
+        put_row(table, "mean load latency", latency.number, latency.unit, "");
+}
+
+static void put_lanes(struct text *table, const struct report *report)
+{
+    const struct launched *launched = &report->launched;
+    const struct lane_figures *sum = &launched->total.sum;
+    put_count(table, "launches", launched->total.launches,
+              arena_printf(table->arena, "%zu of %" PRIu32 " lanes had work", launched->lanes.count,
+                           report->target->machine.lane.count));
+    put_count(table, "element operations", sum->operations,
+              arena_printf(table->arena, "in %" PRIu64 " bundle%s; %" PRIu64 " flop%s", sum->words,
+                           plural(sum->words), sum->flops, plural(sum->flops)));
+    if (report->is_timed)
+        put_lane_time(table, sum);
+}
+
 static void put_work(struct text *table, const struct report *report)
 {
     struct arena *arena = table->arena;
@@ -190,6 +217,8 @@ static void put_work(struct text *table, const struct report *report)
                   arena_printf(arena, "%s; %" PRIu64 " remote",
                                traffic(arena, report->bytes_read, report->bytes_written),
                                report->remote_bytes));
+    if (report->launched.kernels.count)
+        put_lanes(table, report);
     if (!host->is_modelled)
         return;
     put_count(table, "host instructions", host->instructions, "");
@@ -217,6 +246,18 @@ static void put_function(struct text *table, const struct report *report, int wi
     text_puts(table, "\n");
 }
 
+static int widen(int width, const char *name)
+{
+    const int length = (int)strnlen(name, LONGEST_NAME);
+    return length > width ? length : width;
+}
+
+static void put_rest(struct text *table, size_t count)
+{
+    if (count)
+        text_printf(table, "  and %zu more, which --json lists\n", count);
+}
+
 static void put_functions(struct text *table, const struct report *report)
 {
     const size_t count = report->functions.count;
@@ -224,18 +265,47 @@ static void put_functions(struct text *table, const struct report *report)
     if (count == 0)
         return;
     int width = LABEL_COLUMNS;
-    for (size_t i = 0; i < shown; i++) {
-        const int length = (int)strnlen(report->functions.items[i]->name, LONGEST_NAME);
-        width = length > width ? length : width;
-    }
+    for (size_t i = 0; i < shown; i++)
+        width = widen(width, report->functions.items[i]->name);
     text_printf(table, "\n  %-*s%s   PIM instr.%s%s\n", width, "function",
                 report->is_timed ? "        time share" : "",
                 report->host.is_modelled ? "  host instr." : "",
                 report->is_timed ? "  limited by" : "");
     for (size_t i = 0; i < shown; i++)
         put_function(table, report, width, report->functions.items[i]);
-    if (count > shown)
-        text_printf(table, "  and %zu more, which --json lists\n", count - shown);
+    put_rest(table, count - shown);
+}
+
+static void put_kernel(struct text *table, const struct report *report, int width,
+                       const struct launched_figures *kernel)
+{
+    const struct lane_figures *sum = &kernel->sum;
+    text_printf(table, "  %-*s", width, kernel->name);
+    if (report->is_timed) {
+        const struct quantity time = time_quantity(nanoseconds(kernel->time_ps));
+        text_printf(table, " %8s %-2s", time.number, time.unit);
+    }
+    text_printf(table, " %9" PRIu64 " %12" PRIu64, kernel->launches, sum->flops);
+    if (report->is_timed)
+        text_printf(table, " %7.0f%%", 100 * share_of_peak(kernel, &report->target->machine));
+    text_printf(table, " %6.0f%%\n",
+                percent((double)sum->remote_bytes, (double)(sum->local_bytes + sum->remote_bytes)));
+}
+
+static void put_kernels(struct text *table, const struct report *report)
+{
+    const size_t count = report->launched.kernels.count;
+    const size_t shown = count < FUNCTIONS_SHOWN ? count : FUNCTIONS_SHOWN;
+    if (count == 0)
+        return;
+    int width = LABEL_COLUMNS;
+    for (size_t i = 0; i < shown; i++)
+        width = widen(width, report->launched.kernels.items[i].name);
+    text_printf(table, "\n  %-*s%s  launches        flops%s  remote\n", width, "kernel",
+                report->is_timed ? "        time" : "", report->is_timed ? "  of peak" : "");
+    for (size_t i = 0; i < shown; i++)
+        put_kernel(table, report, width, &report->launched.kernels.items[i]);
+    put_rest(table, count - shown);
 }
 
 static void put_caveats(struct text *table, const struct report *report)
@@ -278,6 +348,7 @@ const char *report_table(const struct report *report, struct arena *arena)
     } else {
         put_work(&table, report);
         put_functions(&table, report);
+        put_kernels(&table, report);
         put_caveats(&table, report);
     }
     return text_string(&table);

@@ -154,6 +154,7 @@ struct report make_report(struct run *run)
                             .bytes_written = channel->bytes_written,
                             .remote_bytes = channel->remote_bytes,
                             .host = channel->host,
+                            .launched = sum_launches(run),
                             .vault_count = run->target.machine.vaults};
     report.vaults = ARENA_NEW(run->arena, struct vault_figures, report.vault_count);
     for (size_t i = 0; i < report.vault_count; i++) {
@@ -178,6 +179,7 @@ struct report make_report(struct run *run)
     report.energy = estimate_energy(&run->target.machine, &channel->activity, &report.host,
                                     report.total.time_ps);
     add_device_energy(&report.energy, (double)channel->device_fj);
+    add_lane_energy(&report.energy, &run->target.machine, &report.launched.total.sum);
     return report;
 }
 

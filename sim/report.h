@@ -4,6 +4,7 @@
 #define SIM_REPORT_H
 
 #include "sim/energy.h"
+#include "sim/launched.h"
 #include "sim/run.h"
 #include "sim/units.h"
 
@@ -84,6 +85,7 @@ struct report {
     uint64_t bytes_read, bytes_written, remote_bytes, computed_bytes;
     struct channel_host host;
     struct energy energy;
+    struct launched launched;
 
     size_t vault_count;
     struct vault_figures *vaults;

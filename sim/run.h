@@ -66,6 +66,7 @@ size_t site_count(const struct run *run);
 const struct channel_site *site_entry(const struct run *run, size_t site);
 struct object *site_object(struct run *run, size_t site);   /* its file; NULL if that is gone */
 const char *site_fingerprint(struct run *run, size_t site); /* of that file, or NULL */
+const struct device_code *site_code(struct run *run, size_t site); /* NULL unless a kernel's */
 const char *site_function(struct run *run, size_t site);
 const struct site_place *site_place(struct run *run, size_t site);
 void close_images(struct run *run);

@@ -2,7 +2,9 @@
    slice; functions and bandwidth cover the whole run, but only as finely as its profile.
 
    Slices on one track must not overlap, so a group of VPUs has as many tracks as it
-   ever has instructions under way. Perfetto counts in whole nanoseconds. */
+   ever has instructions under way. A lane has one, with its
+   words under their kernel and its stalls as the gaps between them. Perfetto counts in whole
+   nanoseconds. */
 
 #include "config.h"
 
@@ -18,22 +20,35 @@
 enum { MOST_SLICES = 20000, NS_PER_US = 1000, REGION_LEAD_PS = 1000 * PS_PER_NS };
 
 /* The format's "processes", which are the headings that Perfetto shows. */
-enum heading { HEADING_PROGRAM = 1, HEADING_BANDWIDTH, HEADING_VAULTS, HEADING_VPUS };
+enum heading {
+    HEADING_PROGRAM = 1,
+    HEADING_BANDWIDTH,
+    HEADING_VAULTS,
+    HEADING_VPUS,
+    HEADING_LANES
+};
 
 /* The format's "threads". Those of the VPUs follow these. */
 enum { TRACK_FUNCTION = 100, TRACK_NOTE, TRACK_VPUS };
+enum { TRACK_LANES = 1000000 };
 
 struct track {
     uint16_t first_vpu, vpu_count;
     uint64_t free_ns;
 };
 
+/* The first events of one kind. */
+struct slices {
+    uint64_t count, first_omitted_ps;
+    struct channel_event events[MOST_SLICES];
+};
+
 struct timeline {
     struct run *run;
     struct profile profile;
     bool has_origin;
-    uint64_t origin_ps, instructions, first_omitted_ps;
-    struct channel_event slices[MOST_SLICES];
+    uint64_t origin_ps;
+    struct slices instructions, words, kernels;
 
     VECTOR(struct track) tracks;
     json_t *events;
@@ -43,7 +58,6 @@ struct timeline *timeline_start(struct run *run)
 {
     struct timeline *timeline = ARENA_NEW(run->arena, struct timeline, 1);
     timeline->run = run;
-    timeline->first_omitted_ps = UINT64_MAX;
     profile_start(&timeline->profile, &run->target.machine);
     return timeline;
 }
@@ -60,17 +74,25 @@ static struct channel_event from_origin(struct timeline *timeline, struct channe
     return event;
 }
 
+static void keep(struct slices *slices, struct channel_event event)
+{
+    if (slices->count < MOST_SLICES)
+        slices->events[slices->count] = event;
+    else if (slices->count == MOST_SLICES || event.start_ps < slices->first_omitted_ps)
+        slices->first_omitted_ps = event.start_ps;
+    slices->count++;
+}
+
 void timeline_add(struct timeline *timeline, const struct channel_event *logged)
 {
     const struct channel_event event = from_origin(timeline, *logged);
     profile_add(&timeline->profile, &event);
-    if (event.kind != EVENT_INSTRUCTION)
-        return;
-    if (timeline->instructions < MOST_SLICES)
-        timeline->slices[timeline->instructions] = event;
-    else
-        timeline->first_omitted_ps = MIN(timeline->first_omitted_ps, event.start_ps);
-    timeline->instructions++;
+    if (event.kind == EVENT_INSTRUCTION)
+        keep(&timeline->instructions, event);
+    else if (event.kind == EVENT_WORD)
+        keep(&timeline->words, event);
+    else if (event.kind == EVENT_KERNEL)
+        keep(&timeline->kernels, event);
 }
 
 static double microseconds(uint64_t time_ns)
@@ -118,6 +140,14 @@ static size_t claim_track(struct timeline *timeline, struct track wanted, uint64
     return TRACK_VPUS + number;
 }
 
+static json_t *details_of(struct run *run, const struct site_place *place)
+{
+    json_t *details = json_pack("{so}", "function", json_name(place->function, run->arena));
+    if (place->source.line)
+        json_object_set_new(details, "line", json_integer(place->source.line));
+    return details;
+}
+
 static void put_instruction(struct timeline *timeline, const struct channel_event *event)
 {
     struct run *run = timeline->run;
@@ -128,25 +158,61 @@ static void put_instruction(struct timeline *timeline, const struct channel_even
     const size_t track =
         claim_track(timeline, (struct track){site->first_vpu, site->vpu_count, end_ns}, start_ns);
 
-    json_t *details = json_pack("{so}", "function", json_name(place->function, run->arena));
-    if (place->source.line)
-        json_object_set_new(details, "line", json_integer(place->source.line));
-    put_slice(timeline, HEADING_VPUS, track, place->instruction, start_ns, end_ns, details);
+    put_slice(timeline, HEADING_VPUS, track, place->instruction, start_ns, end_ns,
+              details_of(run, place));
+}
+
+static void put_omitted(struct timeline *timeline, enum heading heading, size_t track,
+                        const struct slices *slices, const char *what)
+{
+    if (slices->count <= MOST_SLICES)
+        return;
+    put_name(timeline, heading, track, "not shown");
+    put_slice(timeline, heading, track,
+              arena_printf(timeline->run->arena, "%ju more %s",
+                           (uintmax_t)slices->count - MOST_SLICES, what),
+              MIN(slices->first_omitted_ps, timeline->profile.end_ps) / PS_PER_NS,
+              timeline->profile.end_ps / PS_PER_NS, NULL);
 }
 
 static void put_instructions(struct timeline *timeline)
 {
     put_name(timeline, HEADING_VPUS, 0, "PIM instructions");
-    for (size_t i = 0; i < MIN(timeline->instructions, MOST_SLICES); i++)
-        put_instruction(timeline, &timeline->slices[i]);
-    if (timeline->instructions <= MOST_SLICES)
+    for (size_t i = 0; i < MIN(timeline->instructions.count, MOST_SLICES); i++)
+        put_instruction(timeline, &timeline->instructions.events[i]);
+    put_omitted(timeline, HEADING_VPUS, TRACK_NOTE, &timeline->instructions, "instructions");
+}
+
+static void put_lane_slices(struct timeline *timeline, const struct slices *slices,
+                            bool is_named[MAX_LANES])
+{
+    struct run *run = timeline->run;
+    for (size_t i = 0; i < MIN(slices->count, MOST_SLICES); i++) {
+        const struct channel_event *event = &slices->events[i];
+        const struct site_place *place = site_place(run, event->site);
+        const size_t lane = event->lane % MAX_LANES;
+        const bool is_word = event->kind == EVENT_WORD;
+        if (!is_named[lane])
+            put_name(timeline, HEADING_LANES, TRACK_LANES + lane,
+                     arena_printf(run->arena, "lane %2zu", lane));
+        is_named[lane] = true;
+        put_slice(timeline, HEADING_LANES, TRACK_LANES + lane,
+                  is_word ? place->instruction : place->function, event->start_ps / PS_PER_NS,
+                  event->end_ps / PS_PER_NS, is_word ? details_of(run, place) : NULL);
+    }
+}
+
+static void put_lanes(struct timeline *timeline)
+{
+    bool is_named[MAX_LANES] = {false};
+    if (timeline->kernels.count + timeline->words.count == 0)
         return;
-    put_name(timeline, HEADING_VPUS, TRACK_NOTE, "not shown");
-    put_slice(timeline, HEADING_VPUS, TRACK_NOTE,
-              arena_printf(timeline->run->arena, "%ju more instructions",
-                           (uintmax_t)timeline->instructions - MOST_SLICES),
-              MIN(timeline->first_omitted_ps, timeline->profile.end_ps) / PS_PER_NS,
-              timeline->profile.end_ps / PS_PER_NS, NULL);
+    put_name(timeline, HEADING_LANES, 0, "lanes");
+    put_lane_slices(timeline, &timeline->kernels, is_named);
+    put_lane_slices(timeline, &timeline->words, is_named);
+    put_omitted(timeline, HEADING_LANES, TRACK_LANES + MAX_LANES, &timeline->kernels,
+                "runs of a kernel on a lane");
+    put_omitted(timeline, HEADING_LANES, TRACK_LANES + MAX_LANES + 1, &timeline->words, "bundles");
 }
 
 static uint64_t period_start_ns(const struct profile *profile, size_t period)
@@ -222,6 +288,7 @@ bool timeline_write(struct timeline *timeline, const char *path)
     if (timeline->run->channel) {
         put_functions(timeline);
         put_instructions(timeline);
+        put_lanes(timeline);
     }
     put_bandwidth(timeline);
     return json_write(

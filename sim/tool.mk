@@ -17,6 +17,7 @@ bin_pim_sim_SOURCES = \
 	sim/progress.c sim/progress.h \
 	sim/read-requests.c sim/read-requests.h \
 	sim/replay.c sim/replay.h sim/replay-instructions.c sim/replayer.h \
+	sim/launched.c sim/launched.h \
 	sim/report.c sim/report.h sim/report-json.c sim/report-table.c \
 	sim/run.h \
 	sim/timeline.c sim/timeline.h \

@@ -40,7 +40,8 @@ static void sweep(struct core *core, struct step *steps, uint64_t *addresses, si
     }
 }
 
-void pimsim_core_copy_part(struct core *core, uint64_t to, uint64_t from, uint64_t bytes, uint64_t whole)
+void pimsim_core_copy_part(struct core *core, uint64_t to, uint64_t from, uint64_t bytes,
+                           uint64_t whole)
 {
     struct step steps[2];
     make_copy_steps(core, steps, is_huge(core, whole));

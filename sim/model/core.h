@@ -104,7 +104,8 @@ const uint64_t *pimsim_core_run(struct core *core, const struct core_block *bloc
 
 /* Work in libraries, which have no probes: memcpy or rep movs, memset or rep stos, libm.
    BYTES are a part of a call that moves WHOLE. */
-void pimsim_core_copy_part(struct core *core, uint64_t to, uint64_t from, uint64_t bytes, uint64_t whole);
+void pimsim_core_copy_part(struct core *core, uint64_t to, uint64_t from, uint64_t bytes,
+                           uint64_t whole);
 void pimsim_core_fill_part(struct core *core, uint64_t to, uint64_t bytes, uint64_t whole);
 void pimsim_core_call(struct core *core, enum core_routine routine);
 

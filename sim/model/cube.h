@@ -88,7 +88,8 @@ void pimsim_cube_init(struct cube *cube, const struct pim_machine *machine);
 /* From the host's core to the far side of the crossbar, or back. */
 static inline uint64_t cube_trip(const struct pim_machine *machine)
 {
-    const uint64_t uncore = UINT64_C(1000000) * machine->host.uncore_cycles / machine->host.clock_mhz;
+    const uint64_t uncore =
+        UINT64_C(1000000) * machine->host.uncore_cycles / machine->host.clock_mhz;
     return uncore / 2 + machine->link.latency_ps + machine->crossbar.latency_ps;
 }
 

@@ -26,6 +26,14 @@ struct lane_figures {
     uint64_t state_ps[LANE_STATES];
 };
 
+static inline uint64_t lane_time(const struct lane_figures *figures)
+{
+    uint64_t time = 0;
+    for (int i = 0; i < LANE_STATES; i++)
+        time += figures->state_ps[i];
+    return time;
+}
+
 static inline uint64_t lane_cycle_ps(const struct pim_machine *machine)
 {
     return (1000000 + machine->lane.clock_mhz / 2) / machine->lane.clock_mhz;

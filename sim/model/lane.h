@@ -38,16 +38,16 @@ struct lane_elements {
 /* Consecutive elements of one access, within one block. */
 struct lane_request {
     uint64_t address;
-    uintptr_t host_address;  /* for the trace alone */
-    uint32_t bytes, payload; /* from its lowest element to its highest, and of them alone */
-    uint8_t kind;            /* enum lane_request_kind */
+    uintptr_t host_address;        /* for the trace alone */
+    uint32_t bytes, payload;       /* from its lowest element to its highest, and of them alone */
+    uint8_t kind;                  /* enum lane_request_kind */
     struct lane_elements elements; /* element I is issued in the word's I-th cycle */
 };
 
 /* A request in the load-store queue. */
 struct lane_entry {
     uint64_t done;
-    uint64_t waited; /* how much of its time to blame on CAUSE */
+    uint64_t waited;               /* how much of its time to blame on CAUSE */
     struct lane_elements elements; /* their register is LANE_NO_REGISTER unless it loads one */
     uint8_t cause;
 };
@@ -60,10 +60,10 @@ struct lane {
 
     uint64_t clock;
     uint32_t number, quadrant;
-    uint64_t in_free, out_free; /* its port on the crossbar */
-    uint64_t loaded, stored;    /* when all its loads so far are done, and all its stores */
-    uint32_t first, next;       /* in QUEUE */
-    uint32_t queued;            /* elements */
+    uint64_t in_free, out_free;        /* its port on the crossbar */
+    uint64_t loaded, stored;           /* when all its loads so far are done, and all its stores */
+    uint32_t first, next;              /* in QUEUE */
+    uint32_t queued;                   /* elements */
     uint64_t arrivals[LANE_REGISTERS]; /* by register, modulo their number: of its last load */
     bool has_written[CUBE_MAX_VAULTS];
     struct lane_entry queue[LANE_MAX_QUEUE]; /* a ring */
@@ -76,8 +76,8 @@ struct lanes {
     struct quadrants quadrants;
     uint32_t queue, block_bytes;
     uint64_t cycle, local, remote, add;
-    uint64_t trip;                 /* between the host's core and the crossbar */
-    uint64_t port_time, link_time; /* of 1024 bytes */
+    uint64_t trip;                                  /* between the host's core and the crossbar */
+    uint64_t port_time, link_time;                  /* of 1024 bytes */
     struct bus links[MAX_QUADRANTS][MAX_QUADRANTS]; /* from one to another */
     struct lane lanes[MAX_LANES];
 };

@@ -182,7 +182,8 @@ static void run_records(struct spell *spell)
 {
     struct batch *batch = &spell->context->batch;
     const struct record *const end = batch->cursor;
-    const bool may_hurry = !spell->is_shared && !pimsim_channel->logs_sites && !(spell->core && lanes_are_running());
+    const bool may_hurry =
+        !spell->is_shared && !pimsim_channel->logs_sites && !(spell->core && lanes_are_running());
     for (struct record *record; (record = batch->unread) != end && record;) {
         if (may_hurry && record->block->is_plain && !batch->call.block &&
             record->gprs[HOST_RSP] <= pimsim_region_top) {

@@ -70,7 +70,8 @@ static void move_bytes(struct core *core, bool copies, uintptr_t to, uintptr_t f
             part = smaller(part, ABREAST_BYTES - (to + done) % ABREAST_BYTES);
         if (copies) {
             part = pimsim_contiguous_bytes(from + done, part);
-            pimsim_core_copy_part(core, model_host_address(to + done), model_host_address(from + done), part, bytes);
+            pimsim_core_copy_part(core, model_host_address(to + done),
+                                  model_host_address(from + done), part, bytes);
         } else {
             pimsim_core_fill_part(core, model_host_address(to + done), part, bytes);
         }
