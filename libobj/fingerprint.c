@@ -5,9 +5,11 @@
 
 #include "libobj/fingerprint.h"
 
+#include "libisa/image.h"
 #include "libobj/record.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define FNV_BASIS UINT64_C(0xcbf29ce484222325)
 #define FNV_PRIME UINT64_C(0x100000001b3)
@@ -23,7 +25,8 @@ const char *object_fingerprint(struct object *object)
 {
     uint64_t hash = FNV_BASIS;
     for (asection *section = object->bfd->sections; section; section = section->next) {
-        const bool is_code = section->flags & SEC_CODE || section_holds_records(section);
+        const bool is_code = section->flags & SEC_CODE || section_holds_records(section) ||
+                             strcmp(section->name, PIM_IMAGE_SECTION) == 0;
         const uint8_t *bytes = is_code ? object_section_bytes(object, section) : NULL;
         if (!bytes)
             continue;

@@ -61,7 +61,7 @@ struct channel_kernel {
     uint64_t launches;
     uint64_t time_ps; /* from the start of a job's lanes to the end of the last */
     uint64_t held_ps; /* the same, times the number of those lanes */
-    struct lane_figures lanes[MAX_LANES];
+    struct lane_figures lanes[CUBE_MAX_LANES];
 };
 
 /* What the host did, and which of it was seen. */

@@ -36,7 +36,7 @@ static void add_entry(struct launched_figures *figures, const struct channel_ker
     figures->launches += entry->launches;
     figures->time_ps += entry->time_ps;
     figures->held_ps += entry->held_ps;
-    for (size_t i = 0; i < MAX_LANES; i++)
+    for (size_t i = 0; i < CUBE_MAX_LANES; i++)
         add_figures(&figures->sum, &entry->lanes[i]);
 }
 

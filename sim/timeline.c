@@ -184,13 +184,13 @@ static void put_instructions(struct timeline *timeline)
 }
 
 static void put_lane_slices(struct timeline *timeline, const struct slices *slices,
-                            bool is_named[MAX_LANES])
+                            bool is_named[CUBE_MAX_LANES])
 {
     struct run *run = timeline->run;
     for (size_t i = 0; i < MIN(slices->count, MOST_SLICES); i++) {
         const struct channel_event *event = &slices->events[i];
         const struct site_place *place = site_place(run, event->site);
-        const size_t lane = event->lane % MAX_LANES;
+        const size_t lane = event->lane % CUBE_MAX_LANES;
         const bool is_word = event->kind == EVENT_WORD;
         if (!is_named[lane])
             put_name(timeline, HEADING_LANES, TRACK_LANES + lane,
@@ -204,15 +204,16 @@ static void put_lane_slices(struct timeline *timeline, const struct slices *slic
 
 static void put_lanes(struct timeline *timeline)
 {
-    bool is_named[MAX_LANES] = {false};
+    bool is_named[CUBE_MAX_LANES] = {false};
     if (timeline->kernels.count + timeline->words.count == 0)
         return;
     put_name(timeline, HEADING_LANES, 0, "lanes");
     put_lane_slices(timeline, &timeline->kernels, is_named);
     put_lane_slices(timeline, &timeline->words, is_named);
-    put_omitted(timeline, HEADING_LANES, TRACK_LANES + MAX_LANES, &timeline->kernels,
+    put_omitted(timeline, HEADING_LANES, TRACK_LANES + CUBE_MAX_LANES, &timeline->kernels,
                 "runs of a kernel on a lane");
-    put_omitted(timeline, HEADING_LANES, TRACK_LANES + MAX_LANES + 1, &timeline->words, "bundles");
+    put_omitted(timeline, HEADING_LANES, TRACK_LANES + CUBE_MAX_LANES + 1, &timeline->words,
+                "bundles");
 }
 
 static uint64_t period_start_ns(const struct profile *profile, size_t period)

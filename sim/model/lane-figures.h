@@ -6,7 +6,7 @@
 
 #include <pim/machine.h>
 
-enum { MAX_LANES = 64 };
+enum { CUBE_MAX_LANES = 64 };
 
 /* Each picosecond from a lane's start to its end is spent in one of these. */
 enum lane_state {

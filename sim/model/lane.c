@@ -37,7 +37,7 @@ struct route {
     uint64_t latency;
 };
 
-VAULT_INLINE struct route route_of(struct lanes *lanes, struct lane *lane, uint64_t address,
+VAULT_INLINE struct route route_of(struct lanes *lanes, struct timed_lane *lane, uint64_t address,
                                    bool is_load)
 {
     const uint32_t here = lane->quadrant, there = quadrant_at(&lanes->quadrants, address);
@@ -80,7 +80,7 @@ VAULT_INLINE void add_wait(struct lane_entry *entry, uint64_t waited, enum stall
     entry->waited += waited;
 }
 
-VAULT_INLINE struct lane_entry load(struct lanes *lanes, struct lane *lane,
+VAULT_INLINE struct lane_entry load(struct lanes *lanes, struct timed_lane *lane,
                                     const struct lane_request *request, uint64_t sent)
 {
     const struct route route = route_of(lanes, lane, request->address, true);
@@ -97,7 +97,7 @@ VAULT_INLINE struct lane_entry load(struct lanes *lanes, struct lane *lane,
     return entry;
 }
 
-VAULT_INLINE struct lane_entry store(struct lanes *lanes, struct lane *lane,
+VAULT_INLINE struct lane_entry store(struct lanes *lanes, struct timed_lane *lane,
                                      const struct lane_request *request, uint64_t issued)
 {
     struct cube *cube = lanes->cube;
@@ -127,7 +127,7 @@ VAULT_INLINE struct lane_entry store(struct lanes *lanes, struct lane *lane,
 }
 
 /* Moves the clock to UNTIL, for the sake of ENTRY. */
-VAULT_INLINE void stall(struct lane *lane, uint64_t until, enum lane_state state,
+VAULT_INLINE void stall(struct timed_lane *lane, uint64_t until, enum lane_state state,
                         const struct lane_entry *entry)
 {
     if (until <= lane->clock)
@@ -139,7 +139,8 @@ VAULT_INLINE void stall(struct lane *lane, uint64_t until, enum lane_state state
     lane->cause_ps[CAUSE_LATENCY] += length - waited;
 }
 
-void pimsim_lane_fetch(struct lanes *lanes, struct lane *lane, uint64_t address, uint64_t bytes)
+void pimsim_lane_fetch(struct lanes *lanes, struct timed_lane *lane, uint64_t address,
+                       uint64_t bytes)
 {
     struct lane_entry last = {0};
     for (struct lane_request request = {address}; bytes > 0; bytes -= request.bytes) {
@@ -153,12 +154,12 @@ void pimsim_lane_fetch(struct lanes *lanes, struct lane *lane, uint64_t address,
     stall(lane, last.done, LANE_FETCHING, &last);
 }
 
-VAULT_INLINE struct lane_entry *entry_at(struct lane *lane, uint32_t place)
+VAULT_INLINE struct lane_entry *entry_at(struct timed_lane *lane, uint32_t place)
 {
     return &lane->queue[place % LANE_MAX_QUEUE];
 }
 
-VAULT_INLINE void make_room(const struct lanes *lanes, struct lane *lane,
+VAULT_INLINE void make_room(const struct lanes *lanes, struct timed_lane *lane,
                             const struct lane_request *request)
 {
     const uint64_t offset = request->elements.first * lanes->cycle;
@@ -169,7 +170,7 @@ VAULT_INLINE void make_room(const struct lanes *lanes, struct lane *lane,
     }
 }
 
-static void interlock(const struct lanes *lanes, struct lane *lane, struct lane_elements use)
+static void interlock(const struct lanes *lanes, struct timed_lane *lane, struct lane_elements use)
 {
     const uint32_t end = use.is_swept ? lane->cycles : (uint32_t)use.first + use.count;
     while (lane->first != lane->next && entry_at(lane, lane->first)->done <= lane->clock)
@@ -185,8 +186,8 @@ static void interlock(const struct lanes *lanes, struct lane *lane, struct lane_
     }
 }
 
-void pimsim_lane_begin(struct lanes *lanes, struct lane *lane, const struct lane_elements *uses,
-                       size_t count)
+void pimsim_lane_begin(struct lanes *lanes, struct timed_lane *lane,
+                       const struct lane_elements *uses, size_t count)
 {
     for (size_t i = 0; i < count && lane->loaded > lane->clock; i++)
         if (lane->arrivals[uses[i].reg % LANE_REGISTERS] > lane->clock)
@@ -195,7 +196,7 @@ void pimsim_lane_begin(struct lanes *lanes, struct lane *lane, const struct lane
         make_room(lanes, lane, lane->requests);
 }
 
-void pimsim_lane_end(struct lanes *lanes, struct lane *lane)
+void pimsim_lane_end(struct lanes *lanes, struct timed_lane *lane)
 {
     for (uint32_t i = 0; i < lane->request_count; i++) {
         const struct lane_request *request = &lane->requests[i];
@@ -220,7 +221,7 @@ void pimsim_lane_end(struct lanes *lanes, struct lane *lane)
     lane->request_count = lane->cycles = 0;
 }
 
-void pimsim_lane_drain(struct lanes *lanes, struct lane *lane)
+void pimsim_lane_drain(struct lanes *lanes, struct timed_lane *lane)
 {
     struct cube *cube = lanes->cube;
     for (; lane->first != lane->next; lane->first++)

@@ -52,7 +52,7 @@ struct lane_entry {
     uint8_t cause;
 };
 
-struct lane {
+struct timed_lane {
     /* The caller sets these before each word. */
     struct lane_figures *figures;
     uint64_t *cause_ps; /* gains the word's time, by enum stall_cause */
@@ -79,24 +79,25 @@ struct lanes {
     uint64_t trip;                                  /* between the host's core and the crossbar */
     uint64_t port_time, link_time;                  /* of 1024 bytes */
     struct bus links[MAX_QUADRANTS][MAX_QUADRANTS]; /* from one to another */
-    struct lane lanes[MAX_LANES];
+    struct timed_lane lanes[CUBE_MAX_LANES];
 };
 
 /* LANES must be all zeros. Without a CUBE, nothing can be timed. */
 void pimsim_lanes_init(struct lanes *lanes, const struct pim_machine *machine, struct cube *cube);
 
 /* Fills the instruction buffer with the BYTES at ADDRESS. */
-void pimsim_lane_fetch(struct lanes *lanes, struct lane *lane, uint64_t address, uint64_t bytes);
+void pimsim_lane_fetch(struct lanes *lanes, struct timed_lane *lane, uint64_t address,
+                       uint64_t bytes);
 
 /* Moves the clock to where a word can begin: its COUNT USES will arrive in time, and its first
    request has room. No request may have more elements than the queue. */
-void pimsim_lane_begin(struct lanes *lanes, struct lane *lane, const struct lane_elements *uses,
-                       size_t count);
+void pimsim_lane_begin(struct lanes *lanes, struct timed_lane *lane,
+                       const struct lane_elements *uses, size_t count);
 
 /* Sends the word's requests, and moves the clock to its end. */
-void pimsim_lane_end(struct lanes *lanes, struct lane *lane);
+void pimsim_lane_end(struct lanes *lanes, struct timed_lane *lane);
 
 /* Moves the clock to when the lane's last access is done. */
-void pimsim_lane_drain(struct lanes *lanes, struct lane *lane);
+void pimsim_lane_drain(struct lanes *lanes, struct timed_lane *lane);
 
 #endif

@@ -37,8 +37,8 @@ struct watched_lane {
 };
 
 static struct lanes *lanes;
-static struct watched_job jobs[MAX_LANES]; /* by the number of their first lane */
-static struct watched_lane watched[MAX_LANES];
+static struct watched_job jobs[CUBE_MAX_LANES]; /* by the number of their first lane */
+static struct watched_lane watched[CUBE_MAX_LANES];
 static struct lane_figures uncounted;
 
 static inline void add(uint64_t *counter, uint64_t amount)
@@ -65,7 +65,7 @@ static inline struct lane_figures *figures_of(uint32_t number)
     return pimsim_timing.is_counted ? &watched[number].ledger->entry->lanes[number] : &uncounted;
 }
 
-static void count_requests(const struct lane *lane)
+static void count_requests(const struct timed_lane *lane)
 {
     struct channel *channel = pimsim_channel;
     struct lane_figures *figures = lane->figures;
@@ -90,21 +90,22 @@ static void count_requests(const struct lane *lane)
 }
 
 /* Gives LANE the word's requests, and counts it. */
-static inline const struct word_digest *take_word(struct lane *lane, const struct word_step *step)
+static inline const struct word_digest *take_word(struct timed_lane *lane,
+                                                  const struct word_step *step)
 {
     if (!step->word->observed)
         step->word->observed = pimsim_digest_word(step->word);
     const struct word_digest *digest = step->word->observed;
-    lane->cycles = step->repeat ? step->repeat : 1;
+    lane->cycles = step->word->repeat;
     for (size_t i = 0; i < step->access_count; i++)
-        pimsim_coalesce(lanes, lane, digest, &step->accesses[i]);
+        pimsim_coalesce(lanes, lane, &step->accesses[i]);
     if (!pimsim_timing.is_counted)
         return digest;
 
     struct lane_figures *figures = lane->figures;
     figures->words++;
-    figures->operations += digest->once.operations + digest->each_repeat.operations * step->repeat;
-    figures->flops += digest->once.flops + digest->each_repeat.flops * step->repeat;
+    figures->operations += digest->once.operations + digest->each_repeat.operations * step->count;
+    figures->flops += digest->once.flops + digest->each_repeat.flops * step->count;
     add(&digest->site->executions, 1);
     if (lane->request_count)
         count_requests(lane);
@@ -115,14 +116,14 @@ static inline const struct word_digest *take_word(struct lane *lane, const struc
 
 static void count_step(struct lane_view *view, const struct word_step *step)
 {
-    struct lane *lane = &lanes->lanes[view->number];
+    struct timed_lane *lane = &lanes->lanes[view->number];
     lane->figures = figures_of(view->number);
     take_word(lane, step);
     lane->request_count = 0;
     view->clock_ps += lane->cycles * lanes->cycle;
 }
 
-static inline void end_word(struct lane *lane)
+static inline void end_word(struct timed_lane *lane)
 {
     const uint64_t start = lane->clock;
     pimsim_lane_end(lanes, lane);
@@ -130,7 +131,8 @@ static inline void end_word(struct lane *lane)
 }
 
 /* The words that a kernel can reach are fetched as if they were consecutive. */
-static __attribute__((cold)) void fetch_code(struct lane *lane, const struct pim_kernel *kernel)
+static __attribute__((cold)) void fetch_code(struct timed_lane *lane,
+                                             const struct pim_kernel *kernel)
 {
     watched[lane->number].has_code = true;
     pimsim_lane_fetch(lanes, lane,
@@ -140,7 +142,7 @@ static __attribute__((cold)) void fetch_code(struct lane *lane, const struct pim
 
 static void time_step(struct lane_view *view, const struct word_step *step)
 {
-    struct lane *lane = &lanes->lanes[view->number];
+    struct timed_lane *lane = &lanes->lanes[view->number];
     struct watched_lane *watch = &watched[view->number];
     lane->figures = figures_of(view->number);
     if (lane->request_count)
@@ -152,7 +154,7 @@ static void time_step(struct lane_view *view, const struct word_step *step)
     lane->cause_ps = time->cause_ps;
     if (!watch->has_code)
         fetch_code(lane, view->job->kernel);
-    pimsim_lane_begin(lanes, lane, digest->uses, digest->use_count);
+    pimsim_lane_begin(lanes, lane, digest->uses, step->word->use_count);
 
     const bool drains = step->halts || digest->fences;
     if (drains || !lane->request_count)
@@ -226,7 +228,7 @@ static uint64_t end_lanes(const struct watched_job *job)
 {
     uint64_t end = job->started;
     for (uint32_t rank = 0; rank < job->view->lane_count; rank++) {
-        struct lane *lane = &lanes->lanes[job->view->lanes[rank]->number];
+        struct timed_lane *lane = &lanes->lanes[job->view->lanes[rank]->number];
         if (!watched[lane->number].has_code)
             continue;
         if (lane->request_count)
@@ -268,7 +270,7 @@ void pimsim_finish_kernels(void)
     if (!lanes)
         return;
     pimsim_run_lanes(UINT64_MAX);
-    for (struct watched_job *job = jobs; job < jobs + MAX_LANES; job++)
+    for (struct watched_job *job = jobs; job < jobs + CUBE_MAX_LANES; job++)
         if (job->view)
             collected(job->view);
 }

@@ -64,7 +64,7 @@ void pimsim_trace(const struct execution *execution)
     finish(&tracer);
 }
 
-void pimsim_trace_word(const struct channel_site *entry, const struct lane *lane)
+void pimsim_trace_word(const struct channel_site *entry, const struct timed_lane *lane)
 {
     struct tracer tracer;
     start(&tracer, entry, NULL);

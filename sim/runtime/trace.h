@@ -7,11 +7,11 @@
 #include "sim/runtime/meaning.h"
 
 struct channel_site;
-struct lane;
+struct timed_lane;
 
 void pimsim_trace(const struct execution *execution);
 
 /* A kernel's word, whose requests LANE holds. */
-void pimsim_trace_word(const struct channel_site *entry, const struct lane *lane);
+void pimsim_trace_word(const struct channel_site *entry, const struct timed_lane *lane);
 
 #endif

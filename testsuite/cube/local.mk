@@ -9,6 +9,7 @@ check_PROGRAMS += testsuite/cube/units
 TESTS += testsuite/cube/units
 testsuite_cube_units_SOURCES = \
 	testsuite/cube/bounds.c \
+	testsuite/cube/lanes.c \
 	testsuite/cube/physics.c \
 	testsuite/cube/rig.c testsuite/cube/rig.h \
 	testsuite/cube/vpus.c \

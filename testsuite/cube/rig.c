@@ -34,6 +34,7 @@ Suite *unit_suite(void)
 {
     Suite *suite = suite_create("cube");
     add_bounds(suite);
+    add_lanes(suite);
     add_physics(suite);
     add_vpus(suite);
     return suite;

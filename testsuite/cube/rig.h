@@ -27,6 +27,7 @@ uint64_t rig_random(uint64_t limit);
 void rig_seed(int seed);
 
 void add_bounds(Suite *suite);
+void add_lanes(Suite *suite);
 void add_physics(Suite *suite);
 void add_vpus(Suite *suite);
 
