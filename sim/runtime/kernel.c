@@ -96,16 +96,16 @@ static inline const struct word_digest *take_word(struct timed_lane *lane,
     if (!step->word->observed)
         step->word->observed = pimsim_digest_word(step->word);
     const struct word_digest *digest = step->word->observed;
-    lane->cycles = step->word->repeat;
+    lane->cycles = step->repeat ? step->repeat : 1;
     for (size_t i = 0; i < step->access_count; i++)
-        pimsim_coalesce(lanes, lane, &step->accesses[i]);
+        pimsim_coalesce(lanes, lane, digest, &step->accesses[i]);
     if (!pimsim_timing.is_counted)
         return digest;
 
     struct lane_figures *figures = lane->figures;
     figures->words++;
-    figures->operations += digest->once.operations + digest->each_repeat.operations * step->count;
-    figures->flops += digest->once.flops + digest->each_repeat.flops * step->count;
+    figures->operations += digest->once.operations + digest->each_repeat.operations * step->repeat;
+    figures->flops += digest->once.flops + digest->each_repeat.flops * step->repeat;
     add(&digest->site->executions, 1);
     if (lane->request_count)
         count_requests(lane);
@@ -154,7 +154,7 @@ static void time_step(struct lane_view *view, const struct word_step *step)
     lane->cause_ps = time->cause_ps;
     if (!watch->has_code)
         fetch_code(lane, view->job->kernel);
-    pimsim_lane_begin(lanes, lane, digest->uses, step->word->use_count);
+    pimsim_lane_begin(lanes, lane, digest->uses, digest->use_count);
 
     const bool drains = step->halts || digest->fences;
     if (drains || !lane->request_count)

@@ -57,16 +57,69 @@ static void count_work(struct word_digest *digest, const struct pim_opcode *opco
     digest->fences |= opcode->memory == PIM_MEMORY_FENCE;
 }
 
+/* The registers of all types, numbered one after another. */
+static uint32_t register_number(const struct pim_insn *atom, size_t operand)
+{
+    const struct pim_operand_type *type = atom->opcode->format->operands[operand]->type;
+    uint32_t number = atom->values[operand].number;
+    for (size_t i = 0; i < atom->isa->type_count && atom->isa->types[i] != type; i++)
+        if (atom->isa->types[i]->kind == PIM_REGISTER)
+            number += atom->isa->types[i]->count;
+    return number;
+}
+
+/* An element that a register picks might be any. */
+static struct lane_elements elements_of(const struct pim_insn *atom, size_t operand)
+{
+    const struct pim_format *format = atom->opcode->format;
+    const struct pim_operand *picker =
+        operand + 1 < format->operand_count ? format->operands[operand + 1] : NULL;
+    struct lane_elements elements = {register_number(atom, operand), 0, LANE_ELEMENTS};
+    if (picker && picker->role == PIM_ROLE_ELEMENT && picker->type->kind == PIM_INTEGER) {
+        elements.first = (uint8_t)atom->values[operand + 1].integer;
+        elements.count = 1;
+    } else {
+        elements.is_swept = format->repeats;
+    }
+    return elements;
+}
+
+static void add_use(struct word_digest *digest, struct lane_elements use)
+{
+    for (const struct lane_elements *known = digest->uses; known < digest->uses + digest->use_count;
+         known++)
+        if (known->reg == use.reg && known->first == use.first && known->count == use.count &&
+            known->is_swept == use.is_swept)
+            return;
+    digest->uses[digest->use_count++] = use;
+}
+
+/* A result is a use too, or a late load would overwrite it. */
+static void find_uses(struct word_digest *digest, const struct pim_insn *atom, size_t slot)
+{
+    const struct pim_format *format = atom->opcode->format;
+    for (size_t i = 0; i < format->operand_count; i++) {
+        const struct pim_operand *operand = format->operands[i];
+        if (operand->type->kind != PIM_REGISTER || (operand->optional && !atom->values[i].present))
+            continue;
+        if (atom->opcode->interlocked && operand->writes && operand->role == PIM_ROLE_PLAIN)
+            digest->loaded[slot] = register_number(atom, i);
+        else
+            add_use(digest, elements_of(atom, i));
+    }
+}
+
 struct word_digest *pimsim_digest_word(const struct word *word)
 {
-    struct word_digest *digest =
-        pimsim_allocate(sizeof *digest + word->use_count * sizeof *digest->uses);
-    digest->site = pimsim_register_word(word->code);
+    size_t operands = 0;
     for (size_t i = 0; i < word->atom_count; i++)
+        operands += word->atoms[i].opcode->format->operand_count;
+    struct word_digest *digest = pimsim_allocate(sizeof *digest + operands * sizeof *digest->uses);
+    digest->site = pimsim_register_word(word->code);
+    for (size_t i = 0; i < word->atom_count; i++) {
+        digest->loaded[i] = LANE_NO_REGISTER;
         count_work(digest, word->atoms[i].opcode);
-    for (size_t i = 0; i < word->use_count; i++) {
-        const struct word_use *use = &word->uses[i];
-        digest->uses[i] = (struct lane_elements){use->reg, use->first, use->count, use->repeats};
+        find_uses(digest, &word->atoms[i], i);
     }
     return digest;
 }
@@ -111,7 +164,7 @@ static void fill_request(const struct lanes *lanes, const struct word_access *ac
 }
 
 void pimsim_coalesce(const struct lanes *lanes, struct timed_lane *lane,
-                     const struct word_access *access)
+                     const struct word_digest *digest, const struct word_access *access)
 {
     const uint8_t kind = !access->writes ? LANE_LOAD : access->reads ? LANE_STORE_ADD : LANE_STORE;
     for (uint32_t first = 0; first < access->count && access->active >> first;) {
@@ -120,7 +173,7 @@ void pimsim_coalesce(const struct lanes *lanes, struct timed_lane *lane,
             return;
         struct lane_request *request = &lane->requests[lane->request_count++];
         request->kind = kind;
-        request->elements.reg = kind == LANE_LOAD ? access->reg : LANE_NO_REGISTER;
+        request->elements.reg = digest->loaded[access->atom];
         fill_request(lanes, access, first, request);
         first += request->elements.count;
     }

@@ -17,6 +17,8 @@ struct word_digest {
     struct channel_site *site;
     struct word_work once, each_repeat;
     bool fences;
+    uint32_t loaded[PIM_MAX_SLOTS]; /* the register that each atom would load */
+    uint32_t use_count;
     struct lane_elements uses[]; /* what the interlock watches */
 };
 
@@ -25,8 +27,8 @@ struct channel_site *pimsim_register_word(const uint8_t *code);
 
 struct word_digest *pimsim_digest_word(const struct word *word);
 
-/* Appends to LANE's requests those of ACCESS. */
+/* Appends to LANE's requests those of ACCESS, one of the word's. */
 void pimsim_coalesce(const struct lanes *lanes, struct timed_lane *lane,
-                     const struct word_access *access);
+                     const struct word_digest *digest, const struct word_access *access);
 
 #endif
