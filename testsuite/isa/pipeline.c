@@ -216,11 +216,11 @@ static bool runs_safely(const struct sample *const *program, const int *counts, 
     return true;
 }
 
-static bool is_spaced(const int *counts)
+static bool is_spaced(const int *counts, size_t length)
 {
-    for (size_t i = 0; i < word_count; i++) {
+    for (size_t i = 0; i < length; i++) {
         uint32_t elapsed = 0;
-        for (size_t j = i + 1; j < word_count; j++) {
+        for (size_t j = i + 1; j < length; j++) {
             elapsed += (uint32_t)counts[j - 1];
             for (size_t a = 0; a < amc->slot_count; a += 4)
                 for (size_t b = 0; b < amc->slot_count; b += 4)
@@ -254,7 +254,7 @@ START_TEST(the_rules_are_exact)
             counts[0] = count;
             is_safe &= runs_safely(program, counts, LENGTH);
         }
-        if (is_accepted != is_safe || (!_i && is_spaced(counts) != is_safe))
+        if (is_accepted != is_safe || (!_i && is_spaced(counts, LENGTH) != is_safe))
             ck_abort_msg("%s is %s", text_string(&text), is_safe ? "safe" : "not safe");
         accepted += is_accepted;
     }

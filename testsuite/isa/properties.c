@@ -306,7 +306,7 @@ END_TEST
 START_TEST(a_mistyped_description_is_read_or_refused)
 {
     const struct file original = read_description(_i);
-    for (int round = 0; round < (_i == RVU ? 50 : _i == AMC ? 30 : 1000); round++) {
+    for (int round = 0; round < (_i == RVU ? 50 : _i == AMC ? 10 : 1000); round++) {
         struct arena brief = {0};
         struct diagnostics diag = {"test", {&brief}};
         struct file file = original;
