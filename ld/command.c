@@ -201,7 +201,9 @@ bool command_run(struct cli *cli, const struct request *request, struct addition
     process.errors = temporary_path(&cli->arena, "errors", &cli->diag);
     if (!process.errors || !build(cli, request, additions, output, traced, &builder))
         return false;
-    process.output = traced ? temporary_path(&cli->arena, "trace", &cli->diag) : NULL;
+    process.output = traced || additions.captured_output
+                         ? temporary_path(&cli->arena, "trace", &cli->diag)
+                         : NULL;
     process.arguments = builder.words;
     if (!process_run(&cli->arena, &process, &cli->diag))
         return false;

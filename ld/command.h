@@ -8,8 +8,9 @@
 struct additions {
     bool simulator, cxx_library, fixed_addresses;
     bool placed_heap;
-    const char *script;  /* a path, or NULL: it places static arrays */
-    string_list objects; /* the meanings of users' descriptions, which may call libm */
+    bool captured_output; /* even if it is not traced */
+    const char *script;   /* a path, or NULL: it places static arrays */
+    string_list objects;  /* the meanings of users' descriptions, which may call libm */
 };
 
 struct outcome {

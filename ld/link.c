@@ -10,6 +10,8 @@
 
 #include "ld/agreement.h"
 #include "ld/command.h"
+#include "ld/device/host.h"
+#include "ld/device/link.h"
 #include "ld/meanings.h"
 #include "ld/placement.h"
 #include "support/file.h"
@@ -24,7 +26,8 @@ struct link {
     struct meanings meanings;
     struct outcome outcome;
     struct trace trace;
-    bool has_pim_code; /* in the output, or in a library that it needs */
+    struct device_link *devices; /* NULL if no input holds a device object */
+    bool has_pim_code;           /* in the output, or in a library that it needs */
 };
 
 /* Turns a kind of addition on where the user's options allow; true if that is news. */
@@ -112,13 +115,22 @@ static bool want_fixed_addresses(struct link *link)
                                                       !request->relocatable && !request->is_static);
 }
 
+static bool complains_of_simulator(const struct link *link)
+{
+    static const char *const words[] = {
+        FAT_ENTRY_SYMBOL, FAT_PROBE_SYMBOL, "pim_alloc", "pim_free", "pim_find_kernel",
+        "pim_lane_",      "pim_launch",     "pim_poll",  "pim_run",  "pim_set_launch_limit",
+        "pim_wait"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (complains_of(link, words[i]))
+            return true;
+    return false;
+}
+
 static bool learn_from_complaints(struct link *link)
 {
     const bool wants_pic = complains_of(link, "-fPI") || complains_of(link, "DT_TEXTREL");
-    const bool wants_simulator = complains_of(link, FAT_ENTRY_SYMBOL) ||
-                                 complains_of(link, FAT_PROBE_SYMBOL) ||
-                                 complains_of(link, "pim_alloc") || complains_of(link, "pim_free");
-    bool is_news = want_libraries(link, wants_simulator, complains_of_cxx(link));
+    bool is_news = want_libraries(link, complains_of_simulator(link), complains_of_cxx(link));
     is_news |= wants_pic && want_fixed_addresses(link);
     return is_news;
 }
@@ -201,27 +213,91 @@ static bool place(struct link *link)
     return false;
 }
 
+static bool run_traced(struct link *link)
+{
+    if (!run_cc(link, true))
+        return false;
+    link->trace = trace_parse(&link->cli->arena, link->outcome.printed);
+    return true;
+}
+
 static bool run_until_settled(struct link *link)
 {
-    guess_from_objects(link);
     do {
-        if (!run_cc(link, true))
+        if (!run_traced(link))
             return false;
-        link->trace = trace_parse(&link->cli->arena, link->outcome.printed);
     } while (link->outcome.succeeded ? learn_from_output(link) : learn_from_complaints(link));
+    return true;
+}
+
+static bool pass_on_errors(struct link *link)
+{
+    const struct outcome *outcome = &link->outcome;
+    fputs(link->devices ? device_link_explain(link->devices, outcome->errors, !outcome->succeeded)
+                        : outcome->errors,
+          stderr);
+    return outcome->succeeded ||
+           diag_error(&link->cli->diag, "the link failed (exit status %d)", outcome->status);
+}
+
+/* Leaves LINK with a request in which images have taken the place of device objects. */
+static bool link_devices(struct link *link, const device_files *files)
+{
+    struct cli *cli = link->cli;
+    link->devices = ARENA_NEW(&cli->arena, struct device_link, 1);
+    struct link trial = {cli, &link->devices->stand_ins.request,
+                         temporary_path(&cli->arena, "trial", &cli->diag),
+                         .devices = link->devices};
+    if (!trial.path || !device_link_start(link->devices, cli, link->request, files))
+        return false;
+    do {
+        if (!run_traced(&trial))
+            return false;
+    } while (!trial.outcome.succeeded && learn_from_complaints(&trial));
+    device_link_take(link->devices, &trial.trace);
+    if (!trial.outcome.succeeded)
+        return pass_on_errors(&trial);
+    if (!device_link_run(link->devices, &trial.trace, trial.path))
+        return false;
+    link->request = trial.request;
+    link->additions.captured_output = true;
+    want_libraries(link, link->devices->images.count > 0, false);
+    return true;
+}
+
+/* The system's directories are searched for device code only if it has shown itself:
+   elsewhere among the inputs, or perhaps by a failure. */
+static bool link_host_and_devices(struct link *link)
+{
+    struct arena *arena = &link->cli->arena;
+    guess_from_objects(link);
+    if (!search_device_files(arena, link->request, false).count) {
+        if (!run_until_settled(link))
+            return false;
+        if (link->outcome.succeeded)
+            return true;
+    }
+    const device_files files = search_device_files(arena, link->request, true);
+    return !files.count || (link_devices(link, &files) && run_until_settled(link));
+}
+
+static bool link_and_report(struct link *link)
+{
+    if (!link_host_and_devices(link))
+        return false;
     if (link->outcome.succeeded && link->has_pim_code && !link->request->relocatable &&
         !place(link))
         return false;
 
     /* What the user asked the linker to print must not be mixed with the trace. */
-    if (!link->trace.files.count)
-        fputs(link->outcome.printed, stdout);
-    else if ((link->trace.has_other_text || link->request->traces) && !run_cc(link, false))
+    const bool prints = link->trace.has_other_text || link->request->traces;
+    if (link->trace.files.count && prints && !run_cc(link, false))
         return false;
-
-    fputs(link->outcome.errors, stderr);
-    return link->outcome.succeeded ||
-           diag_error(&link->cli->diag, "the link failed (exit status %d)", link->outcome.status);
+    if (!link->trace.files.count || prints)
+        fputs(link->devices ? device_link_rename(link->devices, link->outcome.printed)
+                            : link->outcome.printed,
+              stdout);
+    return pass_on_errors(link) && (!link->devices || device_link_finish(link->devices));
 }
 
 static bool holds_note(const isa_notes *notes, const struct isa_note *wanted)
@@ -240,10 +316,13 @@ static void name_culprits(struct link *link, const isa_notes *linked, const inpu
     struct cli *cli = link->cli;
     input_list inputs = {0};
     inputs_add_objects(&cli->arena, &link->trace, &inputs, &cli->diag);
-    VECTOR_EACH(input, &inputs)
+    VECTOR_EACH(input, &inputs) {
+        if (link->devices)
+            input->name = device_link_rename(link->devices, input->name);
         VECTOR_EACH(note, &input->notes)
             if (!holds_note(linked, note))
                 input->notes.count = 0;
+    }
     VECTOR_EACH(library, libraries)
         VECTOR_PUSH(&cli->arena, &inputs, *library);
     agreement_check(&cli->arena, &inputs, &link->request->target, &cli->diag);
@@ -258,6 +337,7 @@ static bool check_and_merge(struct link *link, const struct image *image)
     const string_list needs = traits_read(arena, image).needed;
     input_list libraries = {0}, all = {0};
     inputs_add_libraries(arena, &link->trace, &needs, &libraries, &cli->diag);
+    host_check_library_calls(arena, image, &libraries, &cli->diag);
 
     struct diagnostics unnamed = {.tool = cli->diag.tool, .text.arena = arena};
     struct input output = {.name = image->name};
@@ -283,7 +363,7 @@ static bool check_and_merge(struct link *link, const struct image *image)
 bool link_run(struct cli *cli, const struct request *request, const char *path)
 {
     struct link link = {.cli = cli, .request = request, .path = path};
-    if (!run_until_settled(&link))
+    if (!link_and_report(&link))
         return false;
     /* Some options make cc print something instead of linking, or link to another format. */
     struct image image;

@@ -8,8 +8,6 @@
 #include "support/file.h"
 
 #include <signal.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool spares_inputs(const struct request *request, struct diagnostics *diag)
@@ -18,13 +16,6 @@ static bool spares_inputs(const struct request *request, struct diagnostics *dia
         if (file_same(*path, request->output) || (request->map && file_same(*path, request->map)))
             return diag_error(diag, "'%s' is both an input and an output", *path);
     return true;
-}
-
-static bool is_stream(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") == 0 || skip_prefix(path, "/dev/std") ||
-           skip_prefix(path, "/dev/fd/") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 /* The output must be read back, which a device or a pipe does not allow. */

@@ -133,6 +133,23 @@ static void note_mode(struct request *request, const char *mode)
     request->states_pie |= has_suffix(mode, "-pie");
 }
 
+static void note_switch(bool *state, const char *option, const char *name)
+{
+    const char *negated = skip_prefix(option, "no-");
+    if (strcmp(negated ? negated : option, name) == 0)
+        *state = !negated;
+}
+
+/* The device link follows these as the host's linker does. */
+static void note_device_options(struct request *request, const char *option, const char *word)
+{
+    note_switch(&request->collects, option, "gc-sections");
+    note_switch(&request->prints_collected, option, "print-gc-sections");
+    note_switch(&request->allows_duplicates, option, "allow-multiple-definition");
+    request->allows_duplicates |= option[0] == 'z' && has_suffix(word, "muldefs");
+    request->prints_map |= is_listed(" M print-map ", option);
+}
+
 /* Returns false for the words that name the output, which is given to cc instead. */
 static bool note_linker_word(struct reader *reader, const char *word)
 {
@@ -155,6 +172,7 @@ static bool note_linker_word(struct reader *reader, const char *word)
         note_mode(request, mode_for_cc(option));
     if (option[0] == 'z')
         request->states_stack |= has_suffix(word, "execstack");
+    note_device_options(request, option, word);
     request->traces |= is_listed(" t trace verbose ", option);
     request->lays_out |=
         option[0] == 'T' || is_listed(" script default-script section-start defsym ", option);
@@ -303,6 +321,13 @@ static void read_option(struct reader *reader, int id, const char *spelling)
         if (!target_option(&reader->request->target, cli, id))
             read_other_option(reader, spelling);
     }
+}
+
+bool is_stream(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 || skip_prefix(path, "/dev/std") ||
+           skip_prefix(path, "/dev/fd/") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 void request_read(struct request *request, struct cli *cli)

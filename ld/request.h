@@ -16,6 +16,7 @@ struct request {
     bool relocatable, shared, is_static;
     bool states_pie, states_stack; /* either way */
     bool traces, places;
+    bool collects, prints_collected, prints_map, allows_duplicates;
     bool lays_out;          /* by a script, an address or a definition of its own */
     bool chooses_libraries; /* the C++ library is named, or no default library is wanted */
     bool static_cxx_library, llvm_cxx_library;
@@ -25,5 +26,8 @@ extern const struct cli_tool ld_tool;
 
 /* Mistakes are reported in CLI's diagnostics. */
 void request_read(struct request *request, struct cli *cli);
+
+/* Is PATH a device or a pipe, which cannot be read back? */
+bool is_stream(const char *path);
 
 #endif

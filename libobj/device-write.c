@@ -208,9 +208,10 @@ static void add_isa(struct writer *writer)
     const size_t name_size = strlen(object->isa) + 1;
     const Elf64_Nhdr header = {sizeof FAT_NOTE_OWNER, (uint32_t)(sizeof fields + name_size),
                                FAT_NOTE_ISA};
-    struct text *note =
-        &add_part(writer, FAT_NOTE_SECTION, (Elf64_Shdr){.sh_type = SHT_NOTE, .sh_addralign = 4})
-             ->contents;
+    const Elf64_Shdr section = {.sh_type = SHT_NOTE,
+                                .sh_flags = object->machine == EM_X86_64 ? SHF_ALLOC : 0,
+                                .sh_addralign = 4};
+    struct text *note = &add_part(writer, FAT_NOTE_SECTION, section)->contents;
     put(note, &header, sizeof header);
     put(note, FAT_NOTE_OWNER, sizeof FAT_NOTE_OWNER);
     put(note, &fields, sizeof fields);

@@ -2,6 +2,11 @@ SCRIPT_TESTS += \
 	testsuite/ld/archives.sh \
 	testsuite/ld/compiler.sh \
 	testsuite/ld/default.sh \
+	testsuite/ld/device-archives.sh \
+	testsuite/ld/device-errors.sh \
+	testsuite/ld/device-gc.sh \
+	testsuite/ld/device-modes.sh \
+	testsuite/ld/device-symbols.sh \
 	testsuite/ld/disagreement.sh \
 	testsuite/ld/fixed-addresses.sh \
 	testsuite/ld/gc-sections.sh \
@@ -19,4 +24,4 @@ SCRIPT_TESTS += \
 	testsuite/ld/relocatable.sh \
 	testsuite/ld/shared.sh \
 	testsuite/ld/stack.sh
-EXTRA_DIST += testsuite/ld/common.sh testsuite/ld/heap.c
+EXTRA_DIST += testsuite/ld/common.sh testsuite/ld/device.sh testsuite/ld/heap.c
