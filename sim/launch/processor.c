@@ -20,7 +20,8 @@ struct processor {
     uint32_t next;     /* in words */
     struct plan *plan; /* the current one */
     struct activation activation;
-    struct word_access element; /* of colliding accesses, the one that is moving */
+    const struct action *movers[PIM_MAX_SLOTS]; /* of this step's accesses */
+    struct word_access element;                 /* of colliding accesses, the one that is moving */
     uint64_t addresses[PIM_MAX_SLOTS][MAX_ELEMENTS];
     _Alignas(64) uint64_t cells[];
 };
@@ -190,10 +191,9 @@ static bool may_meet(const struct word_step *step)
     return false;
 }
 
-/* ACTIONS are those of STEP's accesses. */
-static void move_data(struct processor *processor, const struct action *const *actions,
-                      const struct word_step *step)
+static void move_data(struct processor *processor, const struct word_step *step)
 {
+    const struct action *const *actions = processor->movers;
     struct activation *activation = &processor->activation;
     if (!processor->plan->may_collide || !may_meet(step)) {
         for (size_t i = 0; i < step->access_count; i++) {
@@ -224,17 +224,17 @@ static void compute(struct processor *processor, uint32_t count)
 static void compute_and_access(struct processor *processor, struct word_step *step)
 {
     const struct plan *plan = processor->plan;
-    const struct action *accesses = plan->actions + plan->computation_count, *active[PIM_MAX_SLOTS];
+    const struct action *accesses = plan->actions + plan->computation_count;
     const size_t count = plan->access_count;
     uint64_t moved_bases[PIM_MAX_SLOTS];
     for (size_t i = 0; i < count; i++) {
         struct word_access *access = &step->accesses[step->access_count];
         moved_bases[i] = locate(processor, &accesses[i], step->repeat, access);
         if (access->active)
-            active[step->access_count++] = &accesses[i];
+            processor->movers[step->access_count++] = &accesses[i];
     }
     compute(processor, step->repeat);
-    move_data(processor, active, step);
+    move_data(processor, step);
     for (size_t i = 0; i < count; i++)
         if (accesses[i].moves_base)
             *operand(processor, &accesses[i], accesses[i].base) = moved_bases[i];

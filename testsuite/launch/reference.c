@@ -62,8 +62,10 @@ static uint64_t result(const char *name, const uint64_t sources[3], unsigned ele
     MEANS("add", a + b);
     MEANS("sub", a - b);
     MEANS("mul", a * b);
-    MEANS("div", (uint64_t)(x / y));
-    MEANS("rem", (uint64_t)(x % y));
+    if (y != 0) {
+        MEANS("div", (uint64_t)(x / y));
+        MEANS("rem", (uint64_t)(x % y));
+    }
     MEANS("min", x < y ? a : b);
     MEANS("max", x < y ? b : a);
     MEANS("and", a & b);
@@ -173,8 +175,10 @@ static void access_memory(const struct tick *tick)
     if (!read_role(tick, PIM_ROLE_MASK, true))
         return;
 
-    void *address = (void *)(base + read_role(tick, PIM_ROLE_OFFSET, 0) +
-                             read_role(tick, PIM_ROLE_INDEX, tick->element) * stride);
+    uint8_t *address =
+        tick->after->memory +
+        (base - (uintptr_t)tick->after->memory + read_role(tick, PIM_ROLE_OFFSET, 0) +
+         read_role(tick, PIM_ROLE_INDEX, tick->element) * stride);
     uint64_t held = 0, data = read_operand(tick, 0);
     memcpy(&held, address, bytes);
     if (IS("ld") || IS("ldw")) {
