@@ -25,8 +25,31 @@ static bool has_lane(const struct pim_opcode *opcode, uint8_t bytes)
     return false;
 }
 
+/* A launched access goes by its operands' roles, whatever their order. One more is the data. */
+static bool has_access_operands(const struct pim_opcode *opcode)
+{
+    const struct pim_format *format = opcode->format;
+    size_t data_count = 0;
+    bool fits = opcode->lane_type_count > 0;
+    for (size_t i = 0; i < format->operand_count; i++) {
+        const struct pim_operand *operand = format->operands[i];
+        const bool is_data = operand->role == PIM_ROLE_PLAIN;
+        if (is_data || operand->role == PIM_ROLE_INDEX || operand->role == PIM_ROLE_MASK)
+            fits &= operand->type->kind == PIM_REGISTER &&
+                    (!format->repeats || operand->type->elements > 1);
+        if (is_data)
+            fits &= !operand->optional && operand->writes == (opcode->memory == PIM_MEMORY_LOAD);
+        data_count += is_data;
+    }
+    return fits && data_count == 1;
+}
+
 static bool can_borrow(const struct pim_opcode *borrower, const struct pim_opcode *lender)
 {
+    if (borrower->memory != lender->memory)
+        return false;
+    if (lender->memory != PIM_MEMORY_NONE && lender->memory != PIM_MEMORY_FENCE)
+        return has_access_operands(borrower);
     const struct pim_format *own = borrower->format, *lent = lender->format;
     bool fits = own->operand_count <= lent->operand_count &&
                 !borrower->lane_type_count == !lender->lane_type_count;
@@ -45,7 +68,8 @@ static bool check_function(const struct description *description, const struct p
     for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
         for (size_t i = 0; i < (*isa)->opcode_count; i++) {
             const struct pim_opcode *other = &(*isa)->opcodes[i];
-            if (!other->function || strcmp(other->function, opcode->function) != 0)
+            if ((*isa)->model != description->isa->model || !other->function ||
+                strcmp(other->function, opcode->function) != 0)
                 continue;
             if (can_borrow(opcode, other))
                 return true;

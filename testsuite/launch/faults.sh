@@ -11,7 +11,7 @@ reads:	repeat 2
 scatters:
 	mov s0.v0[5], s0.r1
 	repeat 2
-	st s0.v1, [s0.r0, s0.v0] || repeat 32 || halt
+	st s0.v1, [s0.r2, s0.v0] || repeat 32 || halt
 divides:
 	sub s0.r2, s0.r29, 2
 	repeat 2
@@ -34,7 +34,7 @@ says() {
 
 says "kernel 'reads', lane 4, at reads+0x40 (bad.s:3): cannot read address 0x1008" reads 4 1 0x1008 8
 says "cannot read address 0x4000000000000000" reads 0 1 0x4000000000000000 8
-says "(bad.s:7): cannot write address 0x8000" scatters 0 1 0x1000000000000000
+says "(bad.s:7): cannot write address 0x1000" scatters 0 1 1 0x1000
 says "lane 10, at divides+0x80 (bad.s:11): integer division by zero" divides 8 4 1
 says "cannot go to code address 0x41, where no instruction starts" returns 0 1 65
 says "cannot go to code address 0x100000000" returns 0 1 0x100000000
