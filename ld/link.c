@@ -2,7 +2,8 @@
    linker knows those. So a look at the objects that are named gives a first
    guess, which is nearly always right, and if the linker's complaints or its
    output show that more is needed, it is run again with more. A link that needs
-   nothing is thus cc's own, and costs what cc's does. */
+   nothing is thus cc's own, and costs what cc's does. Device objects add a trial
+   link before the others (ld/device/link.h). */
 
 #include "config.h"
 
@@ -250,6 +251,7 @@ static bool link_devices(struct link *link, const device_files *files)
                          .devices = link->devices};
     if (!trial.path || !device_link_start(link->devices, cli, link->request, files))
         return false;
+    want_libraries(&trial, true, false);
     do {
         if (!run_traced(&trial))
             return false;

@@ -178,6 +178,8 @@ static bool note_linker_word(struct reader *reader, const char *word)
         option[0] == 'T' || is_listed(" script default-script section-start defsym ", option);
     if (value && is_listed(" Map ", option))
         request->map = value;
+    if (value && is_listed(" dependency-file ", option))
+        request->dependencies = value;
     if (!is_listed(" o output ", option))
         return true;
     request->output = value ? value : request->output;

@@ -8,7 +8,7 @@
 struct request {
     string_list arguments; /* in the user's order, without the output */
     string_list files;     /* the arguments that may name inputs */
-    const char *output, *map;
+    const char *output, *map, *dependencies;
     const char *standard_input; /* a copy that can be read again, or NULL */
     struct target target;
 

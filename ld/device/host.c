@@ -112,6 +112,9 @@ static void note_definition(struct program *program, struct global *global, cons
         global->host_definer = file;
         global->host_type = type == STT_GNU_IFUNC ? STT_FUNC : type;
     }
+    /* Else the callers of a library's function would be bound to a kernel of that name. */
+    if (is_shared && global->host_type == STT_FUNC && global->unit)
+        global->visibility = STV_HIDDEN;
     if (!global->unit || !is_strong)
         return;
     if (global->symbol->binding == STB_WEAK)
@@ -120,6 +123,16 @@ static void note_definition(struct program *program, struct global *global, cons
         diag_error_at(program->diag, global_place(global),
                       "'%s' is defined in both '%s' and, for the host, '%s'", global->name,
                       global->unit->object->name, file);
+}
+
+/* Such a reference was made to some other library's symbol. */
+static bool is_versioned(const struct image *image, uint32_t symbol)
+{
+    struct image_section table;
+    GElf_Versym version = 0;
+    return image_find_section(image, SHT_GNU_versym, &table) &&
+           gelf_getversym(elf_getdata(table.section, NULL), (int)symbol, &version) &&
+           version > VER_NDX_GLOBAL;
 }
 
 struct comparison {
@@ -146,7 +159,11 @@ static void compare_file(const struct image *image, const struct traced_file *tr
             continue;
         }
         global->host_user = file;
-        if (destination_of_global(global).kind == TO_CODE)
+        if (destination_of_global(global).kind != TO_CODE)
+            continue;
+        if (is_shared && is_versioned(image, i) && GELF_ST_TYPE(table.symbol.st_info) == STT_FUNC)
+            global->visibility = STV_HIDDEN;
+        else
             add_kernel(&kernels, global->name, global->unit->object->name);
     }
     if (kernels.count)

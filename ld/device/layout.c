@@ -27,6 +27,13 @@ bool piece_is_collected(const struct piece *piece)
     return may_be_linked(piece) && !piece->is_live && piece->section->size;
 }
 
+/* The host may find a section that is named like a variable by __start_NAME. */
+bool section_is_root(const struct device_section *section)
+{
+    return section->flags & SHF_GNU_RETAIN ||
+           (!strchr(section->name, '.') && !(section->flags & SHF_EXECINSTR));
+}
+
 static void mark(struct program *program, struct piece *piece, piece_list *pending)
 {
     if (!piece || piece->is_live || !may_be_linked(piece))
@@ -40,7 +47,7 @@ void program_mark(struct program *program, bool collects)
     piece_list pending = {0};
     VECTOR_EACH(unit, &program->units)
         EACH_PIECE(piece, *unit)
-            if (!collects || piece->section->flags & SHF_GNU_RETAIN)
+            if (!collects || section_is_root(piece->section))
                 mark(program, piece, &pending);
     VECTOR_EACH(global, &program->globals)
         if ((*global)->is_root)

@@ -23,9 +23,10 @@ void device_link_take(struct device_link *link, const struct trace *trace)
 {
     const struct request *request = link->stand_ins.original;
     VECTOR_EACH(file, &trace->files) {
-        const struct stand_in *stand_in = stand_in_of(&link->stand_ins, file);
-        if (!stand_in)
+        struct stand_in *stand_in = stand_in_of(&link->stand_ins, file);
+        if (!stand_in || stand_in->is_taken)
             continue;
+        stand_in->is_taken = true;
         if (file->member)
             stand_ins_add_renaming(&link->stand_ins, stand_in->alias, stand_in->name);
         if (request->relocatable)
@@ -90,6 +91,13 @@ static const char *without_lines(struct arena *arena, const char *text, const ch
     return text_string(&result);
 }
 
+static const char *without_images(const struct device_link *link, const char *text)
+{
+    VECTOR_EACH(image, &link->images)
+        text = without_lines(link->program.arena, text, *image);
+    return text;
+}
+
 const char *device_link_rename(const struct device_link *link, const char *text)
 {
     return stand_ins_rename(&link->stand_ins,
@@ -104,8 +112,7 @@ const char *device_link_explain(struct device_link *link, const char *complaints
     if (link->images.count)
         program_report_undefined(program, complaints);
     if (program->diag->errors)
-        VECTOR_EACH(image, &link->images)
-            complaints = without_lines(program->arena, complaints, *image);
+        complaints = without_images(link, complaints);
     return stand_ins_rename(&link->stand_ins, complaints);
 }
 
@@ -118,24 +125,38 @@ static void print_collected(const struct program *program)
                         program->diag->tool, piece->section->name, (*unit)->object->name);
 }
 
-bool device_link_finish(struct device_link *link)
+static bool finish_map(const struct device_link *link, const char *path)
 {
     const struct program *program = &link->program;
-    const struct request *request = link->stand_ins.original;
-    if (request->prints_collected)
-        print_collected(program);
-    if (!request->map && !request->prints_map)
-        return true;
-
     struct text map = {.arena = program->arena};
-    const bool is_in_file = request->map && !is_stream(request->map);
-    if (is_in_file) {
-        struct file hosts;
-        if (!file_read(program->arena, request->map, &hosts, program->diag))
-            return false;
-        text_puts(&map, device_link_rename(link, hosts.bytes));
-    }
+    struct file hosts = {.bytes = ""};
+    if (!is_stream(path) && !file_read(program->arena, path, &hosts, program->diag))
+        return false;
+    text_puts(&map, device_link_rename(link, hosts.bytes));
     program_print_map(program, &map);
-    return file_write(request->map ? request->map : "-", text_string(&map), map.length,
-                      program->diag);
+    if (!is_word_of("- /dev/stdout", path))
+        return file_write(path, text_string(&map), map.length, program->diag);
+    fputs(text_string(&map), stdout);
+    return true;
+}
+
+static bool finish_dependencies(const struct device_link *link, const char *path)
+{
+    const struct program *program = &link->program;
+    struct file file;
+    if (!file_read(program->arena, path, &file, program->diag))
+        return false;
+    const char *rules = stand_ins_rename(&link->stand_ins, without_images(link, file.bytes));
+    return file_write(path, rules, strlen(rules), program->diag);
+}
+
+bool device_link_finish(const struct device_link *link)
+{
+    const struct request *request = link->stand_ins.original;
+    const char *map = request->map ? request->map : request->prints_map ? "-" : NULL;
+    if (request->prints_collected)
+        print_collected(&link->program);
+    return (!map || finish_map(link, map)) &&
+           (!request->dependencies || is_stream(request->dependencies) ||
+            finish_dependencies(link, request->dependencies));
 }

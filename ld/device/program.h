@@ -143,6 +143,9 @@ const char *piece_describe(struct arena *arena, const struct piece *piece, uint6
 
 /* layout.c */
 
+/* Does garbage collection spare it, whatever refers to it? */
+bool section_is_root(const struct device_section *section);
+
 /* Marks what the roots lead to, or everything unless COLLECTS. */
 void program_mark(struct program *program, bool collects);
 

@@ -200,7 +200,7 @@ static void relocate(const struct site *site)
     else if (to->kind == TO_CODE && to->piece->unit->embedding != unit->embedding)
         report(site, "refers to '%s' in '%s', which is code for another ISA", to->name,
                to->piece->unit->object->name);
-    else if (to->kind == TO_HOST && to->global->host_type == STT_TLS)
+    else if (to->global && to->global->host_type == STT_TLS)
         report(site, "refers to '%s', which is thread-local in '%s'", to->name,
                to->global->host_definer);
     else if (type)

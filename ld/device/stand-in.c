@@ -7,6 +7,8 @@
 
 #include "ld/device/stand-in.h"
 
+#include "ld/device/program.h"
+
 #include <string.h>
 
 struct archive_copy {
@@ -49,7 +51,8 @@ static struct device_section empty_section(const char *name, uint64_t flags, uin
 static struct device_section mirror_section(struct arena *arena, const struct device_section *from)
 {
     struct device_section mirror = empty_section(
-        STAND_IN_SECTION, SHF_ALLOC | SHF_WRITE | (from->flags & SHF_GNU_RETAIN), sizeof(uint64_t));
+        STAND_IN_SECTION, SHF_ALLOC | SHF_WRITE | (section_is_root(from) ? SHF_GNU_RETAIN : 0),
+        sizeof(uint64_t));
     if (from->flags & SHF_ALLOC)
         VECTOR_EACH(relocation, &from->relocations)
             VECTOR_PUSH(
@@ -218,8 +221,7 @@ bool stand_ins_write(struct stand_ins *stand_ins, enum stand_in_use use, struct 
     return true;
 }
 
-const struct stand_in *stand_in_of(const struct stand_ins *stand_ins,
-                                   const struct traced_file *file)
+struct stand_in *stand_in_of(const struct stand_ins *stand_ins, const struct traced_file *file)
 {
     const char *alias = file->member ? file->member : file->path;
     return map_get(&stand_ins->by_alias, alias, strlen(alias));

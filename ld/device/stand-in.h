@@ -23,6 +23,7 @@ struct stand_in {
     struct device_object object;
     const char *alias; /* its path, or its name in the copy of its archive */
     const char *name;  /* what that stands for */
+    bool is_taken;
 };
 
 struct renaming {
@@ -48,8 +49,7 @@ bool stand_ins_read(struct stand_ins *stand_ins, struct arena *arena, const stru
 bool stand_ins_write(struct stand_ins *stand_ins, enum stand_in_use use, struct diagnostics *diag);
 
 /* NULL if FILE is a true host file. */
-const struct stand_in *stand_in_of(const struct stand_ins *stand_ins,
-                                   const struct traced_file *file);
+struct stand_in *stand_in_of(const struct stand_ins *stand_ins, const struct traced_file *file);
 
 void stand_ins_add_renaming(struct stand_ins *stand_ins, const char *from, const char *to);
 

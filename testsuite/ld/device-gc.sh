@@ -25,6 +25,8 @@ own of_dead_host_code
     halt
 .section .text.retained,"axR"
     halt
+.section found_by_bounds,"a"
+    .quad 1
 .section .data.dead,"aw"
 datum dead_data, 1
 END
@@ -58,6 +60,9 @@ Device link for amc
 .text.asked 0x00000200 0x40 k.o
 0x00000200 asked
 .text.retained 0x00000240 0x40 k.o
+
+found_by_bounds 0x8
+found_by_bounds 0x00000000 0x8 k.o
 
 Kernel Entry Words Limit
 asked 0x00000200 1 512

@@ -29,6 +29,13 @@ function k
 END
 gives '6;' main.o k.o
 
+# A device's function does not take the place of a shared library's.
+caller k memcpy
+giver copy memcpy 9
+gives '9;' main.o k.o copy.o --dependency-file=program.d
+contains program.d copy.o
+lacks program.d /pim-
+
 reader k x
 device strong <<<'.data; .balign 8; datum x, 10'
 device weak <<<'.data; datum x, 11, weak'

@@ -3,6 +3,7 @@ SCRIPT_TESTS += \
 	testsuite/ld/compiler.sh \
 	testsuite/ld/default.sh \
 	testsuite/ld/device-archives.sh \
+	testsuite/ld/device-described.sh \
 	testsuite/ld/device-errors.sh \
 	testsuite/ld/device-gc.sh \
 	testsuite/ld/device-modes.sh \
