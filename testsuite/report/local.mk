@@ -1,4 +1,4 @@
-EXTRA_DIST += testsuite/report/lib.sh
+EXTRA_DIST += testsuite/report/launched.sh testsuite/report/lib.sh
 SCRIPT_TESTS += \
 	testsuite/report/annotate-errors.sh \
 	testsuite/report/annotate.sh \
@@ -7,6 +7,9 @@ SCRIPT_TESTS += \
 	testsuite/report/functional.sh \
 	testsuite/report/functions.sh \
 	testsuite/report/host.sh \
+	testsuite/report/kernel-figures.sh \
+	testsuite/report/kernel-outputs.sh \
+	testsuite/report/kernel-overlap.sh \
 	testsuite/report/limits.sh \
 	testsuite/report/memory-trace.sh \
 	testsuite/report/options.sh \
