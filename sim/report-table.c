@@ -302,7 +302,7 @@ static void put_kernels(struct text *table, const struct report *report)
     for (size_t i = 0; i < shown; i++)
         width = widen(width, report->launched.kernels.items[i].name);
     text_printf(table, "\n  %-*s%s  launches        flops%s  remote\n", width, "kernel",
-                report->is_timed ? "        time" : "", report->is_timed ? "  of peak" : "");
+                report->is_timed ? "  jobs' time" : "", report->is_timed ? "  of peak" : "");
     for (size_t i = 0; i < shown; i++)
         put_kernel(table, report, width, &report->launched.kernels.items[i]);
     put_rest(table, count - shown);

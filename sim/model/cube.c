@@ -36,6 +36,7 @@ void pimsim_cube_init(struct cube *cube, const struct pim_machine *machine)
     cube->vault_shift = (uint32_t)__builtin_ctz(machine->vaults);
     cube->vault_mask = machine->vaults - 1;
     cube->bank_mask = machine->vaults * machine->banks - 1;
+    cube->quadrants = quadrants_of(machine);
     cube->timing = dram_timing(machine);
     /* Open rows are closed before a refresh, and opened again after it. */
     cube->refresh =
@@ -71,11 +72,12 @@ uint64_t pimsim_cube_host_read(struct cube *cube, uint64_t address, uint32_t byt
     uint64_t done = now;
     for (uint32_t part; bytes > 0; address += part, bytes -= part) {
         part = cube_bytes_in_block(cube, address, bytes);
-        cube->activity->host_bytes[cube_vault(cube, address)] += part;
+        const uint64_t placed = cube_place(cube, address);
+        cube->activity->host_bytes[cube_vault(cube, placed)] += part;
         struct link *link = next_link(cube);
         const uint64_t arrived = send_packet(cube, &link->down_free, 0, now) + cube->link_latency;
         const struct reply reply =
-            vault_read(cube, vault_request(cube, address, part, arrived, CUBE_FROM_HOST));
+            vault_read(cube, vault_request(cube, placed, part, arrived, CUBE_FROM_HOST));
         const uint64_t sent = send_packet(cube, &link->up_free, part, arrived);
         done = later(done, later(reply.done, sent) + cube->link_latency);
     }
@@ -87,11 +89,12 @@ uint64_t pimsim_cube_host_write(struct cube *cube, uint64_t address, uint32_t by
     uint64_t accepted = now;
     for (uint32_t part; bytes > 0; address += part, bytes -= part) {
         part = cube_bytes_in_block(cube, address, bytes);
-        cube->activity->host_bytes[cube_vault(cube, address)] += part;
+        const uint64_t placed = cube_place(cube, address);
+        cube->activity->host_bytes[cube_vault(cube, placed)] += part;
         const uint64_t arrived =
             send_packet(cube, &next_link(cube)->down_free, part, now) + cube->link_latency;
         const struct reply reply =
-            vault_write(cube, vault_request(cube, address, part, arrived, CUBE_FROM_HOST));
+            vault_write(cube, vault_request(cube, placed, part, arrived, CUBE_FROM_HOST));
         accepted = later(accepted, reply.accepted);
     }
     return accepted;
@@ -107,8 +110,8 @@ void pimsim_cube_host_update(struct cube *cube, struct cube_update *update, uint
     struct link *link = next_link(cube);
     update->arrived =
         send_flits(cube, &link->down_free, update->request_flits, now) + cube->link_latency;
-    struct request request =
-        vault_request(cube, update->address, update->bytes, update->arrived, CUBE_FROM_HOST);
+    struct request request = vault_request(cube, cube_place(cube, update->address), update->bytes,
+                                           update->arrived, CUBE_FROM_HOST);
     const struct reply read = vault_read(cube, request);
     const uint64_t sent = send_flits(cube, &link->up_free, update->response_flits, update->arrived);
     request.arrived = read.done + update->operation;

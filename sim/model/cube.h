@@ -12,6 +12,7 @@
 #include "sim/model/activity.h"
 #include "sim/model/bus.h"
 #include "sim/model/cause.h"
+#include "sim/model/quadrant.h"
 #include "sim/model/refresh.h"
 
 enum { CUBE_MAX_BANKS = 1024, CUBE_MAX_LINKS = 16, CUBE_MAX_BATCH = 32 };
@@ -67,6 +68,7 @@ struct cube {
     void *observer;
 
     uint32_t block_shift, vault_shift, vault_mask, bank_mask;
+    struct quadrants quadrants;
     struct dram_timing timing;
     struct refresh refresh;
     uint64_t busy_until; /* DRAM time by which each bus could have done all that it was given */
@@ -122,6 +124,12 @@ uint64_t pimsim_cube_drain(struct cube *cube);
 static inline uint64_t cube_busy_until(const struct cube *cube)
 {
     return real_time(&cube->refresh, cube->busy_until);
+}
+
+/* What the host asks for is placed by the cube. Others place their own addresses. */
+static inline uint64_t cube_place(const struct cube *cube, uint64_t address)
+{
+    return placed_address(&cube->quadrants, address);
 }
 
 static inline uint32_t cube_vault(const struct cube *cube, uint64_t address)

@@ -83,10 +83,10 @@ VAULT_INLINE void add_wait(struct lane_entry *entry, uint64_t waited, enum stall
 VAULT_INLINE struct lane_entry load(struct lanes *lanes, struct timed_lane *lane,
                                     const struct lane_request *request, uint64_t sent)
 {
-    const struct route route = route_of(lanes, lane, request->address, true);
+    const struct route route = route_of(lanes, lane, request->placed, true);
     const uint64_t arrived = sent + route.latency, coherent = coherent_at(lanes, request, arrived);
     const struct reply reply =
-        vault_read(lanes->cube, vault_request(lanes->cube, request->address, request->bytes,
+        vault_read(lanes->cube, vault_request(lanes->cube, request->placed, request->bytes,
                                               coherent, (int16_t)lane->number));
     const uint64_t passed = later(reply.done, pass(lanes, route, request->payload, arrived));
 
@@ -101,14 +101,14 @@ VAULT_INLINE struct lane_entry store(struct lanes *lanes, struct timed_lane *lan
                                      const struct lane_request *request, uint64_t issued)
 {
     struct cube *cube = lanes->cube;
-    const struct route route = route_of(lanes, lane, request->address, false);
+    const struct route route = route_of(lanes, lane, request->placed, false);
     const uint64_t sent = issued + (request->elements.count - 1U) * lanes->cycle;
     const uint64_t passed = later(sent, pass(lanes, route, request->payload, issued));
     const uint64_t arrived = passed + route.latency;
     const uint64_t coherent = coherent_at(lanes, request, arrived);
 
     struct request asked =
-        vault_request(cube, request->address, request->bytes, coherent, (int16_t)lane->number);
+        vault_request(cube, request->placed, request->bytes, coherent, (int16_t)lane->number);
     uint64_t accepted = UINT64_MAX;
     if (request->kind == LANE_STORE_ADD) {
         const struct reply read = vault_read(cube, asked);
@@ -118,7 +118,7 @@ VAULT_INLINE struct lane_entry store(struct lanes *lanes, struct timed_lane *lan
     const struct reply written = vault_write(cube, asked);
     accepted = earlier(accepted, written.accepted);
     lane->stored = later(lane->stored, written.done);
-    lane->has_written[cube_vault(cube, request->address)] = true;
+    lane->has_written[cube_vault(cube, request->placed)] = true;
 
     struct lane_entry entry = {accepted + route.latency, accepted - coherent + passed - sent,
                                request->elements, CAUSE_BANDWIDTH};
@@ -146,6 +146,7 @@ void pimsim_lane_fetch(struct lanes *lanes, struct timed_lane *lane, uint64_t ad
     for (struct lane_request request = {address}; bytes > 0; bytes -= request.bytes) {
         request.address += request.bytes;
         request.bytes = cube_bytes_in_block(lanes->cube, request.address, bytes);
+        request.placed = request.address;
         request.payload = request.bytes;
         const struct lane_entry entry = load(lanes, lane, &request, lane->clock);
         if (entry.done > last.done)

@@ -37,7 +37,7 @@ struct lane_elements {
 
 /* Consecutive elements of one access, within one block. */
 struct lane_request {
-    uint64_t address;
+    uint64_t address, placed;      /* in the model, and in the cube */
     uintptr_t host_address;        /* for the trace alone */
     uint32_t bytes, payload;       /* from its lowest element to its highest, and of them alone */
     uint8_t kind;                  /* enum lane_request_kind */

@@ -54,8 +54,9 @@ static void ask_for_piece(struct vpus *vpus, struct cube *cube, const struct vpu
     const uint32_t number = job->instruction->anchor.first_vpu + piece.k;
     const uint32_t bytes = (uint32_t)(piece.end - piece.start);
     const uint64_t now = is_first ? vpus->clocks[piece.k] : vpus->units[number].free;
-    ask(vpus, cube, piece.k, vault_request(cube, piece.start, bytes, now, (int16_t)number), bytes,
-        job->instruction->kind == VPU_STORE, cube_vault(cube, piece.start) != number, outcome);
+    const uint64_t placed = cube_place(cube, piece.start);
+    ask(vpus, cube, piece.k, vault_request(cube, placed, bytes, now, (int16_t)number), bytes,
+        job->instruction->kind == VPU_STORE, cube_vault(cube, placed) != number, outcome);
 }
 
 static struct outcome ask_in_pieces(struct vpus *vpus, struct cube *cube, const struct vpu_job *job)
@@ -113,7 +114,7 @@ VAULT_INLINE struct outcome ask_all(struct vpus *vpus, struct cube *cube, const 
 {
     const struct access *access = job->accesses;
     if (job->access_count != 1 || vpus->vpu_shift != cube->block_shift ||
-        access->register_offset != 0 ||
+        access->register_offset != 0 || is_local_address(access->model_address) ||
         ((access->model_address | access->bytes) & ((1U << vpus->vpu_shift) - 1)))
         return ask_in_pieces(vpus, cube, job);
     if (cube_vault(cube, access->model_address) == job->instruction->anchor.first_vpu)

@@ -97,7 +97,7 @@ static inline bool moves_whole_blocks(const struct execution *execution, uint32_
 {
     const struct access *access = execution->accesses;
     return execution->access_count == 1 && block_bytes == execution->site->vpu_bytes &&
-           access->register_offset == 0 &&
+           access->register_offset == 0 && !is_local_address(access->model_address) &&
            ((access->model_address | access->bytes) & (block_bytes - 1)) == 0;
 }
 

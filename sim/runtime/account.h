@@ -5,6 +5,7 @@
 #ifndef SIM_RUNTIME_ACCOUNT_H
 #define SIM_RUNTIME_ACCOUNT_H
 
+#include "sim/model/quadrant.h"
 #include "sim/runtime/site.h"
 
 /* Called once for a site, when it has been decoded. */
@@ -26,6 +27,10 @@ void pimsim_finish_account(void);
 /* Consecutive blocks of memory lie in consecutive vaults, whose number is a power of two. */
 static inline uint32_t vault_of(const struct pim_machine *machine, uint64_t model_address)
 {
+    if (is_local_address(model_address)) {
+        const struct quadrants quadrants = quadrants_of(machine);
+        model_address = placed_address(&quadrants, model_address);
+    }
     return (uint32_t)(model_address >> __builtin_ctz(machine->block_bytes)) & (machine->vaults - 1);
 }
 

@@ -75,10 +75,11 @@ static void count_requests(const struct timed_lane *lane)
         all += request->payload;
         read += request->kind == LANE_STORE ? 0 : request->payload;
         written += request->kind == LANE_LOAD ? 0 : request->payload;
-        if (quadrant_at(&lanes->quadrants, request->address) != lane->quadrant)
+        if (quadrant_at(&lanes->quadrants, request->placed) != lane->quadrant)
             remote += request->payload;
         figures->loads += request->kind == LANE_LOAD;
-        add(&channel->vault_bytes[vault_of(&channel->machine, request->address)],
+        add(&channel->vault_bytes[(request->placed >> __builtin_ctz(lanes->block_bytes)) &
+                                  (channel->machine.vaults - 1)],
             (uint64_t)request->payload << (request->kind == LANE_STORE_ADD));
     }
     figures->requests += lane->request_count;

@@ -31,9 +31,6 @@ void pimsim_move_stack_origin(const void *origin);
 bool pimsim_make_local(const void *start, size_t bytes, uint32_t quadrant);
 void pimsim_forget_local(const void *start);
 
-/* How many of the BYTES at ADDRESS have consecutive model addresses. */
-uint64_t pimsim_contiguous_bytes(uintptr_t address, uint64_t bytes);
-
 extern size_t pimsim_local_area_count;
 uint64_t pimsim_localize(uintptr_t address, uint64_t model);
 

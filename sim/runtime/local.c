@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Memory that is local to a quadrant. Consecutive blocks lie in consecutive vaults, so a
-   system would give it only the stripes of the address space that fall in that quadrant's
-   vaults. Here the quadrant's number is put into the model address, above a stripe's bits. */
+/* The areas of memory that are local to a quadrant: see sim/model/quadrant.h. */
 
 #include "config.h"
 
@@ -15,16 +13,12 @@
 
 enum { MAX_LOCAL_AREAS = 1 << 16 };
 
-/* Beyond every other model address. */
-#define LOCAL_ORIGIN (UINT64_C(1) << 56)
-
 static struct local_area {
     uintptr_t start, end;
     uint32_t quadrant;
 } areas[MAX_LOCAL_AREAS]; /* in order of address */
 
 size_t pimsim_local_area_count;
-static struct quadrants quadrants;
 
 /* The first area that ends after ADDRESS, or the place for one. */
 static size_t area_from(uintptr_t address)
@@ -40,16 +34,7 @@ uint64_t pimsim_localize(uintptr_t address, uint64_t model)
     const size_t number = area_from(address);
     if (number == pimsim_local_area_count || address < areas[number].start)
         return model;
-    return LOCAL_ORIGIN + quadrant_address(&quadrants, areas[number].quadrant, model);
-}
-
-uint64_t pimsim_contiguous_bytes(uintptr_t address, uint64_t bytes)
-{
-    if (pimsim_local_area_count == 0)
-        return bytes;
-    const uint64_t model = model_host_address(address);
-    const uint64_t stripe = UINT64_C(1) << quadrants.stripe_shift;
-    return model < LOCAL_ORIGIN ? bytes : smaller(bytes, stripe - model % stripe);
+    return local_address(areas[number].quadrant, model);
 }
 
 /* What the host did before a change is placed by the old map. */
@@ -70,7 +55,6 @@ bool pimsim_make_local(const void *start, size_t bytes, uint32_t quadrant)
     const bool has_room = pimsim_local_area_count < MAX_LOCAL_AREAS;
     if (has_room) {
         const size_t number = area_from((uintptr_t)start);
-        quadrants = quadrants_of(&pimsim_channel->machine);
         memmove(&areas[number + 1], &areas[number],
                 (pimsim_local_area_count++ - number) * sizeof *areas);
         areas[number] = (struct local_area){(uintptr_t)start, (uintptr_t)start + bytes, quadrant};

@@ -58,18 +58,17 @@ static bool is_sound(uintptr_t start, uint64_t bytes)
            (bytes < UINT64_C(1) << 47 && SYSCALL(msync, page, bytes, MS_ASYNC) == 0);
 }
 
-/* It goes in parts where memory is local to a quadrant, and while lanes want their turns. */
+/* It goes in parts while lanes want their turns at the cube. */
 static void move_bytes(struct core *core, bool copies, uintptr_t to, uintptr_t from, uint64_t bytes)
 {
     enum { ABREAST_BYTES = 256 };
     if (!is_sound(to, bytes))
         return;
     for (uint64_t done = 0, part; done < bytes; done += part) {
-        part = pimsim_contiguous_bytes(to + done, bytes - done);
+        part = bytes - done;
         if (lanes_are_running())
             part = smaller(part, ABREAST_BYTES - (to + done) % ABREAST_BYTES);
         if (copies) {
-            part = pimsim_contiguous_bytes(from + done, part);
             pimsim_core_copy_part(core, model_host_address(to + done),
                                   model_host_address(from + done), part, bytes);
         } else {

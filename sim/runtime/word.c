@@ -157,6 +157,7 @@ static void fill_request(const struct lanes *lanes, const struct word_access *ac
     }
     request->host_address = block + low;
     request->address = (model & -block_bytes) + low;
+    request->placed = placed_address(&lanes->quadrants, request->address);
     request->bytes = (uint32_t)(smaller(high + access->bytes, block_bytes) - low);
     request->payload = moved * access->bytes;
     request->elements.first = (uint8_t)first;

@@ -36,11 +36,13 @@ static struct timed_lane *start(const char *settings)
 static void ask(struct timed_lane *lane, enum lane_request_kind kind, uint64_t address,
                 struct lane_elements elements)
 {
-    lane->requests[lane->request_count++] = (struct lane_request){.address = address,
-                                                                  .bytes = elements.count * 8U,
-                                                                  .payload = elements.count * 8U,
-                                                                  .kind = (uint8_t)kind,
-                                                                  .elements = elements};
+    lane->requests[lane->request_count++] =
+        (struct lane_request){.address = address,
+                              .placed = cube_place(&rig.cube, address),
+                              .bytes = elements.count * 8U,
+                              .payload = elements.count * 8U,
+                              .kind = (uint8_t)kind,
+                              .elements = elements};
 }
 
 static void run_word(struct timed_lane *lane, uint32_t cycles, const struct lane_elements *use)
@@ -161,7 +163,7 @@ static double stream(const char *settings, uint32_t count, uint32_t distance,
             lane = all[k].clock < lane->clock ? &all[k] : lane;
         pimsim_lane_end(&lanes, lane);
         const uint32_t quadrant = (lane->quadrant + distance) % 4;
-        ask(lane, kind, quadrant_address(&lanes.quadrants, quadrant, next[quadrant]++ * BLOCK),
+        ask(lane, kind, local_address(quadrant, next[quadrant]++ * BLOCK),
             (struct lane_elements){kind == LANE_LOAD ? 0 : LANE_NO_REGISTER, 0, VECTOR});
         lane->cycles = 1;
         pimsim_lane_begin(&lanes, lane, NULL, 0);
@@ -207,9 +209,9 @@ START_TEST(a_quadrant_s_addresses_fill_its_vaults_in_turn)
     rig_start("");
     const struct quadrants quadrants = quadrants_of(&rig.machine);
     for (uint64_t block = 0; block < 100; block++) {
-        const uint64_t address = quadrant_address(&quadrants, 2, block * BLOCK + 5);
+        const uint64_t address = cube_place(&rig.cube, local_address(2, block * BLOCK + 5));
         ck_assert_uint_eq(cube_vault(&rig.cube, address), 16 + block % 8);
-        ck_assert_uint_eq(address / SAME_VAULT, block / 8);
+        ck_assert_uint_eq((address - LOCAL_ORIGIN) / SAME_VAULT, block / 8);
         ck_assert_uint_eq(address % BLOCK, 5);
         ck_assert_uint_eq(quadrant_at(&quadrants, address), quadrant_of_lane(&rig.machine, 23));
     }

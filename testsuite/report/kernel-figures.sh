@@ -19,7 +19,7 @@ kernel() {
 
 exits 0 pim-sim --json=report.json --set=dram.trefi_ps=0 ./main
 matches err '^  launches +3 +6 of 32 lanes had work$'
-matches err '^  spin +25\.[0-9]+ us +1 +1024000 +100% +0%$'
+matches err '^  spin +25\.[0-9]+ us +1 +1024000 +99% +0%$'
 kernel scale '.bundles == 2 * 307 and .flops == 6400 and .operations == 2 * (4 + 100 * 97)'
 kernel scale '.requests == 400 and .loads == 200 and .local_bytes == 102400 and .remote_bytes == 0'
 kernel scale '.mean_load_latency_ns >= 62.4 and .lane_ns.interlock >= 200 * (62.4 - 25.6)'
