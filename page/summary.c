@@ -57,6 +57,9 @@ static void warn_of_gaps(struct text *page, const json_t *report)
         frame_warning(page, "The host was not modelled: time and energy are those of the PIM "
                             "instructions alone. To model it, build with pim-as --profile or "
                             "pim-cc --pim-profile.");
+    const char *failure = string_at(json_object_get(report, "launched"), "failure");
+    if (*failure)
+        frame_warning(page, "A job was stopped: %s.", failure);
     if (number_at(report, "threads") > 1)
         frame_warning(page, "%.0f threads ran. Their times were added, as if on one core.",
                       number_at(report, "threads"));

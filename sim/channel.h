@@ -59,8 +59,9 @@ struct channel_site {
 struct channel_kernel {
     char name[CHANNEL_NAME_SIZE]; /* cut short if need be */
     uint64_t launches;
-    uint64_t time_ps; /* from the start of a job's lanes to the end of the last */
-    uint64_t held_ps; /* the same, times the number of those lanes */
+    uint64_t time_ps;                /* from the start of a job's lanes to the end of the last */
+    uint64_t held_ps;                /* the same, times the number of those lanes */
+    char failure[CHANNEL_NAME_SIZE]; /* why a job of it first failed, or empty */
     struct lane_figures lanes[CUBE_MAX_LANES];
 };
 

@@ -45,6 +45,9 @@ static void add_kernel(struct arena *arena, struct launched *launched,
 {
     struct launched_figures figures = {
         arena_strndup(arena, entry->name, strnlen(entry->name, sizeof entry->name))};
+    if (*entry->failure && !launched->failure)
+        launched->failure =
+            arena_strndup(arena, entry->failure, strnlen(entry->failure, sizeof entry->failure));
     add_entry(&launched->total, entry);
     VECTOR_EACH(kernel, &launched->kernels) {
         if (strcmp(kernel->name, figures.name) == 0) {

@@ -19,6 +19,7 @@ struct launched_figures {
 };
 
 struct launched {
+    const char *failure; /* why a job was stopped, or NULL if none was */
     struct launched_figures total;
     VECTOR(struct launched_figures) kernels; /* the longest first; empty if none ran */
     VECTOR(struct launched_figures) lanes;   /* those that had work, by number */

@@ -162,6 +162,8 @@ static void add_launched_keys(json_t *object, const struct report *report,
 static void add_launched(json_t *launched, const struct report *report, struct arena *arena)
 {
     add_launched_keys(launched, report, &report->launched.total);
+    if (report->launched.failure)
+        set(launched, "failure", json_name(report->launched.failure, arena));
     json_t *kernels = add_array(launched, "kernels"), *lanes = add_array(launched, "lanes");
     VECTOR_EACH(kernel, &report->launched.kernels) {
         json_t *object = append_object(kernels);

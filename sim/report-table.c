@@ -311,6 +311,8 @@ static void put_kernels(struct text *table, const struct report *report)
 static void put_caveats(struct text *table, const struct report *report)
 {
     struct text notes = {.arena = table->arena};
+    if (report->launched.failure)
+        text_printf(&notes, "  A job was stopped: %s.\n", report->launched.failure);
     if (!report->is_timed)
         text_puts(&notes, "  With --functional, neither time nor energy is modelled.\n");
     else if (!report->host.is_modelled)

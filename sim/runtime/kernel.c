@@ -209,6 +209,15 @@ static bool launched(struct job_view *view, struct pim_error *error)
     return true;
 }
 
+/* The program may never ask, and its figures would pass for those of a whole job. */
+static void failed(struct lane_view *view, struct word *word, const char *message)
+{
+    (void)word;
+    char *failure = watched[view->number].ledger->entry->failure;
+    if (pimsim_timing.is_counted && !*failure)
+        memcpy(failure, message, strnlen(message, CHANNEL_NAME_SIZE - 1));
+}
+
 static void awaited(struct job_view *view)
 {
     (void)view;
@@ -286,7 +295,7 @@ void pimsim_forget_kernels(void)
 void pimsim_watch_kernels(void)
 {
     static struct lane_observer observer = {
-        .launched = launched, .awaited = awaited, .collected = collected};
+        .launched = launched, .awaited = awaited, .collected = collected, .failed = failed};
     const bool is_timed = !pimsim_channel->is_functional;
     observer.stepped = is_timed ? time_step : count_step;
     observer.polled = is_timed ? polled : NULL;

@@ -7,6 +7,7 @@ SCRIPT_TESTS += \
 	testsuite/report/functional.sh \
 	testsuite/report/functions.sh \
 	testsuite/report/host.sh \
+	testsuite/report/kernel-ends.sh \
 	testsuite/report/kernel-figures.sh \
 	testsuite/report/kernel-outputs.sh \
 	testsuite/report/kernel-overlap.sh \
