@@ -87,6 +87,8 @@ bool job_run_host(struct job *job, struct host_run *run)
                               .errors = temporary_path(arena, "errors", job->diag)};
     process_add_command(arena, &process.arguments, "PIM_AS", "as");
     add_options(job, &process.arguments);
+    if (job->device && run->traces)
+        VECTOR_PUSH(arena, &process.arguments, "-g"); /* for device_check_trace */
     VECTOR_PUSH(arena, &process.arguments, "-o");
     VECTOR_PUSH(arena, &process.arguments, object);
     VECTOR_PUSH(arena, &process.arguments, run->input);
@@ -97,9 +99,10 @@ bool job_run_host(struct job *job, struct host_run *run)
         !file_read(arena, process.errors, &run->errors, job->diag))
         return false;
     run->status = process.status;
-    if (run->traces || access(object, F_OK) != 0)
+    if ((run->traces && !job->device) || access(object, F_OK) != 0)
         return true;
-    const char *dependencies = run->status || !job->options->output ? NULL : dependency_file(job);
+    const char *dependencies =
+        run->status || run->traces || !job->options->output ? NULL : dependency_file(job);
     return file_read(arena, object, &run->object, job->diag) &&
            (!dependencies || rename_dependencies(job, dependencies, object));
 }

@@ -194,6 +194,7 @@ void device_put_trace(struct position position, struct text *text);
 void device_check_directive(struct job *job, const struct instance *instance);
 /* For a statement that was neither an instruction nor a macro's use. */
 void device_check_name(struct job *job, const struct instance *instance, const char *expanded);
+void device_check_trace(struct job *job, const struct host_run *run);
 
 /* device/word.c: one that stays unparsed. */
 struct word *device_blank_word(struct job *job);

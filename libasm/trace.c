@@ -93,5 +93,7 @@ bool job_trace(struct job *job)
         else if (*rest != '?' && *rest != '-')
             reach_statement(&tracer, rest);
     }
+    if (job->device)
+        device_check_trace(job, &run);
     return true;
 }

@@ -70,8 +70,9 @@ static bool put_zero_fill(const struct job *job, struct position position, struc
 
 static bool is_hosts_directive(struct position position)
 {
-    static const char *const hosts[] = {".arch",   ".att_syntax",   ".code16", ".code32",
-                                        ".code64", ".intel_syntax", ".nop",    ".nops"};
+    static const char *const hosts[] = {".arch",         ".att_syntax", ".code16",
+                                        ".code32",       ".code64",     ".largecomm",
+                                        ".intel_syntax", ".nop",        ".nops"};
     const char *name = position.unit->source.file.bytes + position.statement->start;
     const size_t length = position.statement->name_length;
     bool is_hosts = strncasecmp(name, ".cfi_", strlen(".cfi_")) == 0;
@@ -103,9 +104,23 @@ static void refuse(struct job *job, const struct instance *instance, const char 
     job_silence_host(job, instance->position);
 }
 
+/* Such a macro would be used or not by where its name stood in a long instruction. */
+static void check_macro(struct job *job, const struct instance *instance)
+{
+    const char *name =
+        source_operands(job->arena, &instance->position.unit->source, instance->position.statement);
+    const size_t length = strcspn(name, " \t,");
+    if (length && pim_is_mnemonic(job->device->program.isa, name, length))
+        refuse(job, instance,
+               arena_printf(job->arena, "a macro cannot take the name of the instruction '%.*s'",
+                            (int)length, name));
+}
+
 void device_check_directive(struct job *job, const struct instance *instance)
 {
     const struct statement *statement = instance->position.statement;
+    if (statement->directive == DIRECTIVE_MACRO)
+        check_macro(job, instance);
     if (is_hosts_directive(instance->position))
         refuse(job, instance,
                arena_printf(job->arena, "'%.*s' is for the host's code, but this source is for %s",
@@ -135,4 +150,25 @@ void device_check_name(struct job *job, const struct instance *instance, const c
     if (nearest)
         text_printf(&message, "; did you mean '%s'?", nearest);
     refuse(job, instance, message.bytes);
+}
+
+/* The trace has no x86 instruction of ours, and runs with -g. So if GNU as made a table of
+   lines that the source did not ask for, it met one that no statement showed. */
+void device_check_trace(struct job *job, const struct host_run *run)
+{
+    VECTOR_EACH(unit, &job->units)
+        VECTOR_EACH(statement, &(*unit)->source.statements)
+            if (statement->directive == DIRECTIVE_FILE)
+                return;
+    struct diagnostics unheard = {.tool = job->diag->tool, .text.arena = job->arena};
+    struct device_object object;
+    if (job->device->has_foreign || !run->object.bytes ||
+        !device_read_plain(job->arena, "", run->object.bytes, run->object.length, &object,
+                           &unheard) ||
+        !fill_find_section(&object, ".debug_line"))
+        return;
+    job->device->has_foreign = true;
+    job_error(job, NULL, 0,
+              "'%s' has an x86 instruction in a macro's argument, or in a file that a macro names",
+              job->units.items[0]->source.file.name);
 }

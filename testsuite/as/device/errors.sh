@@ -38,3 +38,12 @@ amc 'in.s:2:7: error: amc has no relocation for this expression' '.data\n.quad f
 amc 'in.s:2:1: error: .tdata is thread-local' '.section .tdata\n.quad 1'
 amc "in.s:1:6: error: unknown instruction set 'amd'; did you mean 'amc'?" '.isa amd'
 amc 'in.s:2:6: error: this source is already for amc' '.isa amc\n.isa rvu'
+amc "in.s:1:1: error: a macro cannot take the name of the instruction 'halt'" \
+    '.macro halt\nnop\n.endm\nhalt'
+
+refuses "'in.s' has an x86 instruction in a macro's argument" --isa=amc <<'END'
+.macro do text
+\text
+.endm
+do "halt; cpuid"
+END
