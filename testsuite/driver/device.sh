@@ -46,8 +46,8 @@ adds_on_pim ./chosen
 
 pim-cc -c -x assembler - -o piped.o <kernel.s
 equal "$(nm piped.o | cut -c18- | tr '\n' ,)" 'U result,T store,'
-sed 's/repeat 8//' kernel.s | grep . >early.s
-rejects 'early.s:5:5: error: st reads s0.r0' pim-cc -c early.s
+printf '%s\n' '.isa amc' 'mov s0.r0, 1' 'st s0.r0, [s0.r1]' >early.s
+rejects 'early.s:3:4: error: st reads s0.r0' pim-cc -c early.s
 absent early.o
 
 exits 0 pim-compare --json=both.json -- -O2 host.c add.c five.s kernel.s

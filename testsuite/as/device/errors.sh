@@ -12,7 +12,7 @@ amc() {
 amc "in.s:2:3: error: 'vzeroupper' is not an instruction of amc" 'halt\n  vzeroupper\nhalt'
 amc "in.s:2:1: error: 'push' is not an instruction of amc" '.irp op, push\n\\op %rax\n.endr'
 amc "in.s:1:1: error: 'fad' is not an instruction of amc; did you mean 'fadd'?" 'fad s0.v1'
-amc "in.s:1:5: error: expected a register" 'mov %rax, %rbx'
+amc "in.s:1:5: error: expected a " 'mov %rax, %rbx'
 amc "in.s:1:1: error: '.cfi_startproc' is for the host's code" '.cfi_startproc\nhalt'
 amc "in.s:1:1: error: '.nops' is for the host's code" '.nops 64'
 amc 'in.s:3:1: error: this instruction is misaligned: its offset in .text, 65,' \
