@@ -31,7 +31,7 @@ static void put_kernels(struct text *page, const json_t *kernels, bool is_timed)
                 "<div class='wide'><table>\n<tr><th>kernel</th><th class='n'>launches</th>"
                 "<th class='n'>bundles</th><th class='n'>operations</th><th class='n'>flops</th>"
                 "<th class='n'>remote bytes</th>%s</tr>\n",
-                is_timed ? "<th class='n'>time</th><th class='n'>of peak</th>"
+                is_timed ? "<th class='n'>jobs' time</th><th class='n'>of peak</th>"
                            "<th class='n'>load latency</th>"
                          : "");
     for (size_t i = 0; i < json_array_size(kernels); i++)

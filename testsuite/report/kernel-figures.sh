@@ -47,3 +47,23 @@ holds functional.json '[.launched | paths[-1] | strings | select(test("_ns$|peak
 exits 0 pim-sim --json=report.json --set=dram.trefi_ps=0 ./main 31
 kernel scale '.local_bytes == 0 and .remote_bytes == 102400 and .mean_load_latency_ns >= 82.4'
 holds report.json '[.vaults[].bytes] | .[24:] | add == 128000'
+
+# A VPU finds local memory in the same vaults.
+assemble vpus <<'EOF'
+	.globl sweep
+sweep:	PIM_8192B_LOAD_DWORD V_0_R65536b_0, [rdi]
+	ret
+EOF
+compile caller -I"$top_srcdir/include" <<'EOF'
+#include <pim/launch.h>
+void sweep(void *memory);
+int main(void)
+{
+    sweep(pim_alloc_local(8192, 16, NULL));
+    return 0;
+}
+EOF
+pim-ld caller.o vpus.o -o vpus
+exits 0 pim-sim --json=report.json ./vpus
+holds report.json '.vaults[16:24] | all(.bytes == 1024 and .bus_bytes == 1024)'
+holds report.json 'has("launched") | not'
