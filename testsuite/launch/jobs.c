@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pim/launch.h>
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -104,6 +105,25 @@ static void survives_a_fault(void)
     assert(pim_wait(start(&tally, 2, 2, &cell, 100), &error) && cell == 12800);
 }
 
+static volatile int64_t alarms;
+
+static void count_signal(int number)
+{
+    if (number != SIGALRM)
+        _exit(1);
+    alarms = 1;
+}
+
+static void handlers_see_only_their_signals(void)
+{
+    signal(SIGALRM, count_signal);
+    signal(SIGSEGV, count_signal);
+    const pim_job job = start(&relay, 0, 1, &alarms, 1);
+    ualarm(2000, 0);
+    assert(pim_wait(job, &error) && alarms == 2);
+    REFUSED(pim_wait(start(&relay, 0, 1, (const int64_t *)64, 1), &error), "read address 0x40");
+}
+
 static int64_t total;
 
 static void *add_to_total(void *first_lane)
@@ -164,6 +184,7 @@ int main(void)
     survives_a_fault();
     allocates_in_a_quadrant();
     assert(errno == EDOM);
+    handlers_see_only_their_signals();
     a_child_has_no_jobs();
     threads_share_the_lanes();
     return 0;
