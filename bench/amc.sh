@@ -1,53 +1,99 @@
 #!/bin/bash
-# How do DAXPY and DGEMM scale over the Active Memory Cube's lanes, and how fast are lanes simulated?
-# Arguments go to pim-sim, so "bench/amc.sh --set=lane.queue=96" varies one parameter.
+# How do DAXPY and DGEMM scale over the Active Memory Cube's lanes, what limits them, and how
+# fast are lanes simulated? doc/amc-scaling.md discusses the figures.
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-amc=$bench_dir/../examples/amc
-machine=("$@")
-daxpy_elements=131072 # on each lane
-dgemm_rows=256        # on each lane
-dgemm_n=64 dgemm_k=96
+top=$bench_dir/..
+amc=$top/examples/amc
+elements=131072 # of DAXPY, on each lane
+rows=256        # of DGEMM, on each lane
+n=64 k=96
+bandwidth='(.launched.local_bytes + .launched.remote_bytes) / .time_ns'
+share_of_peak='100 * .launched.share_of_peak'
+load_latency=.launched.mean_load_latency_ns
 
-# program NAME KERNEL [OPTION]...
+# program NAME KERNEL [ARGUMENT]...
 program() {
     pim-cc --pim-offload=off -O3 -march=native "${@:3}" "$amc/$2-host.c" "$amc/common.c" "$2.o" -lm -o "$1"
 }
 
 for kernel in daxpy dgemm; do
     pim-as --isa=amc "$amc/$kernel.s" -o $kernel.o
-    program $kernel $kernel
+    program $kernel $kernel -I"$top" "$bench_dir/amc-stopwatch.c" -Wl,--wrap=start,--wrap=finish
 done
-program split daxpy --pim-profile -mprefer-vector-width=512
+program probed daxpy --pim-profile -mprefer-vector-width=512
 
-# simulate ARGUMENT...: leaves report.json. Every example checks its own results.
-simulate() {
-    pim-sim "${machine[@]}" --region=compute --json=report.json "$@" >log 2>&1 || { cat log >&2; exit 1; }
+# measure FILTER ARGUMENT...: one run's figures. Each example checks its own results.
+measure() {
+    pim-sim --region=compute --json=report.json "${@:2}" >log 2>&1 || { cat log >&2; exit 1; }
+    jq -r "[$1] | @tsv" report.json
 }
 
-# scale KERNEL HEADING FIGURE WORK [SIZE]...: FIGURE is a filter on the report.
+# scale LABEL FIGURE SETTING KERNEL PLACEMENT WORK [SIZE]...: a row, with WORK on each lane.
 scale() {
-    local lanes placement time figure latency
-    local -A alone
-    printf '  %5s   %-32s   %s\n' "" "memory local to the quadrant" "memory anywhere"
-    printf '  %5s' lanes
-    printf '   %8s %10s %12s' speed-up "$2" "load, cycles" speed-up "$2" "load, cycles"
+    local lanes time figure latency alone speed_ups="" ends=""
     for lanes in 1 2 4 5 8 16 32; do
-        printf '\n  %5d' $lanes
-        for placement in --local --; do
-            simulate "./$1" --lanes=$lanes $placement $((lanes * $4)) "${@:5}"
-            read -r time figure latency < <(jq -r \
-                "[.time_ns, $3, .launched.mean_load_latency_ns * 1.25] | @tsv" report.json)
-            : "${alone[$placement]:=$time}"
-            printf '   %8.2f %10.1f %12.0f' "$(jq -n "$lanes * ${alone[$placement]} / $time")" "$figure" "$latency"
-        done
+        measure ".time_ns, $2, $load_latency" "$3" "./$4" --lanes=$lanes "$5" $((lanes * $6)) "${@:7}" >figures
+        read -r time figure latency <figures
+        : "${alone:=$time}"
+        [ $lanes = 1 ] || speed_ups+=$(printf ' %5.2f' "$(jq -n "$lanes * $alone / $time")")
+        case $lanes in 1 | 8 | 32) ends+=$(printf '  %5.1f %3.0f' "$figure" "$latency") ;; esac
     done
-    echo
+    printf '  %-30s%s%s\n' "$1" "$speed_ups" "$ends"
 }
 
-title "Weak scaling of DAXPY in modelled time: $daxpy_elements elements on each lane"
-scale daxpy GB/s '(.launched.local_bytes + .launched.remote_bytes) / .time_ns' $daxpy_elements
+heading() {
+    printf '  %-30s %-35s  %s\n' "" "speed-up, by lanes" "$1, and a load's ns"
+    printf '  %-30s %5d %5d %5d %5d %5d %5d  %9d  %9d  %9d\n' "" 2 4 5 8 16 32 1 8 32
+}
 
-echo "Weak scaling of DGEMM: $dgemm_rows rows on each lane, with n = $dgemm_n and k = $dgemm_k"
-scale dgemm "% of peak" '100 * .launched.share_of_peak' $dgemm_rows $dgemm_n $dgemm_k
+title "Weak scaling of DAXPY in modelled time: $elements elements on each lane"
+heading GB/s
+scale "local memory" "$bandwidth" --machine=hmc2 daxpy --local $elements
+for setting in lane.queue={64,96,384} dram.burst_ps={1600,4800}; do
+    scale "  $setting" "$bandwidth" --set="$setting" daxpy --local $elements
+done
+scale "  hmc2-gem5" "$bandwidth" --machine=hmc2-gem5 daxpy --local $elements
+scale "ordinary memory" "$bandwidth" --machine=hmc2 daxpy -- $elements
+scale "  lane.link_bytes_per_ns=16" "$bandwidth" --set=lane.link_bytes_per_ns=16 daxpy -- $elements
+
+echo "Weak scaling of DGEMM: $rows rows on each lane, with n = $n and k = $k"
+heading "% of peak"
+scale "local memory" "$share_of_peak" --machine=hmc2 dgemm --local $rows $n $k
+for other in 32 1024; do
+    scale "  $other rows" "$share_of_peak" --machine=hmc2 dgemm --local $other $n $k
+done
+scale "  lane.launch_ps=0" "$share_of_peak" --set=lane.launch_ps=0 dgemm --local $rows $n $k
+scale "ordinary memory" "$share_of_peak" --machine=hmc2 dgemm -- $rows $n $k
+
+length=$((32 * elements))
+echo "One DAXPY of $length elements, split in proportion to each side's speed alone"
+printf '  %5s %10s %10s %11s %10s %6s\n' lanes "host, us" "lanes, us" "host's part" "both, us" gain
+host=$(measure '.time_ns / 1000' ./probed --lanes=1 --host=100 $length)
+for lanes in 1 4 32; do
+    alone=$(measure '.time_ns / 1000' ./probed --lanes=$lanes --local $length)
+    percent=$(jq -n "100 * $alone / ($alone + $host) | floor")
+    both=$(measure '.time_ns / 1000' ./probed --lanes=$lanes --local --host="$percent" $length)
+    printf '  %5d %10.0f %10.0f %10d%% %10.0f %6.2f\n' $lanes "$host" "$alone" "$percent" "$both" \
+        "$(jq -n "([$host, $alone] | min) / $both")"
+done
+
+# rate ARGUMENT...: the median of five runs.
+rate() {
+    local operations
+    for _ in 1 2 3 4 5; do
+        operations=$(measure .launched.operations "$@") || exit
+        jq -n "$operations / $(sed -n 's/^seconds: //p' log) / 1e6 | floor"
+    done | sort -n | sed -n 3p
+}
+
+echo "Millions of lane element operations simulated in a second, on 32 lanes"
+for job in "daxpy --local $length" "dgemm --local $((32 * rows)) $n $k"; do
+    read -ra command <<<"./$job"
+    functional=$(rate --functional "${command[@]}")
+    timed=$(rate "${command[@]}")
+    verdict=met
+    ((functional >= 100 && timed >= 100)) || verdict=MISSED
+    printf '  %s   functional %5d   timed %5d   target 100: %s\n' "${job%% *}" "$functional" "$timed" $verdict
+done

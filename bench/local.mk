@@ -1,8 +1,8 @@
 # 'make bench' runs each script here, or those in BENCHMARKS=... on its command line.
 
 BENCHMARKS = bench/vector-sum.sh bench/probes.sh bench/cube.sh bench/speed-up.sh bench/optimizer.sh
-BENCHMARKS += bench/histogram.sh
-EXTRA_DIST += $(BENCHMARKS) bench/histogram.c bench/lib.sh bench/race.c bench/race.h
+BENCHMARKS += bench/histogram.sh bench/amc.sh
+EXTRA_DIST += $(BENCHMARKS) bench/amc-stopwatch.c bench/histogram.c bench/lib.sh bench/race.c bench/race.h
 
 EXTRA_PROGRAMS += bench/cube-rate
 CLEANFILES += bench/cube-rate$(EXEEXT)

@@ -34,3 +34,4 @@ include testsuite/sweep/local.mk
 include testsuite/cube/local.mk
 include testsuite/extend/local.mk
 include testsuite/aim/local.mk
+include testsuite/examples/local.mk
