@@ -24,17 +24,26 @@ for kernel in daxpy dgemm; do
 done
 program probed daxpy --pim-profile -mprefer-vector-width=512
 
+# The same DGEMM with no element as an operand: each A[i][p] is first moved to a scalar.
+element='\a[(\p) % WIDTH]'
+moves="mov s0.r25, s0.$element || mov s1.r25, s1.$element ||"
+moves+=" mov s2.r25, s2.$element || mov s3.r25, s3.$element"
+sed -e '/^\tfma /s/\\a\[[^]]*\]/r25/' -e "/\.macro step /a ${moves//\\/\\\\}\nrepeat 1" "$amc/dgemm.s" |
+    pim-as --isa=amc - -o dgemm.o
+program moving dgemm
+
 # measure FILTER ARGUMENT...: one run's figures. Each example checks its own results.
 measure() {
     pim-sim --region=compute --json=report.json "${@:2}" >log 2>&1 || { cat log >&2; exit 1; }
     jq -r "[$1] | @tsv" report.json
 }
 
-# scale LABEL FIGURE SETTING KERNEL PLACEMENT WORK [SIZE]...: a row, with WORK on each lane.
+# scale LABEL FIGURE SETTINGS KERNEL PLACEMENT WORK [SIZE]...: a row, with WORK on each lane.
 scale() {
-    local lanes time figure latency alone speed_ups="" ends=""
+    local lanes time figure latency alone speed_ups="" ends="" settings
+    read -ra settings <<<"$3"
     for lanes in 1 2 4 5 8 16 32; do
-        measure ".time_ns, $2, $load_latency" "$3" "./$4" --lanes=$lanes "$5" $((lanes * $6)) "${@:7}" >figures
+        measure ".time_ns, $2, $load_latency" "${settings[@]}" "./$4" --lanes=$lanes "$5" $((lanes * $6)) "${@:7}" >figures
         read -r time figure latency <figures
         : "${alone:=$time}"
         [ $lanes = 1 ] || speed_ups+=$(printf ' %5.2f' "$(jq -n "$lanes * $alone / $time")")
@@ -54,6 +63,8 @@ scale "local memory" "$bandwidth" --machine=hmc2 daxpy --local $elements
 for setting in lane.queue={64,96,384} dram.burst_ps={1600,4800}; do
     scale "  $setting" "$bandwidth" --set="$setting" daxpy --local $elements
 done
+scale "  queue 64 and burst 4800" "$bandwidth" "--set=lane.queue=64 --set=dram.burst_ps=4800" \
+    daxpy --local $elements
 scale "  hmc2-gem5" "$bandwidth" --machine=hmc2-gem5 daxpy --local $elements
 scale "ordinary memory" "$bandwidth" --machine=hmc2 daxpy -- $elements
 scale "  lane.link_bytes_per_ns=16" "$bandwidth" --set=lane.link_bytes_per_ns=16 daxpy -- $elements
@@ -64,36 +75,52 @@ scale "local memory" "$share_of_peak" --machine=hmc2 dgemm --local $rows $n $k
 for other in 32 1024; do
     scale "  $other rows" "$share_of_peak" --machine=hmc2 dgemm --local $other $n $k
 done
+scale "  no element as an operand" "$share_of_peak" --machine=hmc2 moving --local $rows $n $k
+scale "  dram.burst_ps=1600" "$share_of_peak" --set=dram.burst_ps=1600 dgemm --local $rows $n $k
 scale "  lane.launch_ps=0" "$share_of_peak" --set=lane.launch_ps=0 dgemm --local $rows $n $k
 scale "ordinary memory" "$share_of_peak" --machine=hmc2 dgemm -- $rows $n $k
 
 length=$((32 * elements))
 echo "One DAXPY of $length elements, split in proportion to each side's speed alone"
-printf '  %5s %10s %10s %11s %10s %6s\n' lanes "host, us" "lanes, us" "host's part" "both, us" gain
-host=$(measure '.time_ns / 1000' ./probed --lanes=1 --host=100 $length)
-for lanes in 1 4 32; do
-    alone=$(measure '.time_ns / 1000' ./probed --lanes=$lanes --local $length)
-    percent=$(jq -n "100 * $alone / ($alone + $host) | floor")
-    both=$(measure '.time_ns / 1000' ./probed --lanes=$lanes --local --host="$percent" $length)
-    printf '  %5d %10.0f %10.0f %10d%% %10.0f %6.2f\n' $lanes "$host" "$alone" "$percent" "$both" \
-        "$(jq -n "([$host, $alone] | min) / $both")"
-done
+printf '  %-18s %5s %10s %10s %11s %10s %6s\n' \
+    "" lanes "host, us" "lanes, us" "host's part" "both, us" gain
 
-# rate ARGUMENT...: the median of five runs.
+# split LABEL SETTINGS LANES...
+split() {
+    local settings lanes host alone percent both
+    read -ra settings <<<"$2"
+    local run=('.time_ns / 1000' "${settings[@]}" ./probed)
+    host=$(measure "${run[@]}" --lanes=1 --host=100 $length)
+    for lanes in "${@:3}"; do
+        alone=$(measure "${run[@]}" --lanes="$lanes" --local $length)
+        percent=$(jq -n "100 * $alone / ($alone + $host) | floor")
+        both=$(measure "${run[@]}" --lanes="$lanes" --local --host="$percent" $length)
+        printf '  %-18s %5d %10.0f %10.0f %10d%% %10.0f %6.2f\n' "$1" "$lanes" "$host" "$alone" \
+            "$percent" "$both" "$(jq -n "([$host, $alone] | min) / $both")"
+    done
+}
+split hmc2 --machine=hmc2 1 4 32
+split "  small caches" "--set=host.l2.kib=64 --set=host.l3.kib=256" 32
+
+# rate OPERATIONS COMMAND...: the median of five runs.
 rate() {
-    local operations
+    local seconds
     for _ in 1 2 3 4 5; do
-        operations=$(measure .launched.operations "$@") || exit
-        jq -n "$operations / $(sed -n 's/^seconds: //p' log) / 1e6 | floor"
+        "${@:2}" >log 2>&1 || { cat log >&2; exit 1; }
+        seconds=$(sed -n 's/^seconds: //p' log)
+        jq -n "$1 / $seconds / 1e6 | floor"
     done | sort -n | sed -n 3p
 }
 
 echo "Millions of lane element operations simulated in a second, on 32 lanes"
 for job in "daxpy --local $length" "dgemm --local $((32 * rows)) $n $k"; do
     read -ra command <<<"./$job"
-    functional=$(rate --functional "${command[@]}")
-    timed=$(rate "${command[@]}")
+    operations=$(measure .launched.operations --functional "${command[@]}")
+    direct=$(rate "$operations" "${command[@]}")
+    functional=$(rate "$operations" pim-sim --functional "${command[@]}")
+    timed=$(rate "$operations" pim-sim "${command[@]}")
     verdict=met
-    ((functional >= 100 && timed >= 100)) || verdict=MISSED
-    printf '  %s   functional %5d   timed %5d   target 100: %s\n' "${job%% *}" "$functional" "$timed" $verdict
+    ((direct >= 100 && functional >= 100 && timed >= 100)) || verdict=MISSED
+    printf '  %s   direct %5d   functional %5d   timed %5d   target 100: %s\n' \
+        "${job%% *}" "$direct" "$functional" "$timed" $verdict
 done
