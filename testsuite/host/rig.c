@@ -4,8 +4,6 @@
 
 #include "testsuite/host/rig.h"
 
-#include "sim/model/cube.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>

@@ -5,6 +5,7 @@
 #define TESTSUITE_HOST_RIG_H
 
 #include "sim/model/core.h"
+#include "sim/model/cube.h"
 #include "testsuite/unit.h"
 
 enum { MEMORY_PS = 50000, LINE = CORE_LINE_BYTES, PAGE = 4096, KIB = 1024, MIB = 1 << 20 };
