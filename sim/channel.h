@@ -19,7 +19,7 @@
 #define CHANNEL_VARIABLE "PIM_SIM_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 4, /* raise it with any change below */
+    CHANNEL_VERSION = 5, /* raise it with any change below */
     CHANNEL_MAX_VAULTS = 256,
     CHANNEL_MAX_IMAGES = 1024,
     CHANNEL_MAX_SITES = 1 << 22,
@@ -59,6 +59,7 @@ struct channel_site {
 struct channel_kernel {
     char name[CHANNEL_NAME_SIZE]; /* cut short if need be */
     uint64_t launches;
+    uint64_t unfinished;             /* those jobs whose time is not in yet */
     uint64_t time_ps;                /* from the start of a job's lanes to the end of the last */
     uint64_t held_ps;                /* the same, times the number of those lanes */
     char failure[CHANNEL_NAME_SIZE]; /* why a job of it first failed, or empty */

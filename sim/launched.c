@@ -48,6 +48,10 @@ static void add_kernel(struct arena *arena, struct launched *launched,
     if (*entry->failure && !launched->failure)
         launched->failure =
             arena_strndup(arena, entry->failure, strnlen(entry->failure, sizeof entry->failure));
+    if (entry->unfinished && !launched->failure)
+        launched->failure =
+            arena_printf(arena, "kernel '%s' outlived its process, so the times leave that job out",
+                         figures.name);
     add_entry(&launched->total, entry);
     VECTOR_EACH(kernel, &launched->kernels) {
         if (strcmp(kernel->name, figures.name) == 0) {

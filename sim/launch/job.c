@@ -194,6 +194,7 @@ static pim_job launch(const struct pim_kernel *kernel, struct pim_lane_set set,
     for (uint32_t rank = 0; rank < set.count; rank++) {
         struct job_lane *lane = (struct job_lane *)job->view.lanes[rank];
         lane->processor = pimsim_start_processor(lane->processor, program, &lane->view, arguments);
+        lane->has_halted = false;
         pimsim_schedule_lane(lane);
     }
     return job->view.number;

@@ -20,6 +20,7 @@ struct job {
 struct job_lane {
     struct lane_view view; /* first; its job is NULL while it is free */
     struct processor *processor;
+    bool has_halted; /* though the observer may be midway */
 };
 
 static inline struct job *job_of(const struct job_lane *lane)

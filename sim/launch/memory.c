@@ -9,6 +9,7 @@
 
 #include "libisa/writer.h"
 #include "sim/launch/job.h"
+#include "sim/model/quadrant.h"
 #include "sim/runtime/layout.h"
 #include "sim/runtime/system.h"
 
@@ -17,8 +18,7 @@
 int pim_lane_quadrant(uint32_t lane)
 {
     const struct pim_machine *machine = pimsim_lane_machine();
-    return lane < machine->lane.count ? (int)(lane * machine->lane.quadrants / machine->lane.count)
-                                      : -1;
+    return lane < machine->lane.count ? (int)quadrant_of_lane(machine, lane) : -1;
 }
 
 /* A page in front of the memory holds the length of the whole mapping. */

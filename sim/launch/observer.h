@@ -68,12 +68,16 @@ struct lane_view {
     uint32_t number, rank;
     uint64_t clock_ps; /* it survives from one job to the next */
     struct job_view *job;
+    bool is_midway; /* the observer's to set: it has yet to finish with the lane's last word */
 };
 
-/* Any function but the first may be NULL. */
+/* Any function but the first may be NULL, if it is not needed. */
 struct lane_observer {
     /* Must move the lane's clock on, so that a lane which spins lets the others run. */
     void (*stepped)(struct lane_view *lane, const struct word_step *step);
+
+    /* The turn of a lane that is midway, in place of its next word. */
+    void (*resumed)(struct lane_view *lane);
 
     /* How far a lane may run ahead of the earliest other one. With 0 the order is strict. */
     uint64_t slack_ps;

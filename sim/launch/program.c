@@ -51,11 +51,6 @@ const struct pim_kernel *pim_find_kernel(const char *name, struct pim_error *err
     return search.kernel;
 }
 
-static void *allocate(size_t bytes)
-{
-    return bytes > PAGE_BYTES ? pimsim_map(bytes) : pimsim_allocate(bytes);
-}
-
 static bool find_dialect(const struct pim_image *image, uint32_t tag, struct dialect *dialect,
                          struct pim_error *error)
 {
@@ -173,21 +168,21 @@ static bool is_current(const struct program *program, const struct pim_image *im
 
 static const void *keep(const void *bytes, size_t size)
 {
-    return memcpy(allocate(size), bytes, size);
+    return memcpy(pimsim_allocate(size), bytes, size);
 }
 
 static struct program *prepare(const struct pim_image *image, struct pim_error *error)
 {
     const struct pim_image_part *parts = pim_image_items(image, image->parts);
     struct program *program = pimsim_allocate(sizeof *program);
-    program->dialects = allocate(image->parts.count * sizeof *program->dialects);
+    program->dialects = pimsim_allocate(image->parts.count * sizeof *program->dialects);
     for (size_t i = 0; i < image->parts.count; i++)
         if (!find_dialect(image, parts[i].tag, &program->dialects[i], error) ||
             !add_banks(program, program->dialects[i].isa, error))
             return NULL;
     program->image = image;
     program->isa = program->dialects[0].isa;
-    program->plans = allocate(image->code.count * sizeof *program->plans);
+    program->plans = pimsim_allocate(image->code.count * sizeof *program->plans);
     program->image_copy = keep(image, image->bytes);
     program->addresses_copy = keep(pim_image_addresses(image), address_bytes(image));
     program->older = newest;

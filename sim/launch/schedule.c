@@ -103,30 +103,44 @@ static uint64_t end_of_turn(uint64_t until_ps)
     return next_ps < until_ps && slack_ps < until_ps - next_ps ? next_ps + slack_ps : until_ps;
 }
 
-/* Runs the earliest lane for at least one word and at most MOST. Returns how many. */
-static uint32_t take_turn(struct job_lane *lane, uint64_t end_ps, uint32_t most)
+static inline void run_word(struct job_lane *lane)
 {
-    const struct lane_observer *observer = pimsim_lane_observer;
     struct job *job = job_of(lane);
     struct word_step step;
+    pimsim_stepping = lane;
+    pimsim_fetch(lane->processor);
+    if (job->words_left-- == 0)
+        pimsim_fail_lane("still running at the limit of %" PRIu64
+                         " instructions; raise it with %s (0 for none)",
+                         job->limit, job->limit_advice);
+    pimsim_step(lane->processor, &step);
+    pimsim_stepping = NULL;
+    lane->has_halted = step.halts;
+    if (pimsim_lane_observer)
+        pimsim_lane_observer->stepped(&lane->view, &step);
+    else
+        lane->view.clock_ps++;
+}
+
+static bool is_done(const struct job_lane *lane)
+{
+    return lane->has_halted && !lane->view.is_midway;
+}
+
+/* Runs the earliest lane for at least one word, or part of one, and at most MOST. Returns how
+   many. */
+static uint32_t take_turn(struct job_lane *lane, uint64_t end_ps, uint32_t most)
+{
     uint32_t words = 0;
     do {
-        pimsim_stepping = lane;
-        pimsim_fetch(lane->processor);
-        if (job->words_left-- == 0)
-            pimsim_fail_lane("still running at the limit of %" PRIu64
-                             " instructions; raise it with %s (0 for none)",
-                             job->limit, job->limit_advice);
-        pimsim_step(lane->processor, &step);
-        pimsim_stepping = NULL;
-        if (observer)
-            observer->stepped(&lane->view, &step);
+        if (lane->view.is_midway)
+            pimsim_lane_observer->resumed(&lane->view);
         else
-            lane->view.clock_ps++;
-    } while (++words < most && !step.halts && lane->view.clock_ps < end_ps);
+            run_word(lane);
+    } while (++words < most && !is_done(lane) && lane->view.clock_ps < end_ps);
 
-    if (step.halts) {
-        job->running--;
+    if (is_done(lane)) {
+        job_of(lane)->running--;
         remove_earliest();
     } else {
         replace_earliest(key_of(lane));

@@ -197,11 +197,13 @@ void pimsim_lane_begin(struct lanes *lanes, struct timed_lane *lane,
         make_room(lanes, lane, lane->requests);
 }
 
-void pimsim_lane_end(struct lanes *lanes, struct timed_lane *lane)
+bool pimsim_lane_end(struct lanes *lanes, struct timed_lane *lane)
 {
-    for (uint32_t i = 0; i < lane->request_count; i++) {
-        const struct lane_request *request = &lane->requests[i];
+    for (const uint64_t resumed = lane->clock; lane->sent < lane->request_count; lane->sent++) {
+        const struct lane_request *request = &lane->requests[lane->sent];
         make_room(lanes, lane, request);
+        if (lane->clock != resumed)
+            return false;
         const uint64_t issued = lane->clock + request->elements.first * lanes->cycle;
         struct lane_entry *entry = entry_at(lane, lane->next++);
         lane->queued += request->elements.count;
@@ -219,7 +221,8 @@ void pimsim_lane_end(struct lanes *lanes, struct timed_lane *lane)
     lane->clock += length;
     lane->figures->state_ps[LANE_RUNNING] += length;
     lane->cause_ps[CAUSE_ISSUE] += length;
-    lane->request_count = lane->cycles = 0;
+    lane->request_count = lane->sent = lane->cycles = 0;
+    return true;
 }
 
 void pimsim_lane_drain(struct lanes *lanes, struct timed_lane *lane)

@@ -3,8 +3,8 @@
 
    A word takes a cycle for each repeat, and a lane stalls as a whole: for an element that has
    not arrived, or for room in its load-store queue. The cube wants requests roughly in order
-   of time, and a stall can be long. So a word is timed in two halves, and between them the
-   caller lets any earlier lane go first. */
+   of time, and a stall can be long. So a word is timed in parts, which end at its stalls,
+   and between them the caller lets any earlier lane go first. */
 
 #ifndef SIM_MODEL_LANE_H
 #define SIM_MODEL_LANE_H
@@ -60,6 +60,7 @@ struct timed_lane {
 
     uint64_t clock;
     uint32_t number, quadrant;
+    uint32_t sent;                     /* of the word's requests */
     uint64_t in_free, out_free;        /* its port on the crossbar */
     uint64_t loaded, stored;           /* when all its loads so far are done, and all its stores */
     uint32_t first, next;              /* in QUEUE */
@@ -94,8 +95,9 @@ void pimsim_lane_fetch(struct lanes *lanes, struct timed_lane *lane, uint64_t ad
 void pimsim_lane_begin(struct lanes *lanes, struct timed_lane *lane,
                        const struct lane_elements *uses, size_t count);
 
-/* Sends the word's requests, and moves the clock to its end. */
-void pimsim_lane_end(struct lanes *lanes, struct timed_lane *lane);
+/* Sends the word's requests, and moves the clock to its end. Returns false if it has stalled for
+   room on the way; it must then be called again. */
+bool pimsim_lane_end(struct lanes *lanes, struct timed_lane *lane);
 
 /* Moves the clock to when the lane's last access is done. */
 void pimsim_lane_drain(struct lanes *lanes, struct timed_lane *lane);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Takes each word that a lane runs through the lanes' model, and into the channel.
 
-   A word with requests is only begun when it is shown to us. Its lane's clock then says when
-   they leave, and they are sent when that lane's turn comes again.
+   A lane that stalls before it has sent all of a word's requests is left midway. It sends the
+   rest when its turn comes again, or they would book the vaults ahead of earlier lanes'.
 
    The host pays for a launch and goes on. The lanes keep abreast of its clock, so at a wait it
    stalls only for what they have left. */
@@ -28,11 +28,14 @@ struct watched_job {
     struct job_view *view; /* NULL once the host has waited for it */
     struct ledger *ledger;
     uint64_t started;
+    bool is_counted; /* its launch was */
 };
 
 struct watched_lane {
     struct ledger *ledger;
-    const struct channel_site *site; /* of its last word */
+    const struct channel_site *site; /* of its last word, */
+    uint64_t begun;                  /* when that began, */
+    bool drains;                     /* and whether it waits for all accesses */
     bool has_code;
 };
 
@@ -124,11 +127,24 @@ static void count_step(struct lane_view *view, const struct word_step *step)
     view->clock_ps += lane->cycles * lanes->cycle;
 }
 
-static inline void end_word(struct timed_lane *lane)
+/* Takes the lane's word as far as its next stall, or its end. */
+static inline void go_on(struct lane_view *view)
 {
-    const uint64_t start = lane->clock;
-    pimsim_lane_end(lanes, lane);
-    log_span(EVENT_WORD, watched[lane->number].site, lane->number, start, lane->clock);
+    struct timed_lane *lane = &lanes->lanes[view->number];
+    const struct watched_lane *watch = &watched[view->number];
+    view->is_midway = !pimsim_lane_end(lanes, lane);
+    if (!view->is_midway) {
+        log_span(EVENT_WORD, watch->site, lane->number, watch->begun, lane->clock);
+        if (watch->drains)
+            pimsim_lane_drain(lanes, lane);
+    }
+    view->clock_ps = lane->clock;
+}
+
+static void resumed(struct lane_view *view)
+{
+    lanes->lanes[view->number].figures = figures_of(view->number);
+    go_on(view);
 }
 
 /* The words that a kernel can reach are fetched as if they were consecutive. */
@@ -146,23 +162,19 @@ static void time_step(struct lane_view *view, const struct word_step *step)
     struct timed_lane *lane = &lanes->lanes[view->number];
     struct watched_lane *watch = &watched[view->number];
     lane->figures = figures_of(view->number);
-    if (lane->request_count)
-        end_word(lane);
 
     const struct word_digest *digest = take_word(lane, step);
-    struct word_time *time = &watch->ledger->words[step->word->index];
-    watch->site = time->site = digest->site;
-    lane->cause_ps = time->cause_ps;
+    watch->site = digest->site;
+    watch->drains = step->halts || digest->fences;
+    lane->cause_ps = time_of_word(watch->ledger, step->word->index, digest->site)->cause_ps;
     if (!watch->has_code)
         fetch_code(lane, view->job->kernel);
     pimsim_lane_begin(lanes, lane, digest->uses, digest->use_count);
 
-    const bool drains = step->halts || digest->fences;
-    if (drains || !lane->request_count)
-        end_word(lane);
-    if (drains)
-        pimsim_lane_drain(lanes, lane);
-    view->clock_ps = lane->clock;
+    view->is_midway = lane->request_count && lane->clock != view->clock_ps;
+    view->clock_ps = watch->begun = lane->clock;
+    if (!view->is_midway)
+        go_on(view);
 }
 
 /* The host does nothing else for LENGTH. Returns when it goes on. */
@@ -196,9 +208,11 @@ static bool launched(struct job_view *view, struct pim_error *error)
         start = hold_host(ledger->site, pimsim_channel->machine.lane.launch_ps, CAUSE_ISSUE) +
                 lanes->trip;
     view->observed = &jobs[view->lanes[0]->number];
-    jobs[view->lanes[0]->number] = (struct watched_job){view, ledger, start};
+    jobs[view->lanes[0]->number] =
+        (struct watched_job){view, ledger, start, pimsim_timing.is_counted};
     ledger->jobs++;
     ledger->entry->launches += pimsim_timing.is_counted;
+    ledger->entry->unfinished += pimsim_timing.is_counted;
 
     for (uint32_t rank = 0; rank < view->lane_count; rank++) {
         const uint32_t number = view->lanes[rank]->number;
@@ -238,11 +252,12 @@ static uint64_t end_lanes(const struct watched_job *job)
 {
     uint64_t end = job->started;
     for (uint32_t rank = 0; rank < job->view->lane_count; rank++) {
-        struct timed_lane *lane = &lanes->lanes[job->view->lanes[rank]->number];
+        struct lane_view *view = job->view->lanes[rank];
+        struct timed_lane *lane = &lanes->lanes[view->number];
         if (!watched[lane->number].has_code)
             continue;
-        if (lane->request_count)
-            end_word(lane);
+        while (view->is_midway)
+            resumed(view);
         pimsim_lane_drain(lanes, lane);
         log_span(EVENT_KERNEL, job->ledger->site, lane->number, job->started, lane->clock);
         end = later(end, lane->clock);
@@ -253,13 +268,13 @@ static uint64_t end_lanes(const struct watched_job *job)
 static void wait_for(const struct watched_job *job)
 {
     const uint64_t end = end_lanes(job), now = pimsim_core_now(pimsim_timing.core);
-    const uint64_t resumed = later(now, end + lanes->trip);
+    const uint64_t answered = later(now, end + lanes->trip);
     if (pimsim_timing.is_counted) {
         job->ledger->entry->time_ps += end - job->started;
         job->ledger->entry->held_ps += (end - job->started) * job->view->lane_count;
-        pimsim_blame_kernel(job->ledger, resumed - now);
+        pimsim_blame_kernel(job->ledger, answered - now);
     }
-    pimsim_core_advance(pimsim_timing.core, resumed);
+    pimsim_core_advance(pimsim_timing.core, answered);
     pimsim_publish_timing();
 }
 
@@ -271,6 +286,7 @@ static void collected(struct job_view *view)
     if (pimsim_timing.core)
         wait_for(job);
     job->view = NULL;
+    job->ledger->entry->unfinished -= job->is_counted;
     if (--job->ledger->jobs == 0)
         pimsim_clear_ledger(job->ledger);
 }
@@ -298,6 +314,7 @@ void pimsim_watch_kernels(void)
         .launched = launched, .awaited = awaited, .collected = collected, .failed = failed};
     const bool is_timed = !pimsim_channel->is_functional;
     observer.stepped = is_timed ? time_step : count_step;
+    observer.resumed = resumed;
     observer.polled = is_timed ? polled : NULL;
     observer.slack_ps = lane_cycle_ps(&pimsim_channel->machine) *
                         (is_timed ? SLACK_CYCLES : FUNCTIONAL_SLACK_CYCLES);

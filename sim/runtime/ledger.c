@@ -58,15 +58,14 @@ static void charge(struct channel_site *site, enum stall_cause cause, uint64_t l
 
 void pimsim_blame_kernel(const struct ledger *ledger, uint64_t length)
 {
-    const struct word_time *end = ledger->words + ledger->word_count;
     uint64_t whole = 0, so_far = 0, charged = 0;
-    for (const struct word_time *word = ledger->words; word < end; word++)
-        for (size_t cause = 0; word->site && cause < CAUSE_COUNT; cause++)
+    for (const struct word_time *word = ledger->latest; word; word = word->earlier)
+        for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
             whole += word->cause_ps[cause];
 
     /* Rounding the running sum loses no picosecond. */
-    for (const struct word_time *word = ledger->words; whole && word < end; word++)
-        for (enum stall_cause cause = 0; word->site && cause < CAUSE_COUNT; cause++) {
+    for (const struct word_time *word = ledger->latest; whole && word; word = word->earlier)
+        for (enum stall_cause cause = 0; cause < CAUSE_COUNT; cause++) {
             so_far += word->cause_ps[cause];
             const uint64_t due = (uint64_t)((__uint128_t)length * so_far / whole);
             charge(word->site, cause, due - charged);
@@ -77,5 +76,6 @@ void pimsim_blame_kernel(const struct ledger *ledger, uint64_t length)
 
 void pimsim_clear_ledger(struct ledger *ledger)
 {
-    memset(ledger->words, 0, ledger->word_count * sizeof *ledger->words);
+    for (; ledger->latest; ledger->latest = ledger->latest->earlier)
+        ledger->latest->site = NULL;
 }

@@ -10,6 +10,7 @@
 /* Lanes' time in one word, which the host has yet to wait for. */
 struct word_time {
     struct channel_site *site; /* NULL if the word has not run */
+    struct word_time *earlier; /* the one that first ran before it */
     uint64_t cause_ps[CAUSE_COUNT];
 };
 
@@ -21,8 +22,20 @@ struct ledger {
     struct channel_site *site; /* of that word, which also pays for launches and polls */
     uint32_t jobs;             /* that the host has not waited for */
     uint32_t word_count;
+    struct word_time *latest; /* of those that have run, which may be few of a large image's */
     struct word_time words[]; /* for all of its image */
 };
+
+static inline struct word_time *time_of_word(struct ledger *ledger, uint32_t index,
+                                             struct channel_site *site)
+{
+    struct word_time *word = &ledger->words[index];
+    if (!word->site) {
+        *word = (struct word_time){site, ledger->latest};
+        ledger->latest = word;
+    }
+    return word;
+}
 
 struct ledger *pimsim_ledger_of(const struct pim_kernel *kernel);
 void pimsim_forget_ledgers(void);

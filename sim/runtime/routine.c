@@ -18,6 +18,7 @@ static const struct routine routines[] = {
     {ROUTINE_COPY, .names = "memcpy memmove mempcpy __memcpy_chk __memmove_chk __mempcpy_chk"},
     {ROUTINE_FILL, .names = "memset __memset_chk"},
     {ROUTINE_CLEAR, .names = "bzero explicit_bzero"},
+    {ROUTINE_LAUNCH, .names = "pim_launch pim_wait pim_poll pim_run"},
     {ROUTINE_MATH, CORE_SQRT,
      "sqrt floor ceil trunc round rint nearbyint lrint lround fabs fmin fmax fma copysign"},
     {ROUTINE_MATH, CORE_EXP, "exp exp2 exp10 expm1 sinh cosh tanh erf erfc"},
@@ -82,7 +83,7 @@ void pimsim_charge_routine(struct core *core, const struct routine *routine, con
 {
     if (routine->kind == ROUTINE_MATH)
         pimsim_core_call(core, routine->math);
-    else
+    else if (routine->kind != ROUTINE_LAUNCH)
         move_bytes(core, routine->kind == ROUTINE_COPY, gprs[HOST_RDI], gprs[HOST_RSI],
                    gprs[routine->kind == ROUTINE_CLEAR ? HOST_RSI : HOST_RDX]);
 }

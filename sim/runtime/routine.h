@@ -9,9 +9,10 @@
 #include <stdbool.h>
 
 enum routine_kind {
-    ROUTINE_COPY,  /* takes (to, from, bytes) */
-    ROUTINE_FILL,  /* takes (to, value, bytes) */
-    ROUTINE_CLEAR, /* takes (to, bytes) */
+    ROUTINE_COPY,   /* takes (to, from, bytes) */
+    ROUTINE_FILL,   /* takes (to, value, bytes) */
+    ROUTINE_CLEAR,  /* takes (to, bytes) */
+    ROUTINE_LAUNCH, /* kernel.c charges it */
     ROUTINE_MATH,
     ROUTINE_LAST, /* the program does not outlive it */
     ROUTINE_SYSTEM_CALL

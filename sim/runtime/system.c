@@ -43,6 +43,8 @@ void *pimsim_map(size_t bytes)
 void *pimsim_allocate(size_t bytes)
 {
     static struct chunk *_Atomic newest;
+    if (bytes > CHUNK_BYTES / 2)
+        return pimsim_map(bytes);
     bytes = round_up(bytes, CACHE_LINE_BYTES);
     for (;;) {
         struct chunk *chunk = newest;

@@ -49,7 +49,8 @@ static void run_word(struct timed_lane *lane, uint32_t cycles, const struct lane
 {
     lane->cycles = cycles;
     pimsim_lane_begin(&lanes, lane, use, use != NULL);
-    pimsim_lane_end(&lanes, lane);
+    while (!pimsim_lane_end(&lanes, lane))
+        continue;
 }
 
 /* When a word that uses USE can begin. */

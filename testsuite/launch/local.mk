@@ -10,6 +10,8 @@ SCRIPT_TESTS += \
 	testsuite/launch/extension.sh \
 	testsuite/launch/faults.sh \
 	testsuite/launch/jobs.sh \
+	testsuite/launch/large-image.sh \
 	testsuite/launch/libraries.sh \
 	testsuite/launch/plain-isa.sh \
+	testsuite/launch/stalls.sh \
 	testsuite/launch/words.sh

@@ -5,6 +5,7 @@
 
 host main --profile <<'EOF'
 #include <pthread.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 static volatile pim_job job;
@@ -30,6 +31,9 @@ int main(int argc, char **argv)
         pthread_create(&thread, NULL, run, (void *)1);
         run(NULL);
         pthread_join(thread, NULL);
+    } else if (*argv[1] == 'd') {
+        leave('l');
+        kill(getpid(), SIGKILL);
     } else {
         leave(*argv[1]);
         assert(argc == 2 || !pim_wait(job, NULL));
@@ -53,6 +57,9 @@ for scope in --no-progress --region=leave; do
         adds_up
     done
 done
+
+exits 137 pim-sim --json=report.json ./main die
+matches err "^  A job was stopped: kernel 'spin' outlived its process"
 
 for mode in fork thread; do
     exits 0 pim-sim --json=report.json ./main $mode

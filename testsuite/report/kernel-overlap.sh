@@ -50,6 +50,7 @@ holds report.json '.time_ns > 52200 and .time_ns < 53500'
 time_of w 2000 40000 >/dev/null
 holds report.json "(.time_ns - $lanes | fabs) < 100 and .causes_ns.host > 40000"
 holds report.json '[.functions[].time_ns] | add | near(report.time_ns)'
+holds report.json '[.host.callees[] | select(.name | startswith("pim_")).charged] == [true, true]'
 time_of w 2000 80000 >/dev/null
 holds report.json '.time_ns < 82500 and (.functions[] | select(.name == "spin") | .time_ns == 1000)'
 
