@@ -49,6 +49,8 @@ struct word_step {
     uint32_t repeat; /* how many elements each repeating atom ran; it may be 0 */
     bool jumps;      /* control goes elsewhere than to the next word */
     bool halts;
+    bool has_masks;
+    uint8_t masked_off[PIM_MAX_SLOTS]; /* by atom, if there are masks: elements that did not run */
     uint8_t access_count;
     struct word_access accesses[PIM_MAX_SLOTS]; /* in the order of their atoms */
 };

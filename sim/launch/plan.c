@@ -144,6 +144,7 @@ static void note_role(struct planner *planner, struct action *action, const stru
         break;
     case PIM_ROLE_MASK:
         action->mask = position;
+        planner->plan->has_masks = true;
         break;
     case PIM_ROLE_STRIDE:
         action->stride = position;

@@ -249,6 +249,24 @@ static uint32_t count_of(const struct processor *processor)
     return wanted < 0 ? 0 : wanted < plan->count ? (uint32_t)wanted : plan->count;
 }
 
+/* Before the word runs, since it may change its masks. */
+static void count_masked_off(struct processor *processor, struct word_step *step)
+{
+    const struct plan *plan = processor->plan;
+    memset(step->masked_off, 0, sizeof step->masked_off);
+    for (size_t i = 0; i < (size_t)plan->computation_count + plan->access_count; i++) {
+        const struct action *action = &plan->actions[i];
+        if (action->mask == NO_POSITION)
+            continue;
+        const uint64_t *mask = operand(processor, action, action->mask);
+        const uint32_t count = action->repeats ? step->repeat : 1;
+        uint64_t active = 0;
+        for (uint32_t element = 0; element < count; element++)
+            active += mask[element] != 0;
+        step->masked_off[action->atom] = (uint8_t)(count - active);
+    }
+}
+
 static void go_on(struct processor *processor, struct word_step *step)
 {
     const struct pim_image *image = processor->program->image;
@@ -294,6 +312,9 @@ void pimsim_step(struct processor *processor, struct word_step *step)
     for (const struct copy *copy = plan->copies; copy < plan->copies + plan->copy_count; copy++)
         memcpy(&processor->cells[copy->to], &processor->cells[copy->from],
                copy->cells * sizeof *processor->cells);
+    step->has_masks = plan->has_masks && pimsim_lane_observer;
+    if (step->has_masks)
+        count_masked_off(processor, step);
     if (plan->access_count)
         compute_and_access(processor, step);
     else

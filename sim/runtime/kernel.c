@@ -110,6 +110,8 @@ static inline const struct word_digest *take_word(struct timed_lane *lane,
     figures->words++;
     figures->operations += digest->once.operations + digest->each_repeat.operations * step->repeat;
     figures->flops += digest->once.flops + digest->each_repeat.flops * step->repeat;
+    for (size_t i = 0; step->has_masks && i < step->word->atom_count; i++)
+        figures->flops -= (uint64_t)digest->flops[i] * step->masked_off[i];
     add(&digest->site->executions, 1);
     if (lane->request_count)
         count_requests(lane);

@@ -49,11 +49,12 @@ static uint32_t flops_of(const struct pim_opcode *opcode)
                               : opcode->memory == PIM_MEMORY_UPDATE;
 }
 
-static void count_work(struct word_digest *digest, const struct pim_opcode *opcode)
+static void count_work(struct word_digest *digest, const struct pim_opcode *opcode, size_t slot)
 {
     struct word_work *work = opcode->format->repeats ? &digest->each_repeat : &digest->once;
     work->operations += strcmp(opcode->unit, "none") != 0;
-    work->flops += flops_of(opcode);
+    digest->flops[slot] = flops_of(opcode);
+    work->flops += digest->flops[slot];
     digest->fences |= opcode->memory == PIM_MEMORY_FENCE;
 }
 
@@ -118,7 +119,7 @@ struct word_digest *pimsim_digest_word(const struct word *word)
     digest->site = pimsim_register_word(word->code);
     for (size_t i = 0; i < word->atom_count; i++) {
         digest->loaded[i] = LANE_NO_REGISTER;
-        count_work(digest, word->atoms[i].opcode);
+        count_work(digest, word->atoms[i].opcode, i);
         find_uses(digest, &word->atoms[i], i);
     }
     return digest;

@@ -18,6 +18,7 @@ struct word_digest {
     struct word_work once, each_repeat;
     bool fences;
     uint32_t loaded[PIM_MAX_SLOTS]; /* the register that each atom would load */
+    uint32_t flops[PIM_MAX_SLOTS];  /* of each atom, for one element */
     uint32_t use_count;
     struct lane_elements uses[]; /* what the interlock watches */
 };

@@ -12,6 +12,7 @@ SCRIPT_TESTS += \
 	testsuite/launch/jobs.sh \
 	testsuite/launch/large-image.sh \
 	testsuite/launch/libraries.sh \
+	testsuite/launch/masked-flops.sh \
 	testsuite/launch/plain-isa.sh \
 	testsuite/launch/stalls.sh \
 	testsuite/launch/words.sh
