@@ -18,6 +18,14 @@ static const char *plus(struct arena *arena, const char *name, int64_t offset)
                   : name;
 }
 
+static const char *name_address(struct arena *arena, const struct pim_isa *isa, const char *symbol,
+                                int64_t offset)
+{
+    return strcmp(symbol, DEVICE_ZERO_NAME) == 0
+               ? arena_printf(arena, "%" PRId64, offset)
+               : plus(arena, spelling_of(arena, isa, symbol), offset);
+}
+
 /* Local labels of different objects meet in an image. */
 static bool is_unique(const struct device_code *code, const struct code_symbol *symbol)
 {
@@ -54,8 +62,8 @@ static const char *name_relocated(struct arena *arena, const struct device_code 
                 symbol->type != STT_SECTION && symbol->name[0] && symbol->value >= best->value &&
                 symbol->value <= (uint64_t)relocation->addend)
                 best = symbol;
-    return plus(arena, spelling_of(arena, isa, best->name),
-                (int64_t)((uint64_t)relocation->addend - (best->value - named->value)));
+    return name_address(arena, isa, best->name,
+                        (int64_t)((uint64_t)relocation->addend - (best->value - named->value)));
 }
 
 static const char *name_operand(struct arena *arena, const struct device_code *code,
@@ -78,7 +86,25 @@ static const char *name_operand(struct arena *arena, const struct device_code *c
     if (!type->indirect || (uint64_t)value >= code->data.count)
         return NULL;
     const struct code_datum *datum = &code->data.items[value];
-    return plus(arena, spelling_of(arena, bundle->isa, datum->symbol), datum->addend);
+    return name_address(arena, bundle->isa, datum->symbol, datum->addend);
+}
+
+/* False if a place in the table of addresses has no name: its number would be read as an address.
+ */
+static bool name_operands(struct arena *arena, const struct device_code *code, uint64_t address,
+                          struct pim_bundle *bundle)
+{
+    bool all_named = true;
+    for (size_t slot = 0; slot < pim_atom_count(bundle->isa); slot++) {
+        struct pim_insn *atom = &bundle->atoms[slot];
+        for (size_t i = 0; i < atom->opcode->format->operand_count; i++) {
+            struct pim_value *value = &atom->values[i];
+            value->expression = name_operand(arena, code, address, bundle, slot, i);
+            all_named &= value->expression || !value->present ||
+                         !atom->opcode->format->operands[i]->type->indirect;
+        }
+    }
+    return all_named;
 }
 
 static const char *text_of(struct arena *arena, const struct pim_bundle *bundle)
@@ -125,14 +151,11 @@ void code_print(const struct device_code *code, uint64_t address, struct text *t
             text_printf(text, "  # not an instruction of %s", isa->name);
         else
             text_puts(text, "  # of no known ISA");
-    } else if (!reads_back(&scratch, &bundle, word)) {
+    } else if (!reads_back(&scratch, &bundle, word) ||
+               !name_operands(&scratch, code, address, &bundle)) {
         print_data(word, size, text);
         text_printf(text, "  # not as it would assemble: %s", text_of(&scratch, &bundle));
     } else {
-        for (size_t slot = 0; slot < pim_atom_count(isa); slot++)
-            for (size_t i = 0; i < bundle.atoms[slot].opcode->format->operand_count; i++)
-                bundle.atoms[slot].values[i].expression =
-                    name_operand(&scratch, code, address, &bundle, slot, i);
         text_puts(text, text_of(&scratch, &bundle));
     }
     arena_free(&scratch);

@@ -187,7 +187,7 @@ static bool read_symbols(struct reader *reader)
 /* In the host's object a relocation may have no symbol; it gets one whose value is 0. */
 static uint32_t zero_symbol(struct reader *reader)
 {
-    VECTOR_PUSH(reader->arena, &reader->object->symbols, {"", DEVICE_ABSOLUTE});
+    VECTOR_PUSH(reader->arena, &reader->object->symbols, {DEVICE_ZERO_NAME, DEVICE_ABSOLUTE});
     return (uint32_t)reader->object->symbols.count - 1;
 }
 

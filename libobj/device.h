@@ -15,6 +15,9 @@
 #define DEVICE_ABSOLUTE (UINT32_MAX - 1)
 #define DEVICE_COMMON (UINT32_MAX - 2) /* its value is then its alignment */
 
+/* The local symbol of value 0 that a relocation to a constant address names. */
+#define DEVICE_ZERO_NAME "*ABS*"
+
 struct device_symbol {
     const char *name; /* of an STT_SECTION symbol, its section's */
     uint32_t section; /* an index in the object's sections, or one of the above */

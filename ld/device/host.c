@@ -44,6 +44,13 @@ static size_t section_index(const struct image *image, const char *name)
     return SHN_UNDEF;
 }
 
+/* A stand-in has its object's absolute symbols just as they are. */
+static bool is_same_number(const GElf_Sym *linked, const struct device_symbol *symbol)
+{
+    return linked->st_shndx == SHN_ABS && symbol->section == DEVICE_ABSOLUTE &&
+           linked->st_value == symbol->value;
+}
+
 static void read_trial(struct program *program, const struct image *image)
 {
     const size_t stand_ins = section_index(image, STAND_IN_SECTION);
@@ -55,7 +62,8 @@ static void read_trial(struct program *program, const struct image *image)
         if (table.symbol.st_shndx == stand_ins)
             global->is_root = true;
         else if (GELF_ST_BIND(table.symbol.st_info) != STB_LOCAL &&
-                 global->symbol->binding == STB_WEAK && table.symbol.st_shndx != SHN_ABS)
+                 global->symbol->binding == STB_WEAK &&
+                 !is_same_number(&table.symbol, global->symbol))
             global->unit = NULL;
     }
 }
@@ -108,6 +116,9 @@ static void note_definition(struct program *program, struct global *global, cons
 {
     const uint8_t type = GELF_ST_TYPE(symbol->st_info);
     const bool is_strong = !is_shared && GELF_ST_BIND(symbol->st_info) != STB_WEAK;
+    /* No library can meet a hidden reference. */
+    if (is_shared && !global->unit && global->visibility != STV_DEFAULT)
+        return;
     if (!global->host_definer || is_strong) {
         global->host_definer = file;
         global->host_type = type == STT_GNU_IFUNC ? STT_FUNC : type;
@@ -163,6 +174,10 @@ static void compare_file(const struct image *image, const struct traced_file *tr
             continue;
         if (is_shared && is_versioned(image, i) && GELF_ST_TYPE(table.symbol.st_info) == STT_FUNC)
             global->visibility = STV_HIDDEN;
+        else if (strcmp(global->name, "main") == 0) /* the start-up code calls it by a pointer */
+            diag_error_at(program->diag, global_place(global),
+                          "'main' in '%s' is a device kernel, but a program starts on the host",
+                          global->unit->object->name);
         else
             add_kernel(&kernels, global->name, global->unit->object->name);
     }

@@ -94,6 +94,8 @@ static const char *place_data(struct program *program, struct piece *piece)
     const struct device_section *section = piece->section;
     if (section->size > MAX_DATA_BYTES || section->alignment > MAX_CODE_BYTES)
         return "is too large, or aligned too far";
+    if (is_named(section->name, ".ctors") || is_named(section->name, ".dtors"))
+        return "is a list of functions for the host to call, which a device cannot have";
     struct output *output = output_named(program, piece->unit->embedding, output_name(section));
     piece->output = output;
     piece->offset = roundup(output->size, MAX(section->alignment, 1));
@@ -107,17 +109,26 @@ static const char *place_data(struct program *program, struct piece *piece)
                : NULL;
 }
 
-/* Code is fetched by the word, so it needs no other alignment. */
+/* The first boundary between words, from OFFSET on, that has this ALIGNMENT. */
+static uint64_t align_code(uint64_t offset, uint64_t alignment, uint64_t word_bytes)
+{
+    const uint64_t word_alignment = word_bytes & -word_bytes;
+    return roundup(offset, word_bytes * MAX(alignment / word_alignment, 1));
+}
+
 static const char *place_code(struct program *program, struct piece *piece)
 {
     struct embedding *embedding = piece->unit->embedding;
     const uint64_t size = piece->section->size;
     if (size % embedding->isa->word_bytes || !piece->section->bytes)
         return "holds code, but not a whole number of words";
-    if (size > MAX_CODE_BYTES - embedding->code_bytes)
+    if (piece->section->alignment > MAX_CODE_BYTES)
+        return "is aligned too far";
+    piece->offset =
+        align_code(embedding->code_bytes, piece->section->alignment, embedding->isa->word_bytes);
+    if (piece->offset + size > MAX_CODE_BYTES)
         return "makes the device's code too large";
-    piece->offset = embedding->code_bytes;
-    embedding->code_bytes += size;
+    embedding->code_bytes = piece->offset + size;
     VECTOR_PUSH(program->arena, &embedding->code, piece);
     return NULL;
 }
@@ -133,6 +144,21 @@ static void place(struct program *program, struct piece *piece)
     if (fault)
         diag_error(program->diag, "section '%s' of '%s' %s", section->name,
                    piece->unit->object->name, fault);
+}
+
+/* Code has addresses of its own, which mean nothing to a load. */
+static void check_for_data_in_code(struct program *program, const struct unit *unit)
+{
+    VECTOR_EACH(symbol, &unit->object->symbols) {
+        if (symbol->type != STT_OBJECT || symbol->section >= DEVICE_COMMON)
+            continue;
+        const struct piece *piece = &unit->pieces[symbol->section];
+        if (piece->is_live && piece_is_code(piece))
+            diag_error(program->diag,
+                       "'%s' has the variable '%s' in '%s', a section of code, which no load can "
+                       "reach; put it in a data section",
+                       unit->object->name, symbol->name, piece->section->name);
+    }
 }
 
 static void copy_piece(uint8_t *bytes, const struct piece *piece)
@@ -176,10 +202,12 @@ static int by_name(const void *a, const void *b)
 
 void program_lay_out(struct program *program)
 {
-    VECTOR_EACH(unit, &program->units)
+    VECTOR_EACH(unit, &program->units) {
+        check_for_data_in_code(program, *unit);
         EACH_PIECE(piece, *unit)
             if (piece->is_live)
                 place(program, piece);
+    }
     if (program->diag->errors)
         return;
     VECTOR_EACH(global, &program->globals)

@@ -1,7 +1,8 @@
 /* A kernel's size is the number of words that control can reach from its entry, so
    kernels may share a section or a function. The graph has a node for each word, and one
    for each section of data. Code whose address a word takes counts as reached from it, and
-   so does code that the data it refers to points at. */
+   so does code that the data it refers to points at. No section of code is meant to run on
+   into the next, whose place is the link's choice, so that draws a warning. */
 
 #include "config.h"
 
@@ -13,6 +14,7 @@
 struct node {
     VECTOR(uint32_t) successors;
     const struct global *visitor; /* the last kernel to come here */
+    bool runs_on;                 /* out of its section, into other code */
 };
 
 struct graph {
@@ -38,17 +40,20 @@ static void add_flow(const struct graph *graph, const struct piece *piece, uint6
     struct pim_bundle bundle;
     if (!pim_bundle_decode(isa, graph->embedding->words + address, isa->word_bytes, &bundle))
         return;
-    bool goes_on = true;
+    bool goes_on = true, calls = false;
     for (size_t i = 0; i < pim_atom_count(isa); i++) {
         const struct pim_insn *atom = &bundle.atoms[i];
         const enum pim_flow flow = atom->opcode->flow;
         goes_on &= flow == PIM_FLOW_NEXT || flow == PIM_FLOW_BRANCH || flow == PIM_FLOW_CALL;
+        calls |= flow == PIM_FLOW_CALL;
         for (size_t j = 0; j < atom->opcode->format->operand_count; j++)
             if (atom->values[j].present && atom->opcode->format->operands[j]->type->pc_relative)
                 link_to_code(graph, node, address + (uint64_t)atom->values[j].integer);
     }
     if (goes_on && offset + isa->word_bytes < piece->section->size)
         link_to_code(graph, node, address + isa->word_bytes);
+    else if (goes_on && !calls) /* a call at the end is taken never to return */
+        graph->nodes[node].runs_on = address + isa->word_bytes < graph->embedding->code_bytes;
 }
 
 static void add_references(const struct graph *graph, const struct piece *piece)
@@ -107,6 +112,20 @@ static uint32_t count_reached(const struct graph *graph, struct global *kernel)
     return reached;
 }
 
+static void warn_if_open(struct program *program, const struct graph *graph,
+                         const struct piece *piece)
+{
+    const uint32_t word_bytes = graph->embedding->isa->word_bytes;
+    if (!piece->section->size)
+        return;
+    const uint64_t offset = piece->section->size - word_bytes;
+    const struct node *last = &graph->nodes[piece->node + offset / word_bytes];
+    if (last->runs_on && last->visitor)
+        diag_report(program->diag, SEVERITY_WARNING, piece_place(piece, offset),
+                    "kernel '%s' can run off the end of section '%s' of '%s', into other code",
+                    last->visitor->name, piece->section->name, piece->unit->object->name);
+}
+
 void embedding_measure_kernels(struct program *program, struct embedding *embedding)
 {
     const struct graph graph = build_graph(program->arena, embedding);
@@ -121,4 +140,6 @@ void embedding_measure_kernels(struct program *program, struct embedding *embedd
                           kernel->name, kernel->unit->object->name, kernel->reach,
                           embedding->isa_name, capacity);
     }
+    VECTOR_EACH(piece, &embedding->code)
+        warn_if_open(program, &graph, *piece);
 }

@@ -37,7 +37,7 @@ static bool is_weak(const struct site *site)
 
 static bool is_undefined(const struct destination *to)
 {
-    return to->kind == TO_HOST && !to->global->host_definer && !to->global->is_common;
+    return to->global && to->kind == TO_HOST && !to->global->host_definer && !to->global->is_common;
 }
 
 static int64_t known_value(const struct site *site)
@@ -81,6 +81,13 @@ static bool branch_distance(const struct site *site, int64_t *distance)
     const struct destination *to = &site->to;
     const uint64_t word_bytes = site->piece->unit->isa->word_bytes;
     if (to->kind == TO_CODE) {
+        const uint64_t offset = to->value + (uint64_t)site->relocation->addend;
+        if (offset >= to->piece->section->size) {
+            report(site, "branches to '%s%+" PRId64 "', which is outside section '%s' of '%s'",
+                   to->name, site->relocation->addend, to->piece->section->name,
+                   to->piece->unit->object->name);
+            return false;
+        }
         *distance =
             (int64_t)((uint64_t)known_value(site) - site->piece->offset - site->relocation->offset);
         return true;
@@ -91,7 +98,7 @@ static bool branch_distance(const struct site *site, int64_t *distance)
         return true;
     if (is_undefined(to))
         report(site, "refers to '%s', which is undefined", to->name);
-    else if (to->kind == TO_HOST && to->global->host_type == STT_FUNC)
+    else if (to->global && to->kind == TO_HOST && to->global->host_type == STT_FUNC)
         report(site, "branches to '%s', a host function in '%s'; a device cannot run host code",
                to->name, to->global->host_definer);
     else

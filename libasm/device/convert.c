@@ -52,8 +52,21 @@ static bool can_carry(const struct job *job, const struct device_section *sectio
             (is_dwarf(section) || data_relocation(job->device->program.isa, shape)));
 }
 
+/* Why a device cannot have SYMBOL, or NULL. A thread-local section has its own error. */
+static const char *symbol_fault(const struct device_symbol *symbol)
+{
+    if (symbol->type == STT_GNU_IFUNC)
+        return "is an indirect function, which device code cannot be";
+    return symbol->type == STT_TLS && symbol->section >= DEVICE_COMMON
+               ? "is thread-local, which device data cannot be"
+               : NULL;
+}
+
 bool convert_is_possible(const struct job *job)
 {
+    VECTOR_EACH(symbol, &job->device->program.object.symbols)
+        if (symbol_fault(symbol))
+            return false;
     VECTOR_EACH(section, &job->device->program.object.sections) {
         if (section->flags & SHF_TLS)
             return false;
@@ -123,6 +136,10 @@ static void explain_relocation(struct job *job, const struct device_section *sec
 
 void convert_explain(struct job *job)
 {
+    VECTOR_EACH(symbol, &job->device->program.object.symbols)
+        if (symbol_fault(symbol))
+            job_error(job, NULL, 0, "'%s' in '%s' %s", symbol->name,
+                      job->units.items[0]->source.file.name, symbol_fault(symbol));
     VECTOR_EACH(section, &job->device->program.object.sections) {
         if (section->flags & SHF_TLS) {
             const struct instance directive = directive_at(job, section, 0);
@@ -174,7 +191,7 @@ static const uint32_t *drop_sections(struct arena *arena, struct device_object *
     return indices;
 }
 
-/* Our labels, and the symbols of sections, stay only where a relocation needs them. */
+/* Our labels, and symbols with no name of their own, stay only where a relocation needs them. */
 static void drop_symbols(struct arena *arena, struct device_object *object,
                          const uint32_t *sections)
 {
@@ -185,7 +202,9 @@ static void drop_symbols(struct arena *arena, struct device_object *object,
             is_used[relocation->symbol] = true;
     for (size_t i = 0; i < object->symbols.count; i++) {
         struct device_symbol symbol = object->symbols.items[i];
-        if (!is_used[i] && (symbol.type == STT_SECTION || skip_prefix(symbol.name, LABEL_PREFIX)))
+        if (!is_used[i] &&
+            (symbol.type == STT_SECTION || strcmp(symbol.name, DEVICE_ZERO_NAME) == 0 ||
+             skip_prefix(symbol.name, LABEL_PREFIX)))
             continue;
         if (symbol.section < DEVICE_COMMON)
             symbol.section = sections[symbol.section];

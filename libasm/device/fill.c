@@ -1,7 +1,8 @@
 /* Each operand's expression was given to GNU as in a .quad, which became either a
    number or a relocation: a symbol and an addend. A number goes into the word,
    and so does the distance to a local label nearby. The rest needs the
-   relocation that the operand's type declares. */
+   relocation that the operand's type declares, as does any address that the word
+   names by its place in a table. */
 
 #include "config.h"
 
@@ -61,7 +62,9 @@ static void place_word(struct job *job, struct word *word, struct value address)
 
 bool fill_each(struct job *job, value_visitor *visit)
 {
-    const struct device_object *object = &job->device->program.object;
+    struct device_object *object = &job->device->program.object;
+    /* The last symbol is the 0 from which a constant address counts. */
+    VECTOR_PUSH(job->arena, &object->symbols, {DEVICE_ZERO_NAME, DEVICE_ABSOLUTE});
     const struct device_section *section = fill_find_section(object, VALUES_SECTION);
     uint64_t expected = 0, offset = 0;
     VECTOR_EACH(instance, &job->instances)
@@ -91,6 +94,8 @@ static void fill_operand(struct job *job, struct instance *instance, size_t slot
         value.symbol->section == instruction->section)
         value = (struct value){
             NULL, (int64_t)(value.symbol->value + (uint64_t)value.number - instruction->offset)};
+    if (!value.symbol && type->indirect)
+        value.symbol = &object->symbols.items[object->symbols.count - 1];
 
     struct pim_error error = {0};
     if (!value.symbol) {

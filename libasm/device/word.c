@@ -66,6 +66,22 @@ static void find_numbers(struct job *job, struct word *word)
                     arena_strndup(job->arena, text + number->start, number->end - number->start));
 }
 
+/* The field of an indirect operand holds no address, so even a number is left to the link. */
+static void defer_addresses(struct job *job, struct pim_bundle *bundle)
+{
+    for (size_t slot = 0; slot < pim_atom_count(bundle->isa); slot++) {
+        struct pim_insn *atom = &bundle->atoms[slot];
+        for (size_t i = 0; i < atom->opcode->format->operand_count; i++) {
+            struct pim_value *value = &atom->values[i];
+            if (!atom->opcode->format->operands[i]->type->indirect || !value->present ||
+                value->expression)
+                continue;
+            value->expression = arena_printf(job->arena, "%" PRId64, value->integer);
+            value->integer = 0;
+        }
+    }
+}
+
 static void parse_atoms(struct job *job, struct instance *instance)
 {
     const struct pim_isa *isa = job->device->program.isa;
@@ -74,9 +90,11 @@ static void parse_atoms(struct job *job, struct instance *instance)
     const char *text = word->instruction.text;
     const size_t length = strlen(text), room = 2 * length + 32;
     struct pim_error error = {0};
-    if (!pim_bundle_parse(isa, text, length, bundle, arena_alloc(job->arena, room, 1), room,
-                          &error) ||
-        !pim_bundle_encode(bundle, instance->word, &error)) {
+    const bool is_read =
+        pim_bundle_parse(isa, text, length, bundle, arena_alloc(job->arena, room, 1), room, &error);
+    if (is_read)
+        defer_addresses(job, bundle);
+    if (!is_read || !pim_bundle_encode(bundle, instance->word, &error)) {
         job_error(job, instance, error.column, "%s", error.message);
         return;
     }

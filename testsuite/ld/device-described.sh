@@ -42,7 +42,8 @@ small() {
 }
 small first <<<'.globl k; k: set r1, n + 1; skip far; .data; .short far, n'
 small second <<<'.globl far, n; set r0, 0; far: set r2, 0; n = 126'
-quietly pim-ld main.o first.o second.o -o program
+exits 0 pim-ld main.o first.o second.o -o program
+contains err "can run off the end of section '.text' of 'first.o'"
 pim-objdump -d -j .pim.image --no-show-raw-insn program >code
 contains code 'set r1, 127'
 grep -q 'skip.*far' code || fail "the branch misses: $(cat code)"

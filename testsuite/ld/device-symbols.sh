@@ -29,6 +29,25 @@ function k
 END
 gives '6;' main.o k.o
 
+# A constant address is that number, and no index in the table of addresses.
+address_of() {
+    printf '%s\n' 'function k' 'la s0.r2, k' "la s0.r1, $1" 'repeat 2' answer "${@:2}" | device k
+}
+address_of 0
+gives '0;' main.o k.o
+address_of 'FAR + 1' 'FAR = 1 << 40'
+gives "$(((1 << 40) + 1));" main.o k.o
+address_of number
+device number <<<'.weak number; number = 7'
+for linker in $(linkers); do
+    gives '7;' -fuse-ld="$linker" -no-pie main.o k.o number.o
+    gives '3;' -fuse-ld="$linker" -no-pie main.o k.o number.o --defsym number=3
+done
+
+# Code keeps its alignment.
+address_of aligned '.section .text.aligned,"ax"' '.balign 1024' 'aligned: halt'
+gives '1024;' main.o k.o
+
 # A device's function does not take the place of a shared library's.
 caller k memcpy
 giver copy memcpy 9

@@ -3,6 +3,7 @@ SCRIPT_TESTS += \
 	testsuite/objdump/bad-input.sh \
 	testsuite/objdump/bad-site.sh \
 	testsuite/objdump/damage.sh \
+	testsuite/objdump/device-round-trip.sh \
 	testsuite/objdump/in-place.sh \
 	testsuite/objdump/like-gnu.sh \
 	testsuite/objdump/one-symbol.sh \

@@ -36,6 +36,8 @@ amc 'in.s:3:10: error: amc has no relocation for an address in 4 bytes' \
     '.data\n.long 5\n.long 1, far\n.long 6'
 amc 'in.s:2:7: error: amc has no relocation for this expression' '.data\n.quad far@GOTPCREL'
 amc 'in.s:2:1: error: .tdata is thread-local' '.section .tdata\n.quad 1'
+refuses "'x' in 'in.s' is thread-local" --isa=amc <<<'.tls_common x, 8, 8'
+refuses "'f' in 'in.s' is an indirect function" --isa=amc <<<'.type f, @gnu_indirect_function; f: halt'
 amc "in.s:1:6: error: unknown instruction set 'amd'; did you mean 'amc'?" '.isa amd'
 amc 'in.s:2:6: error: this source is already for amc' '.isa amc\n.isa rvu'
 amc "in.s:1:1: error: a macro cannot take the name of the instruction 'halt'" \
