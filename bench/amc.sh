@@ -100,7 +100,9 @@ split() {
     done
 }
 split hmc2 --machine=hmc2 1 4 32
-split "  small caches" "--set=host.l2.kib=64 --set=host.l3.kib=256" 32
+small="--set=host.l2.kib=64 --set=host.l3.kib=256"
+split "  small caches" "$small" 32
+split "  and burst 800" "$small --set=dram.burst_ps=800" 32
 
 # rate OPERATIONS COMMAND...: the median of five runs.
 rate() {
