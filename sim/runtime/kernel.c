@@ -27,8 +27,8 @@ enum { SLACK_CYCLES = 16, FUNCTIONAL_SLACK_CYCLES = 1 << 15 };
 struct watched_job {
     struct job_view *view; /* NULL once the host has waited for it */
     struct ledger *ledger;
-    uint64_t started;
-    bool is_counted; /* its launch was */
+    uint64_t started; /* or when the region did, if that was later */
+    bool is_counted;  /* its launch was */
 };
 
 struct watched_lane {
@@ -291,6 +291,13 @@ static void collected(struct job_view *view)
     job->ledger->entry->unfinished -= job->is_counted;
     if (--job->ledger->jobs == 0)
         pimsim_clear_ledger(job->ledger);
+}
+
+void pimsim_start_counting_kernels(void)
+{
+    for (struct watched_job *job = jobs; lanes && job < jobs + CUBE_MAX_LANES; job++)
+        if (job->view && pimsim_timing.core)
+            job->started = later(job->started, pimsim_core_now(pimsim_timing.core));
 }
 
 void pimsim_finish_kernels(void)

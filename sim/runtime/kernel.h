@@ -9,6 +9,9 @@
 /* Follows the set-up of the other models. */
 void pimsim_watch_kernels(void);
 
+/* A region begins, and the jobs under way count from now on. */
+void pimsim_start_counting_kernels(void);
+
 /* The host waits for every job, as at the end of a region or of the program. */
 void pimsim_finish_kernels(void);
 

@@ -50,10 +50,12 @@ static void wait_for_all(void)
 
 void pimsim_set_counted(bool is_counted)
 {
-    if (is_counted)
+    if (is_counted) {
         pimsim_publish_timing();
-    else
+        pimsim_start_counting_kernels();
+    } else {
         wait_for_all();
+    }
     pimsim_timing.is_counted = is_counted;
 }
 

@@ -13,6 +13,10 @@ void think(long turns)
         x = x * 1.000001;
     sum = x;
 }
+void conclude(pim_job job)
+{
+    finish(job);
+}
 void split(char mode, long lanes, long host)
 {
     const pim_job job = !lanes      ? 0
@@ -25,7 +29,7 @@ void split(char mode, long lanes, long host)
     while (mode == 'p' && !pim_poll(job))
         continue;
     if (job && mode != 'u')
-        finish(job);
+        conclude(job);
 }
 int main(int argc, char **argv)
 {
@@ -53,6 +57,11 @@ holds report.json '[.functions[].time_ns] | add | near(report.time_ns)'
 holds report.json '[.host.callees[] | select(.name | startswith("pim_")).charged] == [true, true]'
 time_of w 2000 80000 >/dev/null
 holds report.json '.time_ns < 82500 and (.functions[] | select(.name == "spin") | .time_ns == 1000)'
+
+# A region has only its own part of a job that was launched before it.
+exits 0 pim-sim --json=report.json --region=conclude ./main w 2000 40000 0
+holds report.json '.time_ns < 13000 and (.time_ns - .launched.time_ns | fabs) < 100'
+holds report.json '.launched.launches == 0 and .launched.share_of_peak > 0.98'
 
 # Polls end with the job, and a region or the program waits for one that was left.
 for mode in p u; do
