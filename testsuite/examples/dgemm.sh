@@ -16,6 +16,6 @@ for lanes in 1 3 32; do
 done
 right $((101 * 31)) ./dgemm --lanes=19 --local 101 31 100
 
-# With whole groups of four rows and whole bands, no operation is wasted.
-right $((64 * 64)) pim-sim --json=report.json ./dgemm --lanes=4 64 64 50
-equal "$(json report.json .launched.flops)" $((2 * 64 * 64 * 50))
+# With whole groups of four rows, no operation is wasted.
+right $((64 * 40)) pim-sim --json=report.json ./dgemm --lanes=4 64 40 50
+equal "$(json report.json .launched.flops)" $((2 * 64 * 40 * 50))
