@@ -55,11 +55,15 @@ void edit_insert_after(struct edits *edits, size_t statement, const char *lines)
         arena_printf(edits->arena, "%s%s", last ? "" : "\n", lines));
 }
 
-void edit_replace(struct edits *edits, size_t statement, const char *text)
+void edit_replace_through(struct edits *edits, size_t statement, size_t end, const char *text)
 {
     const struct statement *at = &edits->source->statements.items[statement];
-    add(edits, EDIT_REPLACE, at, at->start, at->end,
-        arena_strndup(edits->arena, text, strlen(text)));
+    add(edits, EDIT_REPLACE, at, at->start, end, arena_strndup(edits->arena, text, strlen(text)));
+}
+
+void edit_replace(struct edits *edits, size_t statement, const char *text)
+{
+    edit_replace_through(edits, statement, edits->source->statements.items[statement].end, text);
 }
 
 static int compare_edits(const void *left, const void *right)

@@ -21,6 +21,9 @@ void edit_insert_after(struct edits *edits, size_t statement, const char *lines)
 /* Replaces the statement's own text, keeping any comment. */
 void edit_replace(struct edits *edits, size_t statement, const char *text);
 
+/* Replaces everything from the statement's start up to the offset END. */
+void edit_replace_through(struct edits *edits, size_t statement, size_t end, const char *text);
+
 /* Text on its way from the user's file to the output. */
 struct draft {
     const struct source *source; /* the user's */

@@ -31,3 +31,5 @@ bin_pim_opt_SOURCES = \
 	opt/alloc/webs.c \
 	opt/alloc/wish.h
 bin_pim_opt_LDADD = $(LOOP_LIBS)
+
+include opt/pack/local.mk

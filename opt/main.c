@@ -1,10 +1,12 @@
 /* pim-opt: assembly in, better assembly out, in two stages. The first rewrites loops,
    freely using virtual registers. The second reads the result as if a person had
-   written it, and assigns them. */
+   written it, and assigns them. A device's source goes to the packer instead. */
 
 #include "config.h"
 
+#include "libasm/device.h"
 #include "opt/alloc/allocate.h"
+#include "opt/pack/pack.h"
 #include "opt/rewrite.h"
 #include "opt/tuning.h"
 
@@ -69,9 +71,13 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
     if (!file_read(arena, options->input, &original, diag))
         return false;
     struct file plain = original;
-    struct stage *stage = file_normalize(arena, &plain, diag)
-                              ? survey_stage(arena, &options->assemble, &plain, diag)
-                              : NULL;
+    const struct pim_isa *launched = NULL;
+    if (!file_normalize(arena, &plain, diag) ||
+        !device_isa_of(arena, &options->assemble, &plain, &launched, diag))
+        return false;
+    if (launched)
+        return pack_file(arena, options, &original, &plain, diag);
+    struct stage *stage = survey_stage(arena, &options->assemble, &plain, diag);
     if (!stage)
         return false;
     struct draft draft = {.source = &stage->survey.source, .file = stage->survey.source.file};

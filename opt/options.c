@@ -28,6 +28,7 @@ enum {
     OPTION_HOIST,
     OPTION_FLATTEN,
     OPTION_SKEW,
+    OPTION_PACK,
     OPTION_TUNING,
     OPTION_REASSOCIATE,
     OPTION_EXCLUDE,
@@ -65,6 +66,7 @@ static const struct cli_option option_table[] = {
     {OPTION_HOIST, "--hoist", SWITCH_CHOICES, "run a nest's rows behind one guard"},
     {OPTION_FLATTEN, "--flatten", SWITCH_CHOICES, "join short rows into long vectors"},
     {OPTION_SKEW, "--skew", SWITCH_CHOICES, "run a sweep in place as a wavefront"},
+    {OPTION_PACK, "--pack", SWITCH_CHOICES, "let a device's operations move and share words"},
     {OPTION_TUNING, "--tuning", "FILE", "give loops the options that pim-compare --tune found"},
     {OPTION_REASSOCIATE, "--reassociate", NULL, "allow floating-point operations to be reordered"},
     {OPTION_EXCLUDE, "--exclude", "FUNCTION,...", "leave the loops of these functions alone"},
@@ -207,6 +209,9 @@ static void read_option(struct cli *cli, int id, struct opt_options *options)
     case OPTION_FLATTEN:
         options->flattens = read_switch(cli, "--flatten");
         break;
+    case OPTION_PACK:
+        options->packs = read_switch(cli, "--pack");
+        break;
     case OPTION_TUNING:
         options->tuning_path = cli->value;
         break;
@@ -267,7 +272,8 @@ bool opt_read_options(struct cli *cli, struct opt_options *options)
 {
     struct target *target = ARENA_NEW(&cli->arena, struct target, 1);
     bool given[OPTION_COUNT] = {0};
-    *options = (struct opt_options){.assemble.target = target, .output = "-", .excluded = ""};
+    *options = (struct opt_options){
+        .assemble.target = target, .output = "-", .excluded = "", .packs = true};
     for (int id; (id = cli_next(cli)) != CLI_END;) {
         if (id >= 0 && id < OPTION_COUNT)
             given[id] = true;

@@ -21,6 +21,7 @@ struct opt_options {
     uint32_t unroll, jam; /* how many copies; 0 leaves the choice to the pass */
     bool pipelines, peels, reuses, hoists, flattens, skews;
     bool offloads_atomics, reassociate, remarks;
+    bool packs;           /* a launched ISA's operations; otherwise they are only spaced out */
     const char *excluded; /* functions, between commas */
     const char *summary;  /* a file to write, or NULL */
     const char *dump;     /* the passes to dump, between commas; NULL for none */

@@ -22,6 +22,7 @@ include testsuite/opt/local.mk
 include testsuite/lift/local.mk
 include testsuite/sim/local.mk
 include testsuite/launch/local.mk
+include testsuite/pack/local.mk
 include testsuite/probe/local.mk
 include testsuite/rvu/local.mk
 include testsuite/hmc/local.mk
