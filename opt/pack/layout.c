@@ -8,6 +8,8 @@
 
 #include "opt/pack/schedule.h"
 
+#include <assert.h>
+
 /* Cures so many words apart are taken not to make each other needless. */
 enum { FAR_APART = 64 };
 
@@ -215,6 +217,7 @@ static bool is_same_atom(const struct pim_insn *a, const struct pim_insn *b)
 static const struct device_instruction *
 origin_of(const struct layout *layout, const struct verdict *verdict, struct atom_place place)
 {
+    assert(place.word < verdict->positions.count);
     const struct position position = verdict->positions.items[place.word];
     const struct word *word = layout->words[position.block].items[position.word];
     size_t i = word->step_count - 1;

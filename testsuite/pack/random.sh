@@ -15,11 +15,22 @@ generate() {
 generate spaced | sed '/^\t/s/$/; repeat 32/' >spaced.s
 generate packed >plain.s
 pim-as spaced.s -o spaced.o
-pim-opt plain.s -o packed.s
-pim-as packed.s -o packed.o
 cc -O1 -I"$top_srcdir/include" -c "$here/compare.c"
-pim-ld -rdynamic compare.o spaced.o packed.o -o compare
-equal "$(./compare)" "$kernels"
+
+# agrees NAME ARGUMENT...: makes NAME.s and NAME.o with pim-opt, and runs them.
+agrees() {
+    timeout 60 pim-opt "${@:2}" -o "$1.s"
+    pim-as "$1.s" -o "$1.o"
+    pim-ld -rdynamic compare.o spaced.o "$1.o" -o compare
+    equal "$(./compare)" "$kernels"
+}
+
+agrees packed plain.s
+agrees again packed.s
+agrees waiting --pack=off plain.s
+
+# A legal program needs no more waits.
+pim-opt --pack=off packed.s | cmp - packed.s
 
 words() {
     pim-objdump -d --no-show-raw-insn "$1" | grep -c $':\t'
