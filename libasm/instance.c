@@ -1,5 +1,5 @@
 /* Follows the statements in the order in which GNU as reaches them, keeping the
-   two things that a PIM instruction depends on: the syntax and the section.
+   things that a PIM instruction depends on: the syntax, the section and the frame.
 
    Sections are told apart only so that the linker can drop a function's records
    with it. Where a name is not known, the section counts as a new one. */
@@ -10,6 +10,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 static uint32_t section_number(struct job *job, const char *key)
 {
@@ -53,6 +54,37 @@ static uint32_t named_section(struct job *job, struct position position)
     return section_number(job, unique ? arena_printf(job->arena, "%s %s", name, unique) : name);
 }
 
+/* Each has a frame of its own, but shares its section's number. */
+static bool may_enter_subsection(struct job *job, struct position position)
+{
+    const enum directive directive = position.statement->directive;
+    const char *operands = source_operands(job->arena, &position.unit->source, position.statement);
+    const char *comma = strchr(operands, ',');
+    if (directive == DIRECTIVE_PUSH_SECTION)
+        return comma && isdigit((unsigned char)comma[1 + strspn(comma + 1, " \t")]);
+    return directive == DIRECTIVE_SUBSECTION || (directive == DIRECTIVE_SECTION_NAME && *operands);
+}
+
+/* CFI outside a frame is an error, so any doubt loses the frame until the next one. */
+static void follow_frame(struct job *job, struct position position)
+{
+    const struct statement *statement = position.statement;
+    const char *text = position.unit->source.file.bytes + statement->start;
+    if (statement->kind == STATEMENT_LABEL || (*text != '.' && *text != '\\'))
+        return;
+    if (directive_changes_section(statement->directive))
+        job->has_subsections |= may_enter_subsection(job, position);
+    const bool may_be_cfi = *text == '\\' || text[1] == '\\' || strncasecmp(text, ".cfi", 4) == 0;
+    if (!may_be_cfi)
+        return;
+    if (strncasecmp(text, ".cfi_startproc", strlen(".cfi_startproc")) == 0)
+        job->frame_section = job->sections.current;
+    if (job->frame_section != job->sections.current || job_text_varies(job, position))
+        job->frame_section = 0;
+    else
+        cfi_follow(job->arena, &job->frame, &position.unit->source, statement);
+}
+
 void job_follow(struct job *job, struct position position)
 {
     const enum directive directive = position.statement->directive;
@@ -60,6 +92,7 @@ void job_follow(struct job *job, struct position position)
     job->batch_ended |=
         position.statement->kind == STATEMENT_DIRECTIVE || isdigit((unsigned char)first);
     source_follow_dialect(&position.unit->source, position.statement, &job->dialect);
+    follow_frame(job, position);
     if (!directive_changes_section(directive))
         return;
     const struct section_pair old = job->sections;
@@ -163,6 +196,8 @@ void job_add_instance(struct job *job, struct instance instance)
     if (parse(job, &instance, &insn) && check_registers(job, &instance, &insn))
         encode(job, &instance, &insn);
     instance.section = job->sections.current;
+    instance.adjusts_cfa =
+        job->frame.on_rsp && job->frame_section == instance.section && !job->has_subsections;
     instance.follows = !job->expands && !job->batch_ended && instance.isa && job->instances.count &&
                        job->instances.items[job->instances.count - 1].isa;
     job->batch_ended = false;

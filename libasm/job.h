@@ -15,6 +15,7 @@
 #define LIBASM_JOB_H
 
 #include "libasm/assemble.h"
+#include "libasm/frame.h"
 #include "libasm/object.h"
 #include "libasm/source.h"
 #include "support/map.h"
@@ -60,6 +61,7 @@ struct instance {
     uint32_t section;      /* a number for the host's section */
     bool follows;          /* its record can be reserved with that of the instance before */
     bool is_labelled;      /* an expression names its site */
+    bool adjusts_cfa;      /* the frame is found from rsp, which its site moves */
     bool dispatched;       /* it is reached through its mnemonic's macro, not replaced in place */
     uint64_t macro_number; /* then, the value of \@ in that macro */
     uint32_t symbol;       /* after record.c: its memory operand's, in the object */
@@ -105,6 +107,9 @@ struct job {
     VECTOR(struct section_pair) section_stack;
     struct map section_numbers;
     uint32_t section_count;
+    struct cfi_frame frame; /* the latest to have been opened, */
+    uint32_t frame_section; /* in this section; 0 if there is none, or we have lost track of it */
+    bool has_subsections;
     bool declares_stack;
     bool batch_ended;  /* an expression may no longer mean what it did at the last instance */
     bool omits_values; /* zero stands for every expression, in a run that only seeks errors */

@@ -11,6 +11,7 @@ libasm_libasm_a_SOURCES = \
 	libasm/device/run.c \
 	libasm/device/steps.h \
 	libasm/device/word.c \
+	libasm/frame.c libasm/frame.h \
 	libasm/hook.c \
 	libasm/host.c \
 	libasm/input.c \

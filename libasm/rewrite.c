@@ -132,9 +132,13 @@ static void put_site(struct writer *writer, size_t index)
         put_batch(writer, index);
     if (instance->is_labelled || writer->job->surveying)
         put_number(text, SITE_LABEL, index, ":");
-    put_number(text,
-               "rex64;.short 0x648d,0x8024,0x15ff;.long " FAT_ENTRY_SYMBOL "@GOTPCREL-4;"
-               ".byte 15,31,128;.long " RECORD_LABEL,
+    /* The entry's own rule undoes the lea, so ours ends in mid-call, where an unwinder looks. */
+    if (instance->adjusts_cfa)
+        put_number(text, "rex64;.long 0x8024648d;.cfi_remember_state;.cfi_adjust_cfa_offset ",
+                   FAT_RED_ZONE_BYTES, ";.byte 0xff;.cfi_restore_state;.byte 0x15");
+    else
+        text_puts(text, "rex64;.short 0x648d,0x8024,0x15ff");
+    put_number(text, ";.long " FAT_ENTRY_SYMBOL "@GOTPCREL-4;.byte 15,31,128;.long " RECORD_LABEL,
                writer->batch, "+");
     put_number(text, "", writer->batch_offset, "");
     writer->batch_offset += record_bytes(instance);

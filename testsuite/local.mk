@@ -21,6 +21,7 @@ include testsuite/objdump/local.mk
 include testsuite/opt/local.mk
 include testsuite/lift/local.mk
 include testsuite/sim/local.mk
+include testsuite/debug/local.mk
 include testsuite/launch/local.mk
 include testsuite/pack/local.mk
 include testsuite/probe/local.mk

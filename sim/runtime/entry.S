@@ -66,6 +66,18 @@
     mov GPR(\number), %\name
 .endm
 
+/* Tells unwinders where save_gpr put it. DWARF numbers the first eight in its own order. */
+.macro describe_gpr name, number
+    .set column, \number
+    .if \number < 8
+    .set column, (0x54673120 >> (4 * \number)) & 15
+    .endif
+    .set place, HOST_GPRS + 8 * \number
+    /* expression, 9 bytes: breg6 -HOST_BYTES; const1s -64; and; plus_uconst place */
+    .cfi_escape 0x10, column, 9, 0x76, (-HOST_BYTES & 127) | 128, (-HOST_BYTES >> 7) & 127
+    .cfi_escape 0x09, -64 & 255, 0x1a, 0x23, (place & 127) | 128, place >> 7
+.endm
+
     .bss
     .balign 4
 enabled_state:                  /* XCR0; 0 until it is known */
@@ -95,6 +107,8 @@ enabled_state:                  /* XCR0; 0 until it is known */
     and $-64, %rsp
 
     each_gpr save_gpr
+    .cfi_remember_state
+    each_gpr describe_gpr
     lea RETURN_ADDRESS + 8 + RED_ZONE(%rbp), %rax
     mov %rax, GPR(4)
     mov SAVED_RBP(%rbp), %rax
@@ -185,6 +199,7 @@ enabled_state:                  /* XCR0; 0 until it is known */
     sahf
 
     each_gpr load_gpr
+    .cfi_restore_state
     leave
     .cfi_def_cfa %rsp, RED_ZONE + 16
     .cfi_restore %rbp
