@@ -3,6 +3,7 @@
 #ifndef DRIVER_TOOL_H
 #define DRIVER_TOOL_H
 
+#include "opt/passes.h"
 #include "support/cli.h"
 #include "support/process.h"
 
@@ -37,7 +38,7 @@ enum { HANDED_ATOMICS = HANDED(20, FOR_OPT | FOR_AS) };
     {HANDED(4, FOR_OPT), prefix "reassociate", NULL, "allow floating point to be reordered"},      \
     {HANDED(5, FOR_OPT), prefix "exclude", "FUNCTION,...", "keep these functions on the host"},    \
     {HANDED(6, FOR_OPT), prefix "remarks", NULL, "say what became of each loop"},                  \
-    {HANDED(7, FOR_OPT), prefix "dump", "PASS,...", "show what pim-opt's passes found"},           \
+    {HANDED(7, FOR_OPT), prefix "dump", "PASS,...", "show what these found: " OPT_PASSES},         \
     {HANDED(8, FOR_OPT | FOR_AS), prefix "syntax", "att|intel", "of assembly that does not say"},  \
     {HANDED(9, FOR_CC), prefix "strict", NULL, "add no flag that changes the compiler's code"},    \
     {HANDED(13, FOR_LD), prefix "placement", "auto|off", "align and stagger large arrays"},        \

@@ -39,7 +39,7 @@ static const struct cli_option table[] = {
     {FLAG(line_numbers), "-l, --line-numbers", NULL, "show file names and line numbers"},
     {FLAG(source), "-S, --source", NULL, "disassemble, with the source among the code"},
     {OPTION_INCLUDE, "-I, --include", "DIR", "look for source files in DIR too"},
-    {OPTION_DIALECT, "-M, --disassembler-options", "LIST", "intel (the default) or att"},
+    {OPTION_DIALECT, "-M, --disassembler-options", "LIST", "the syntax: intel|att (default intel)"},
     {FLAG(demangle), "-C, --demangle", NULL, "decode C++ names"},
     {FLAG(wide), "-w, --wide", NULL, "do not fold long lines"},
     {FLAG(show_zeros), "-z, --disassemble-zeroes", NULL, "do not skip runs of zeros"},

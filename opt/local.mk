@@ -16,7 +16,7 @@ include opt/atomics/local.mk
 bin_PROGRAMS += bin/pim-opt
 bin_pim_opt_SOURCES = \
 	opt/main.c \
-	opt/options.c opt/options.h \
+	opt/options.c opt/options.h opt/passes.h \
 	opt/rewrite.h \
 	opt/tuning.c opt/tuning.h \
 	opt/tuning-file.c opt/tuning-file.h \

@@ -4,14 +4,13 @@
 
 #include "opt/options.h"
 
+#include "opt/passes.h"
 #include "target/atomics.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define PASSES "flow|lift|plan|cost|allocate|tuning"
 
 enum {
     OPTION_OUTPUT,
@@ -72,7 +71,7 @@ static const struct cli_option option_table[] = {
     {OPTION_EXCLUDE, "--exclude", "FUNCTION,...", "leave the loops of these functions alone"},
     {OPTION_REMARKS, "--remarks", NULL, "say what was done, or why it was not"},
     {OPTION_SUMMARY, "--summary", "FILE", "write how each function's loops fared, for a script"},
-    {OPTION_DUMP, "--dump", "PASS,...", "show what these passes found: " PASSES},
+    {OPTION_DUMP, "--dump", "PASS,...", "show what these passes found: " OPT_PASSES},
     TARGET_OPTIONS,
     {0}};
 
@@ -94,7 +93,7 @@ static void read_dump(struct cli *cli, struct opt_options *options)
     do {
         const size_t length = strcspn(at, ",");
         cli->value = arena_strndup(&cli->arena, at, length);
-        cli_choice(cli, "--dump", PASSES);
+        cli_choice(cli, "--dump", OPT_PASSES);
         at += length;
     } while (*at++);
 }

@@ -37,7 +37,7 @@ static const struct cli_option table[] = {
     {OPTION_TRACE, "--trace", "[FILE]", "print each PIM instruction with its addresses"},
     {OPTION_TIMELINE, "--timeline", "FILE", "write a timeline that Perfetto opens"},
     {OPTION_MEMORY_TRACE, "--memory-trace", "FILE", "write the requests that the vaults received"},
-    {OPTION_FORMAT, "--memory-trace-format", "NAME", "dramsim3 (default), ramulator or ramulator2"},
+    {OPTION_FORMAT, "--memory-trace-format", "NAME", REQUEST_FORMATS " (default dramsim3)"},
     {OPTION_REPLAY, "--replay", "TRACE", "time a DRAMsim3 trace, or one of --isa's instructions"},
     {OPTION_REQUEST_SIZE, "--request-size", "BYTES", "what one line of either trace stands for"},
     {OPTION_OUTSTANDING, "--outstanding", "N", "replay at most N requests at a time"},
