@@ -13,6 +13,7 @@ emitter emit_manual; /* Markdown: a page of reference */
 emitter emit_tests;  /* lines of "accept TEXT" and "reject TEXT", at every limit */
 emitter emit_lanes;  /* C: the simulator's loops over lanes */
 emitter emit_header; /* C: a macro for each entry, for programs to call */
+emitter emit_vim;    /* Vim script: highlighting for assembly */
 
 /* For a user's description: the table without its #include, and the loops as an
    array NAME of functions that have ATTRIBUTES. The compiler's messages about

@@ -38,6 +38,7 @@ bin_pim_isagen_SOURCES = \
 	isagen/emit.h \
 	isagen/emit-manual.c \
 	isagen/emit-tests.c \
+	isagen/emit-vim.c \
 	isagen/example.c isagen/example.h \
 	isagen/main.c
 bin_pim_isagen_LDADD = isagen/libisagen.a libisa/libisa-core.la support/libsupport.a
@@ -53,3 +54,10 @@ doc/rvu-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/rvu.isa
 nodist_reference_DATA += doc/amc-instructions.md
 doc/amc-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/amc.isa
 	$(AM_V_GEN)$(MKDIR_P) doc && $(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/amc.isa
+
+# Vim reads every file of this folder after its own syntax for assembly.
+vimsyntaxdir = $(datadir)/vim/vimfiles/after/syntax/asm
+nodist_vimsyntax_DATA = isagen/pim.vim
+CLEANFILES += isagen/pim.vim
+isagen/pim.vim: $(ISAGEN) $(BUILTIN_ISAS)
+	$(AM_V_GEN)$(ISAGEN) --emit=vim -o $@ $(BUILTIN_ISAS)

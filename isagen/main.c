@@ -8,19 +8,15 @@
 
 #include <string.h>
 
-static const struct kind {
-    const char *name;
-    emitter *emit;
-} kinds[] = {
-    {"tables", emit_tables}, {"lanes", emit_lanes},   {"manual", emit_manual},
-    {"tests", emit_tests},   {"header", emit_header},
-};
+#define KINDS "tables|lanes|manual|tests|header|vim"
+static emitter *const emitters[] = {emit_tables, emit_lanes,  emit_manual,
+                                    emit_tests,  emit_header, emit_vim};
 
 enum { OPTION_CHECK, OPTION_EMIT, OPTION_OUTPUT };
 
 static const struct cli_option options[] = {
     {OPTION_CHECK, "--check", NULL, "only report the mistakes in each FILE"},
-    {OPTION_EMIT, "--emit", "KIND", "make tables, lanes, manual, tests or header"},
+    {OPTION_EMIT, "--emit", "KIND", "what to make: " KINDS},
     {OPTION_OUTPUT, "-o", "FILE", "write to FILE, not to standard output"},
     {0},
 };
@@ -35,20 +31,17 @@ static const struct cli_tool tool = {
 struct job {
     struct cli cli;
     bool check;
-    const struct kind *kind;
+    emitter *emit;
     const char *output;
     string_list paths;
     isa_list isas;
     file_list machines;
 };
 
-static const struct kind *choose_kind(struct cli *cli)
+static emitter *choose_emitter(struct cli *cli)
 {
-    struct text names = {.arena = &cli->arena};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        text_printf(&names, "%s%s", i ? "|" : "", kinds[i].name);
-    const int index = cli_choice(cli, "--emit", text_string(&names));
-    return index < 0 ? NULL : &kinds[index];
+    const int index = cli_choice(cli, "--emit", KINDS);
+    return index < 0 ? NULL : emitters[index];
 }
 
 static bool read_options(struct job *job)
@@ -58,7 +51,7 @@ static bool read_options(struct job *job)
         if (id == OPTION_CHECK)
             job->check = true;
         else if (id == OPTION_EMIT)
-            job->kind = choose_kind(cli);
+            job->emit = choose_emitter(cli);
         else if (id == OPTION_OUTPUT)
             job->output = cli->value;
         else
@@ -66,7 +59,7 @@ static bool read_options(struct job *job)
     }
     if (cli->diag.errors)
         return false;
-    if (job->check == (job->kind != NULL))
+    if (job->check == (job->emit != NULL))
         return diag_error(&cli->diag, "give either --check or --emit=KIND");
     if (job->check && job->output)
         return diag_error(&cli->diag, "--check writes nothing, so -o has no use");
@@ -84,7 +77,7 @@ static void read_input(struct job *job, const char *path)
     if (!file_read_text(arena, path, &file, diag))
         return;
     if (has_suffix(path, ".machine")) {
-        if (!job->kind || job->kind->emit != emit_tables)
+        if (job->emit != emit_tables)
             diag_error(diag, "'%s' is a machine file, which only --emit=tables takes", path);
         VECTOR_PUSH(arena, &job->machines, file);
         return;
@@ -109,9 +102,9 @@ static bool generate(struct job *job)
 {
     struct text out = {.arena = &job->cli.arena};
     VECTOR_EACH(isa, &job->isas)
-        if (!job->kind->emit(*isa, &out, &job->cli.diag))
+        if (!job->emit(*isa, &out, &job->cli.diag))
             return false;
-    if (job->kind->emit == emit_tables)
+    if (job->emit == emit_tables)
         emit_builtins(&job->isas, &job->machines, &out);
     return file_write(job->output ? job->output : "-", text_string(&out), out.length,
                       &job->cli.diag);
@@ -124,7 +117,7 @@ int main(int argc, char **argv)
     if (read_options(&job)) {
         VECTOR_EACH(path, &job.paths)
             read_input(&job, *path);
-        if (job.kind && (job.cli.diag.errors || !generate(&job)) && job.output)
+        if (job.emit && (job.cli.diag.errors || !generate(&job)) && job.output)
             file_discard(job.output);
     }
     return cli_finish(&job.cli);
