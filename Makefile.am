@@ -39,3 +39,5 @@ include bench/local.mk
 include examples/local.mk
 include lib/local.mk
 include doc/local.mk
+include man/local.mk
+include completion/local.mk

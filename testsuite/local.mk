@@ -37,3 +37,4 @@ include testsuite/cube/local.mk
 include testsuite/extend/local.mk
 include testsuite/aim/local.mk
 include testsuite/examples/local.mk
+include testsuite/package/local.mk

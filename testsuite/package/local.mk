@@ -1,0 +1,4 @@
+SCRIPT_TESTS += \
+	testsuite/package/completion.sh \
+	testsuite/package/man.sh \
+	testsuite/package/vim.sh
