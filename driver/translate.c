@@ -147,13 +147,29 @@ static void name_dependencies(const struct unit *unit, string_list *command)
                  job->output ? job->output : arena_printf(arena, "%s.o", stem));
 }
 
+/* The compiler would take each zero of UTF-16 for a blank, and complain of every line. */
+static bool check_encoding(const struct unit *unit)
+{
+    struct job *job = unit->job;
+    struct diagnostics unheard = {.tool = cc_tool.name, .text.arena = &job->cli.arena};
+    struct stat status;
+    struct file file;
+    const char *path = unit->input->path;
+    VECTOR_EACH(option, &job->for_compiler)
+        if (skip_prefix(*option, "-finput-charset"))
+            return true;
+    return strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+           !file_read(&job->cli.arena, path, &file, &unheard) ||
+           file_check_encoding(&file, &job->cli.diag);
+}
+
 static bool compile(struct unit *unit)
 {
     struct job *job = unit->job;
     struct arena *arena = &job->cli.arena;
     if (unit->input->kind == INPUT_ASSEMBLY)
         return true;
-    if (!(unit->assembly = intermediate_file(job, unit->input, ".s")))
+    if (!check_encoding(unit) || !(unit->assembly = intermediate_file(job, unit->input, ".s")))
         return false;
     /* Side files take their place and name from the output, less its suffix. */
     const bool is_source = unit->input->kind == INPUT_SOURCE;

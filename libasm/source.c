@@ -7,6 +7,8 @@
 
 #include "libasm/source.h"
 
+#include "support/character.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,15 +116,36 @@ static void skip_comment(struct lexer *lexer)
     lexer->at = at < lexer->end ? at + 2 : at;
 }
 
-/* Bytes that nobody sees in an editor, and that GNU as drops or puts into a name. */
+static const struct line_marker *marker_before(const struct source *source, uint32_t line)
+{
+    size_t low = 0, high = source->markers.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (source->markers.items[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &source->markers.items[low - 1] : NULL;
+}
+
+static struct place as_marked(const struct source *source, struct place place)
+{
+    const struct line_marker *marker = marker_before(source, place.line);
+    if (marker && marker->name) {
+        place.file = marker->name;
+        place.line = marker->next_line + (place.line - marker->line - 1);
+    }
+    return place;
+}
+
+/* Bytes that an editor hides or shows as others, and that GNU as drops or puts into a name. */
 static size_t stray_length(const char *at)
 {
     const unsigned char code = (unsigned char)*at;
     if (code < ' ' || code == 0x7f)
         return !is_blank(*at) && *at != '\n';
-    if (code < 0x80)
-        return 0;
-    return skip_prefix(at, "\xef\xbb\xbf") ? 3 : skip_prefix(at, "\xc2\xa0") ? 2 : 0;
+    return code >= 0x80 && lookalike_at(at) ? character_at(at).length : 0;
 }
 
 /* Reports only the first of a line, so that a binary file makes few errors. */
@@ -134,9 +157,9 @@ static void skip_stray(struct lexer *lexer)
         text_printf(&bytes, " 0x%02x", (unsigned char)lexer->at[i]);
     const struct place place = {lexer->source->file.name, lexer->line,
                                 (uint32_t)(lexer->at - lexer->line_start) + 1,
-                                length > 1 ? lexer->line_start : NULL};
-    diag_report(lexer->diag, SEVERITY_ERROR, place, "stray byte%s%s", length > 1 ? "s" : "",
-                bytes.bytes);
+                                lookalike_at(lexer->at) ? lexer->line_start : NULL};
+    diag_report(lexer->diag, SEVERITY_ERROR, as_marked(lexer->source, place), "stray byte%s%s",
+                length > 1 ? "s" : "", bytes.bytes);
     lexer->at = *lexer->at ? rawmemchr(lexer->at, '\n') : lexer->end;
 }
 
@@ -147,7 +170,7 @@ static const char *skip_name(const char *at)
         return skip_quoted(at);
     for (;;) {
         if (source_is_name_byte(*at) && !stray_length(at))
-            at++;
+            at += (unsigned char)*at < 0x80 ? 1 : character_at(at).length;
         else if (*at == '\\')
             at += at[1] == '@' ? 2 : skip_prefix(at, "\\()") ? 3 : 1;
         else
@@ -180,7 +203,8 @@ static const char *skip_operands(struct lexer *lexer, bool may_continue, bool *h
             if (*at == '%' && (isalpha((unsigned char)at[1]) || at[1] == '\\'))
                 *has_register |=
                     at == lexer->line_start || (!source_is_name_byte(at[-1]) && at[-1] != ')');
-            last = lexer->at = *at == '"' || *at == '\'' ? skip_quoted(at) : at + 1;
+            last = lexer->at =
+                *at == '"' || *at == '\'' ? skip_quoted(at) : at + character_at(at).length;
         }
     }
     return last;
@@ -342,19 +366,6 @@ const char *source_operands(struct arena *arena, const struct source *source,
     return arena_strndup(arena, text, (size_t)(end - text));
 }
 
-static const struct line_marker *marker_before(const struct source *source, uint32_t line)
-{
-    size_t low = 0, high = source->markers.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (source->markers.items[middle].line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? &source->markers.items[low - 1] : NULL;
-}
-
 struct place source_place(const struct source *source, const struct statement *statement,
                           size_t offset)
 {
@@ -364,12 +375,7 @@ struct place source_place(const struct source *source, const struct statement *s
     place.column = (uint32_t)(byte - place.line_text) + 1;
     for (const char *at = bytes + statement->start; at < byte; at++)
         place.line += *at == '\n';
-    const struct line_marker *marker = marker_before(source, place.line);
-    if (marker && marker->name) {
-        place.file = marker->name;
-        place.line = marker->next_line + (place.line - marker->line - 1);
-    }
-    return place;
+    return as_marked(source, place);
 }
 
 bool source_next_word(const char **at, const char **word, size_t *length)

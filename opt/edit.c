@@ -179,7 +179,6 @@ static line_ends find_line_ends(struct arena *arena, const struct file *file)
 struct text draft_finish(struct arena *arena, const struct draft *draft, const char *heading,
                          const struct file *original)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     struct text text = {.arena = arena};
     if (!draft->origins && !heading) {
         text_append(&text, original->bytes, original->length);
@@ -187,8 +186,8 @@ struct text draft_finish(struct arena *arena, const struct draft *draft, const c
     }
 
     const line_ends ends = find_line_ends(arena, original);
-    if (skip_prefix(original->bytes, byte_order_mark))
-        text_puts(&text, byte_order_mark);
+    if (skip_prefix(original->bytes, BYTE_ORDER_MARK))
+        text_puts(&text, BYTE_ORDER_MARK);
     if (heading)
         text_printf(&text, "%s%s", heading, ends.items[1]);
     const char *at = draft->file.bytes, *const end = at + draft->file.length, *newline = NULL;

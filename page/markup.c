@@ -5,18 +5,15 @@
 
 #include "page/markup.h"
 
+#include "support/character.h"
+
 #include <stdint.h>
 #include <string.h>
 
 enum { FIRST_WIDE = 0x2e80, SPELLED_BYTE = sizeof "\\xff" - 1 };
 
-struct character {
-    uint32_t code;
-    size_t bytes;
-    bool is_shown; /* or else its bytes are spelled */
-};
-
-static bool can_be_shown(uint32_t code)
+/* Or else its bytes are spelled. */
+static bool is_shown(struct character character)
 {
     static const struct {
         uint32_t first, last;
@@ -26,28 +23,9 @@ static bool can_be_shown(uint32_t code)
         {0xd800, 0xdfff}, {0xfffe, 0xffff}, {0x110000, UINT32_MAX}, /* not characters */
     };
     for (size_t i = 0; i < COUNT_OF(hidden); i++)
-        if (code >= hidden[i].first && code <= hidden[i].last)
+        if (character.code >= hidden[i].first && character.code <= hidden[i].last)
             return false;
-    return true;
-}
-
-static struct character decode(const char *string)
-{
-    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const unsigned char *bytes = (const unsigned char *)string;
-    const struct character stray = {bytes[0], 1, false};
-    if (bytes[0] < 0x80)
-        return (struct character){bytes[0], 1, can_be_shown(bytes[0])};
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return stray;
-    const size_t count = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t code = bytes[0] & 0x7fU >> count;
-    for (size_t i = 1; i < count; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return stray;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    return (struct character){code, count, code >= least[count] && can_be_shown(code)};
+    return character.is_utf8;
 }
 
 static void escape(struct text *out, const char *string)
@@ -55,15 +33,15 @@ static void escape(struct text *out, const char *string)
     static const char *const entities[] = {
         ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;"};
     while (*string) {
-        const struct character next = decode(string);
-        if (!next.is_shown)
-            for (size_t i = 0; i < next.bytes; i++)
+        const struct character next = character_at(string);
+        if (!is_shown(next))
+            for (size_t i = 0; i < next.length; i++)
                 text_printf(out, "\\x%02x", (unsigned char)string[i]);
         else if (next.code < COUNT_OF(entities) && entities[next.code])
             text_puts(out, entities[next.code]);
         else
-            text_append(out, string, next.bytes);
-        string += next.bytes;
+            text_append(out, string, next.length);
+        string += next.length;
     }
 }
 
@@ -94,16 +72,16 @@ void markup(struct text *out, const char *format, ...)
 
 static size_t room_of(struct character character)
 {
-    if (!character.is_shown)
-        return SPELLED_BYTE * character.bytes;
+    if (!is_shown(character))
+        return SPELLED_BYTE * character.length;
     return character.code >= FIRST_WIDE ? 2 : 1;
 }
 
 size_t shown_length(const char *string)
 {
     size_t length = 0;
-    for (; *string; string += decode(string).bytes)
-        length += room_of(decode(string));
+    for (; *string; string += character_at(string).length)
+        length += room_of(character_at(string));
     return length;
 }
 
@@ -112,7 +90,7 @@ const char *shortened(struct arena *arena, const char *string, size_t most)
     if (shown_length(string) <= most)
         return string;
     const char *end = string;
-    for (size_t length = 0; (length += room_of(decode(end))) < most;)
-        end += decode(end).bytes;
+    for (size_t length = 0; (length += room_of(character_at(end))) < most;)
+        end += character_at(end).length;
     return arena_printf(arena, "%.*s…", (int)(end - string), string);
 }

@@ -15,13 +15,12 @@
 
 enum { BUFFER_BYTES = 1 << 16, LONGEST_SHOWN = 200, NOT_A_DIGIT = 16 };
 
-/* The words of DRAMsim3's own traces. It takes any other for a read, even "W". */
+/* The words of DRAMsim3's own traces, in any case. It takes any other for a read, even "W". */
 static const struct {
     const char *word;
     bool writes;
-} operations[] = {{"READ", false},    {"WRITE", true},     {"read", false},
-                  {"write", true},    {"P_MEM_RD", false}, {"P_MEM_WR", true},
-                  {"P_FETCH", false}, {"IFETCH", false},   {"BOFF", true}};
+} operations[] = {{"READ", false},    {"WRITE", true},   {"P_MEM_RD", false}, {"P_MEM_WR", true},
+                  {"P_FETCH", false}, {"IFETCH", false}, {"BOFF", true}};
 
 static bool ends_line(char c)
 {
@@ -122,13 +121,10 @@ static bool refill(struct request_reader *reader)
 
 static bool pass_byte_order_mark(struct request_reader *reader)
 {
-    struct file mark = {reader->name, arena_strndup(reader->diag->text.arena, reader->next, 3)};
-    const size_t length = mark.length = strlen(mark.bytes);
-    if (!file_normalize(reader->diag->text.arena, &mark, reader->diag))
-        return false;
-    if (mark.length == 0)
-        reader->next += length;
-    return true;
+    const struct file start = {reader->name, reader->next, (size_t)(reader->end - reader->next)};
+    if (skip_prefix(start.bytes, BYTE_ORDER_MARK))
+        reader->next += strlen(BYTE_ORDER_MARK);
+    return file_check_encoding(&start, reader->diag);
 }
 
 static bool start_line(struct request_reader *reader)
@@ -189,7 +185,7 @@ static bool read_operation(struct request_reader *reader, bool *writes)
 {
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
         const char *word = operations[i].word, *at = reader->next;
-        for (; *word && *word == *at; word++)
+        for (; *word && (*word == *at || (*at >= 'a' && *word == *at - 'a' + 'A')); word++)
             at++;
         if (!*word && ends_word(*at)) {
             *writes = operations[i].writes;

@@ -7,6 +7,7 @@
 
 #include "support/file.h"
 #include "support/process.h"
+#include "support/words.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -61,41 +62,14 @@ void cli_start(struct cli *cli, const struct cli_tool *tool, int argc, char **ar
         VECTOR_PUSH(&cli->arena, &cli->pending, argv[argc]);
 }
 
-/* GNU's rules: blanks separate, quotes group anywhere in a word, a backslash escapes. */
-static bool split_words(struct cli *cli, const struct file *file, string_list *words)
-{
-    const char *at = file->bytes;
-    while (*(at += strspn(at, " \t\n\f\v"))) {
-        struct text word = {.arena = &cli->arena};
-        const char *quote = NULL;
-        for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
-            if (*at == '\\' && at[1])
-                text_append(&word, ++at, 1);
-            else if (quote ? *at == *quote : *at == '"' || *at == '\'')
-                quote = quote ? NULL : at;
-            else
-                text_append(&word, at, 1);
-        }
-        if (quote)
-            return diag_error_at(&cli->diag, file_place(file, (size_t)(quote - file->bytes)),
-                                 "this quote is never closed");
-        VECTOR_PUSH(&cli->arena, words, text_string(&word));
-    }
-    const size_t read = (size_t)(at - file->bytes);
-    return read == file->length ||
-           diag_error_at(&cli->diag, file_place(file, read), "stray byte 0x00");
-}
-
 static void push_response_file(struct cli *cli, const char *path)
 {
-    struct file file;
     string_list words = {0};
     if (++cli->response_files > MAX_RESPONSE_FILES) {
         diag_error(&cli->diag, "more than %d response files; does '%s' name itself?",
                    MAX_RESPONSE_FILES, path);
         cli->pending.count = 0;
-    } else if (file_read_text(&cli->arena, path, &file, &cli->diag) &&
-               split_words(cli, &file, &words)) {
+    } else if (words_read(&cli->arena, path, &words, &cli->diag)) {
         while (words.count)
             VECTOR_PUSH(&cli->arena, &cli->pending, words.items[--words.count]);
     }

@@ -51,14 +51,33 @@ bool file_read(struct arena *arena, const char *path, struct file *file, struct 
     return ok || diag_error(diag, "cannot read '%s': %s", file->name, strerror(cause));
 }
 
+/* Without a mark, it shows in the zeros among the first bytes, since text starts in ASCII. */
+static const char *wide_encoding(const struct file *file)
+{
+    char shape[5] = "";
+    for (size_t i = 0; i < 4 && i < file->length; i++)
+        shape[i] = (char)(!file->bytes[i]                         ? '0'
+                          : (unsigned char)file->bytes[i] >= 0xfe ? 'M'
+                                                                  : 'x');
+    if (is_word_of("MM00 00MM x000 000x", shape))
+        return "UTF-32";
+    return skip_prefix(shape, "MM") || is_word_of("x0x0 0x0x", shape) ? "UTF-16" : NULL;
+}
+
+bool file_check_encoding(const struct file *file, struct diagnostics *diag)
+{
+    const char *wide = wide_encoding(file);
+    return !wide || diag_error_at(diag, ((struct place){.file = file->name, .line = 1}),
+                                  "the file is %s; save it as UTF-8", wide);
+}
+
 bool file_normalize(struct arena *arena, struct file *file, struct diagnostics *diag)
 {
-    if (skip_prefix(file->bytes, "\xff\xfe") || skip_prefix(file->bytes, "\xfe\xff"))
-        return diag_error_at(diag, ((struct place){.file = file->name, .line = 1}),
-                             "the file is UTF-16; save it as UTF-8");
-    if (skip_prefix(file->bytes, "\xef\xbb\xbf")) {
-        file->bytes += 3;
-        file->length -= 3;
+    if (!file_check_encoding(file, diag))
+        return false;
+    if (skip_prefix(file->bytes, BYTE_ORDER_MARK)) {
+        file->bytes += strlen(BYTE_ORDER_MARK);
+        file->length -= strlen(BYTE_ORDER_MARK);
     }
     if (!file->length ||
         (file->bytes[file->length - 1] == '\n' && !memchr(file->bytes, '\r', file->length)))

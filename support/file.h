@@ -14,8 +14,13 @@ struct file {
 
 bool file_read(struct arena *arena, const char *path, struct file *file, struct diagnostics *diag);
 
-/* Makes text as people save it plain: no byte order mark, LF for CRLF and CR,
-   and a last newline. Line numbers stay. UTF-16 is refused by name. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Refuses UTF-16 and UTF-32 by name, with or without a mark. Four bytes are enough. */
+bool file_check_encoding(const struct file *file, struct diagnostics *diag);
+
+/* Checks that, and makes text as people save it plain: no byte order mark, LF for CRLF
+   and CR, and a last newline. Line numbers stay. */
 bool file_normalize(struct arena *arena, struct file *file, struct diagnostics *diag);
 
 /* file_read, then file_normalize. */

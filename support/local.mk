@@ -1,6 +1,7 @@
 noinst_LIBRARIES += support/libsupport.a
 support_libsupport_a_SOURCES = \
 	support/arena.c support/arena.h \
+	support/character.c support/character.h \
 	support/cli.c support/cli.h \
 	support/compiler.c support/compiler.h \
 	support/diag.c support/diag.h \
@@ -9,4 +10,5 @@ support_libsupport_a_SOURCES = \
 	support/map.c support/map.h \
 	support/process.c support/process.h \
 	support/quantity.c support/quantity.h \
-	support/text.c support/text.h
+	support/text.c support/text.h \
+	support/words.c support/words.h

@@ -36,5 +36,6 @@ include testsuite/sweep/local.mk
 include testsuite/cube/local.mk
 include testsuite/extend/local.mk
 include testsuite/aim/local.mk
+include testsuite/files/local.mk
 include testsuite/examples/local.mk
 include testsuite/package/local.mk

@@ -1,0 +1,5 @@
+EXTRA_DIST += testsuite/files/lib.sh
+SCRIPT_TESTS += \
+	testsuite/files/assembly.sh \
+	testsuite/files/data.sh \
+	testsuite/files/rewriting.sh
