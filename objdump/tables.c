@@ -50,7 +50,6 @@ static void print_flags(flagword flags, const struct flag_name *names)
             separator = ", ";
         }
     }
-    putchar('\n');
 }
 
 static void print_text(struct text *text)
@@ -65,6 +64,7 @@ void tables_file_header(struct object *object, const char *architecture, const i
     const flagword flags = file->flags & ~(flagword)BFD_FLAGS_FOR_BFD_USE_MASK;
     printf("architecture: %s, flags 0x%08x:\n", architecture, flags);
     print_flags(flags, file_flags);
+    putchar('\n');
     printf("start address 0x%0*" PRIx64 "\n", (int)names_address_digits(object),
            (uint64_t)bfd_get_start_address(file));
     VECTOR_EACH(note, notes) {
@@ -91,11 +91,11 @@ void tables_sections(struct object *object, const struct options *options)
             continue;
         printf("%3u %-*s %08" PRIx64 "  %0*" PRIx64 "  %0*" PRIx64 "  %08" PRIx64 "  2**%u%s  ",
                section->index, columns, names_printable(&object->arena, section->name),
-               (uint64_t)(section->compressed_size ? section->compressed_size : section->size),
-               digits, (uint64_t)section->vma, digits, (uint64_t)section->lma,
-               (uint64_t)section->filepos, section->alignment_power,
+               (uint64_t)section->size, digits, (uint64_t)section->vma, digits,
+               (uint64_t)section->lma, (uint64_t)section->filepos, section->alignment_power,
                options->wide ? "" : "\n                ");
         print_flags(section->flags, section_flags);
+        puts(section->compressed_size ? ", COMPRESSED" : "");
     }
 }
 

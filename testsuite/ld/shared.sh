@@ -32,6 +32,7 @@ for linker in $(linkers); do
     contains dynamic libpimsim
 done
 
-# Plain cc can use such a library too.
-cc main.o steps.o -L. -ladd -lone -Wl,-rpath,"$PWD" -o program
+# Plain cc can use such a library too. A linker with a system root of its own looks for a
+# library's run path under that root, so it is given the real one.
+cc main.o steps.o -L. -ladd -lone -Wl,-rpath,"$PWD",--sysroot=/ -o program
 prints '222 444 666 888' ./program

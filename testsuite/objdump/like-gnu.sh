@@ -19,8 +19,9 @@ int main(int argc, char **argv)
     return fprintf(stderr, "%s %d\n", argv[0], sum(argc));
 }
 END
-cc -g -c sum.c
-cc sum.o -o program
+# Some builds of binutils compress debug sections unless told not to.
+cc -g -gz=none -c sum.c
+cc -gz=none sum.o -o program
 strip program -o stripped
 ar qcs libsum.a sum.o
 for options in -d -dr -drw -h -t -r -s -f -dl -S '-d -M att' '-d --no-show-raw-insn' \
@@ -31,3 +32,9 @@ for options in -d -dr -drw -h -t -r -s -f -dl -S '-d -M att' '-d --no-show-raw-i
 done
 objdump -TR program >expected
 pim-objdump -TR program | diff -u expected -
+
+# A compressed section has its full size. Only newer releases of GNU objdump mark it.
+cc -g -gz -c sum.c
+pim-objdump -hw sum.o >out
+grep -q 'debug_info.*, COMPRESSED$' out
+diff -u <(objdump -hw sum.o | sed 's/, COMPRESSED//') <(sed 's/, COMPRESSED//' out)
