@@ -1,4 +1,4 @@
-AC_INIT([pimutils], [0.1.0])
+AC_INIT([pimutils], [0.2.0])
 AC_CONFIG_SRCDIR([isa-spec/rvu.isa])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
