@@ -182,11 +182,14 @@ static bool compile(struct unit *unit)
         name_dependencies(unit, &compiler.arguments);
     if (is_source && job->saves_temps)
         add_argument(arena, &compiler.arguments, job->saves_temps);
+    struct unfinished unfinished;
+    file_begin(&unfinished, output);
     bool succeeded = tool_run(&job->cli, &compiler, job->verbose);
     if (output != unit->assembly) {
         succeeded = succeeded && copy_file(&job->cli, output, unit->assembly);
         file_discard(output);
     }
+    file_end(&unfinished);
     unit->void_functions = succeeded ? void_functions(unit) : NULL;
     return succeeded && mend_assembly(unit, unit->assembly);
 }
@@ -284,7 +287,11 @@ static bool make_stock_object(const struct unit *unit, const char *output)
         !can_compile_again(unit))
         return false;
     const string_list command = compiler_command(unit, "-c", output, false);
-    return try_quietly(job, &command);
+    struct unfinished unfinished;
+    file_begin(&unfinished, output);
+    const bool succeeded = try_quietly(job, &command);
+    file_end(&unfinished);
+    return succeeded;
 }
 
 static bool translate_for_device(const struct unit *unit, const char *output)

@@ -16,6 +16,7 @@
 #include "ld/meanings.h"
 #include "ld/placement.h"
 #include "support/file.h"
+#include "support/process.h"
 
 #include <stdio.h>
 
@@ -237,8 +238,8 @@ static bool pass_on_errors(struct link *link)
     fputs(link->devices ? device_link_explain(link->devices, outcome->errors, !outcome->succeeded)
                         : outcome->errors,
           stderr);
-    return outcome->succeeded ||
-           diag_error(&link->cli->diag, "the link failed (exit status %d)", outcome->status);
+    return outcome->succeeded || diag_error(&link->cli->diag, "the link failed (%s)",
+                                            process_describe(&link->cli->arena, outcome->status));
 }
 
 /* Leaves LINK with a request in which images have taken the place of device objects. */

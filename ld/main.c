@@ -7,7 +7,6 @@
 #include "ld/link.h"
 #include "support/file.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 static bool spares_inputs(const struct request *request, struct diagnostics *diag)
@@ -30,34 +29,13 @@ static bool link_to_stream(struct cli *cli, const struct request *request)
             file_write(request->output, linked.bytes, linked.length, &cli->diag));
 }
 
-static const char *unchecked_output;
-static void (*usual_handler)(int);
-
-/* The usual handler stops cc, and raises the signal again for when this one returns. */
-static void interrupted(int signal_number)
-{
-    usual_handler(signal_number);
-    file_discard(unchecked_output);
-}
-
 /* cc writes under the final name, which the link map and the linker's messages show. */
 static bool link_to_file(struct cli *cli, const struct request *request)
 {
-    static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
-    unchecked_output = request->output;
-    struct sigaction usual[COUNT_OF(signals)];
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        sigaction(signals[i], NULL, &usual[i]);
-        if (usual[i].sa_handler == SIG_IGN)
-            continue;
-        struct sigaction action = usual[i];
-        usual_handler = action.sa_handler;
-        action.sa_handler = interrupted;
-        sigaction(signals[i], &action, NULL);
-    }
+    struct unfinished output;
+    file_begin(&output, request->has_inputs ? request->output : NULL);
     const bool ok = link_run(cli, request, request->output);
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sigaction(signals[i], &usual[i], NULL);
+    file_end(&output);
     return ok;
 }
 
@@ -67,10 +45,13 @@ static void run(struct cli *cli, struct request *request)
         diag_error(&cli->diag, "no input files");
     if (!spares_inputs(request, &cli->diag))
         return;
+    struct unfinished map;
+    file_begin(&map, request->has_inputs ? request->map : NULL);
     const bool ok =
         !cli->diag.errors && target_resolve(&request->target, &cli->arena, &cli->diag) &&
         command_prepare(cli) &&
         (is_stream(request->output) ? link_to_stream(cli, request) : link_to_file(cli, request));
+    file_end(&map);
     if (!ok && request->has_inputs) {
         file_discard(request->output);
         if (request->map)

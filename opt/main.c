@@ -104,7 +104,10 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
     const struct text text = draft_finish(arena, &draft, heading_for(draft.source), &original);
     if (options->summary && !file_write(options->summary, summary, strlen(summary), diag))
         return false;
-    return file_write(options->output, text_string(&text), text.length, diag);
+    const bool written = file_write(options->output, text_string(&text), text.length, diag);
+    if (!written && options->summary)
+        file_discard(options->summary);
+    return written;
 }
 
 int main(int argc, char **argv)

@@ -4,8 +4,6 @@
 
 #include "sim/output.h"
 
-#include "support/file.h"
-
 #include <errno.h>
 #include <string.h>
 
@@ -14,6 +12,8 @@ bool output_open(struct output *output, struct diagnostics *diag)
     if (!output->path)
         return true;
     output->stream = strcmp(output->path, "-") == 0 ? stdout : fopen(output->path, "we");
+    if (output->stream)
+        file_begin(&output->unfinished, output->path);
     return output->stream ||
            diag_error(diag, "cannot write '%s': %s", output->path, strerror(errno));
 }
@@ -22,17 +22,21 @@ static bool finish(struct output *output)
 {
     FILE *stream = output->stream;
     output->stream = NULL;
-    if (stream == stdout)
-        return true; /* cli_finish checks it */
-    const bool failed_earlier = ferror(stream);
-    return fclose(stream) == 0 && !failed_earlier;
+    /* Standard output is for cli_finish to check. A failure's cause is provoked again. */
+    const bool failed_earlier = stream != stdout && ferror(stream);
+    errno = EIO;
+    if (failed_earlier)
+        fputc('\n', stream);
+    const bool ok = stream == stdout || (fclose(stream) == 0 && !failed_earlier);
+    file_end(&output->unfinished);
+    return ok;
 }
 
 void output_close(struct output *output, struct diagnostics *diag)
 {
     if (output->stream && !finish(output)) {
-        diag_error(diag, "cannot write all of '%s'", output->path);
-        file_discard(output->path);
+        diag_error(diag, "cannot write all of '%s': %s", output->path, strerror(errno));
+        file_abandon(output->path);
     }
 }
 
@@ -40,6 +44,6 @@ void output_abandon(struct output *output)
 {
     if (output->stream) {
         finish(output);
-        file_discard(output->path);
+        file_abandon(output->path);
     }
 }

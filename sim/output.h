@@ -3,13 +3,14 @@
 #ifndef SIM_OUTPUT_H
 #define SIM_OUTPUT_H
 
-#include "support/diag.h"
+#include "support/file.h"
 
 #include <stdio.h>
 
 struct output {
     const char *path; /* NULL if it was not asked for; "-" is standard output */
     FILE *stream;     /* while it is open */
+    struct unfinished unfinished;
 };
 
 /* These do nothing to an output without a path. */

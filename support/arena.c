@@ -5,6 +5,8 @@
 
 #include "support/arena.h"
 
+#include "support/limit.h"
+
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -19,14 +21,22 @@ enum { BLOCK_BYTES = 64 * 1024 };
 
 struct arena_block {
     struct arena_block *next;
+    size_t size;
     alignas(max_align_t) char bytes[];
 };
 
 static void (*exhaustion_handler)(void) = abort;
+static _Atomic size_t bytes_in_use; /* in all arenas */
+static bool reached_limit;
 
 void arena_on_exhaustion(void (*handler)(void))
 {
     exhaustion_handler = handler;
+}
+
+bool arena_reached_limit(void)
+{
+    return reached_limit;
 }
 
 static _Noreturn void exhausted(void)
@@ -37,9 +47,14 @@ static _Noreturn void exhausted(void)
 
 static char *add_block(struct arena *arena, size_t bytes)
 {
+    if (bytes_in_use + bytes > limit_value(LIMIT_MEMORY)) {
+        reached_limit = true;
+        exhausted();
+    }
     struct arena_block *block = calloc(1, sizeof *block + bytes);
     if (!block)
         exhausted();
+    bytes_in_use += block->size = bytes;
     block->next = arena->blocks;
     arena->blocks = block;
     return block->bytes;
@@ -66,6 +81,7 @@ void arena_free(struct arena *arena)
 {
     while (arena->blocks) {
         struct arena_block *next = arena->blocks->next;
+        bytes_in_use -= arena->blocks->size;
         free(arena->blocks);
         arena->blocks = next;
     }

@@ -7,6 +7,7 @@
 #define SUPPORT_ARENA_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -19,6 +20,9 @@ struct arena {
 
 /* HANDLER must not return. Without one, exhaustion aborts. */
 void arena_on_exhaustion(void (*handler)(void));
+
+/* For that handler: was it LIMIT_MEMORY that refused, and not the system? */
+bool arena_reached_limit(void);
 
 /* Zeroed, and aligned for any type. */
 void *arena_alloc(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -6,13 +6,13 @@
 #include "support/cli.h"
 
 #include "support/file.h"
-#include "support/process.h"
+#include "support/interrupt.h"
+#include "support/limit.h"
 #include "support/words.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,26 +29,12 @@ static int failure_status(void)
 
 static void out_of_memory(void)
 {
-    fprintf(stderr, "%s: error: out of memory\n", running_tool->name);
+    if (arena_reached_limit())
+        fprintf(stderr, "%s: error: the input needs too much memory (%s)\n", running_tool->name,
+                limit_advice(LIMIT_MEMORY).text);
+    else
+        fprintf(stderr, "%s: error: out of memory\n", running_tool->name);
     exit(failure_status());
-}
-
-static void interrupted(int signal_number)
-{
-    process_interrupt(signal_number);
-    temporaries_remove();
-    raise(signal_number);
-}
-
-static void catch_interrupts(void)
-{
-    static const int signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
-    const struct sigaction action = {.sa_handler = interrupted, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct sigaction old;
-        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(signals[i], &action, NULL);
-    }
 }
 
 void cli_start(struct cli *cli, const struct cli_tool *tool, int argc, char **argv)
@@ -57,7 +43,9 @@ void cli_start(struct cli *cli, const struct cli_tool *tool, int argc, char **ar
     running_tool = tool;
     arena_on_exhaustion(out_of_memory);
     atexit(temporaries_remove);
-    catch_interrupts();
+    interrupts_catch(tool->name);
+    if (!limits_read(&cli->arena, &cli->diag))
+        exit(cli_finish(cli));
     while (--argc > 0)
         VECTOR_PUSH(&cli->arena, &cli->pending, argv[argc]);
 }
@@ -233,6 +221,11 @@ void cli_flush(struct cli *cli)
 
 int cli_finish(struct cli *cli)
 {
+    /* The cause of an earlier failure is lost, so it is provoked again. */
+    if (ferror(stdout)) {
+        errno = EIO;
+        putchar('\n');
+    }
     if (fflush(stdout) != 0 || ferror(stdout))
         diag_error(&cli->diag, "cannot write to standard output: %s", strerror(errno));
     cli_flush(cli);

@@ -10,14 +10,20 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { MAX_SHOWN_BYTES = 1000 };
+
 static bool continues_character(char byte)
 {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
+/* A line that would fill the screen is left out. It might hold a thousand errors. */
 static void show_line(struct text *text, struct place place)
 {
-    const size_t length = strcspn(place.line_text, "\r\n");
+    size_t length = 0;
+    while (!strchr("\r\n", place.line_text[length]))
+        if (++length > MAX_SHOWN_BYTES)
+            return;
     text_append(text, place.line_text, length);
     text_puts(text, "\n");
     if (!place.column)

@@ -37,6 +37,18 @@ bool file_write(const char *path, const void *bytes, size_t length, struct diagn
 /* Removes an output after a failure, if it is a regular file. */
 void file_discard(const char *path);
 
+/* The same for one that is half written. Behind a symbolic link, the file is emptied. */
+void file_abandon(const char *path);
+
+/* An output that is written bit by bit, or by a child. Should the tool be interrupted or
+   exit between these two calls, it is abandoned. PATH may be NULL. */
+struct unfinished {
+    const char *path;
+    struct unfinished *volatile earlier;
+};
+void file_begin(struct unfinished *output, const char *path);
+void file_end(const struct unfinished *output);
+
 /* Do both paths name one regular file? */
 bool file_same(const char *a, const char *b);
 
@@ -48,5 +60,9 @@ void temporaries_disown(void);
 
 /* Removes that directory, and any output half written. Safe in a signal handler. */
 void temporaries_remove(void);
+
+/* Visits each entry, "." and ".." too. Safe in a signal handler. */
+void directory_each(const char *path, void (*visit)(int directory, const char *name, void *data),
+                    void *data);
 
 #endif

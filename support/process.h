@@ -9,12 +9,21 @@ struct process {
     string_list arguments;               /* the program, found on PATH, is first */
     const char *input, *output, *errors; /* files for its standard streams; NULL inherits */
     int status; /* afterwards: its exit status, or 128 plus the signal that ended it */
+
+    /* Zero is no bound. The system enforces these, and a lower ulimit still holds. */
+    uint64_t max_data_bytes, max_file_bytes, max_processor_seconds;
+    uint64_t timeout_seconds; /* by the clock; then it is stopped, with all that it started */
+    bool timed_out;           /* afterwards */
 };
 
-/* Runs the child to its end. False only if it could not be started. */
+/* Runs the child to its end. False if it could not be started, or if the disk had no
+   room for all of OUTPUT or ERRORS, which few programs check. */
 bool process_run(struct arena *arena, struct process *process, struct diagnostics *diag);
 
-/* Passes a signal on to the child that is running, if any. Safe in a signal handler. */
+/* A status in words: "exit status 1", or "signal 11, Segmentation fault". */
+const char *process_describe(struct arena *arena, int status);
+
+/* Stops the running child, if any, and all that it started. Safe in a signal handler. */
 void process_interrupt(int signal_number);
 
 /* Appends the command in the environment variable VARIABLE, or else FALLBACK.

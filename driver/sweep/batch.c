@@ -6,6 +6,8 @@
 
 #include "driver/sweep/batch.h"
 
+#include "support/interrupt.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -74,8 +76,10 @@ static bool start_worker(const struct batch *batch, const struct task *task)
     sigprocmask(SIG_BLOCK, &all, &before);
     const pid_t child = fork();
     const int cause = errno;
-    if (child == 0)
+    if (child == 0) {
         temporaries_disown();
+        interrupts_silence();
+    }
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (child != 0)
         return child > 0 || diag_error(&cli->diag, "cannot start a process: %s", strerror(cause));
