@@ -3,7 +3,6 @@
 #include "config.h"
 
 #include "libasm/job.h"
-#include "support/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,7 +76,7 @@ static bool rename_dependencies(struct job *job, const char *path, const char *o
     return file_write(path, text.bytes, text.length, job->diag);
 }
 
-bool job_run_host(struct job *job, struct host_run *run)
+static bool run_and_read(struct job *job, struct host_run *run)
 {
     struct arena *arena = job->arena;
     const char *object = run->object_path = temporary_path(arena, "host.o", job->diag);
@@ -94,15 +93,30 @@ bool job_run_host(struct job *job, struct host_run *run)
     VECTOR_PUSH(arena, &process.arguments, run->input);
 
     setenv("LANGUAGE", "C", 1); /* report.c reads its messages */
+    bounds_set(job, &process);
     if (!process_run(arena, &process, job->diag) ||
-        !file_read(arena, process.output, &run->output, job->diag) ||
         !file_read(arena, process.errors, &run->errors, job->diag))
         return false;
     run->status = process.status;
+    if (!bounds_check_run(job, &process, run) ||
+        !file_read(arena, process.output, &run->output, job->diag))
+        return false;
     if ((run->traces && !job->device) || access(object, F_OK) != 0)
         return true;
     const char *dependencies =
         run->status || run->traces || !job->options->output ? NULL : dependency_file(job);
     return file_read(arena, object, &run->object, job->diag) &&
            (!dependencies || rename_dependencies(job, dependencies, object));
+}
+
+/* GNU as writes the dependencies itself, and they are wrong until they are renamed. */
+bool job_run_host(struct job *job, struct host_run *run)
+{
+    struct unfinished dependencies;
+    file_begin(&dependencies, dependency_file(job));
+    const bool ok = run_and_read(job, run);
+    file_end(&dependencies);
+    if (!ok && dependencies.path)
+        file_discard(dependencies.path);
+    return ok;
 }

@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include "libasm/job.h"
+#include "support/limit.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -61,10 +62,16 @@ static bool read_unit(struct job *job, struct unit *unit, struct file file)
                         directive == DIRECTIVE_END;
         const char *path =
             directive == DIRECTIVE_INCLUDE ? included_path(job, unit, statement) : NULL;
-        if (path)
-            ok &= add_path(job, path, unit->index ? unit->root_line : statement->line);
+        if (!path)
+            continue;
+        ok &= ++job->include_depth <= limit_value(LIMIT_INCLUDE_DEPTH)
+                  ? add_path(job, path, unit->index ? unit->root_line : statement->line)
+                  : diag_error_at(job->diag, source_place(&unit->source, statement, 0),
+                                  "files are included too deeply (%s)",
+                                  limit_advice(LIMIT_INCLUDE_DEPTH).text);
+        job->include_depth--;
     }
-    return ok;
+    return ok && (unit->index || bounds_check_source(job));
 }
 
 static struct unit *new_unit(struct job *job, uint32_t root_line)

@@ -6,6 +6,7 @@
        rewrite.c    write the source again, with issue sites for them
        hook.c       for --profile, make places where probes can go
        host.c       run GNU as
+       bounds.c     keep it from expanding without end
        record.c     fill the records in, from the values that GNU as computed
        report.c     put everyone's errors in the order of the source
 
@@ -19,6 +20,7 @@
 #include "libasm/object.h"
 #include "libasm/source.h"
 #include "support/map.h"
+#include "support/process.h"
 
 /* Labels that a rewritten source gains. Each is followed by a number. */
 #define LABEL_PREFIX ".Lpim_"
@@ -95,6 +97,7 @@ struct job {
 
     VECTOR(struct unit *) units;
     struct map units_by_path;
+    size_t include_depth;
     bool needs_copy; /* GNU as cannot be given the main file itself */
     bool expands;    /* only GNU as can tell which statements are reached, and as what */
     bool has_altmacro;
@@ -172,6 +175,12 @@ bool hook_lengthen_branch(const struct job *job, struct position position, struc
 
 /* host.c */
 bool job_run_host(struct job *job, struct host_run *run);
+
+/* bounds.c */
+bool bounds_check_source(struct job *job);
+void bounds_set(const struct job *job, struct process *host);
+/* False, reported, if GNU as did not run to its end. */
+bool bounds_check_run(struct job *job, const struct process *host, const struct host_run *run);
 
 /* record.c */
 void job_fill_records(struct job *job, struct object *object);

@@ -1,6 +1,7 @@
 noinst_LIBRARIES += libasm/libasm.a
 libasm_libasm_a_SOURCES = \
 	libasm/assemble.c libasm/assemble.h \
+	libasm/bounds.c \
 	libasm/code.c \
 	libasm/device.h \
 	libasm/device/choose.c \

@@ -7,6 +7,7 @@
 #include "libasm/job.h"
 
 #include <ctype.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -394,8 +395,9 @@ void job_report_host(struct job *job, const struct host_run *run)
         }
     }
     if (!job->failed && !job->silenced.count && (run->status || !run->object.bytes))
-        job_error(job, NULL, 0, "the host's assembler made no object (exit status %d)",
-                  run->status);
+        job_error(job, NULL, 0, "the host's assembler made no object (%s)%s",
+                  process_describe(job->arena, run->status),
+                  run->status == 128 + SIGSEGV ? "; is an expression nested too deeply?" : "");
     job->failed |= failed_before;
 }
 
