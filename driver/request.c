@@ -20,6 +20,7 @@ enum {
     OPTION_ARGUMENT,
     OPTION_STDIN,
     OPTION_VARY,
+    OPTION_TIMEOUT,
     OPTION_VERBOSE,
     OPTION_JSON,
     OPTION_CSV,
@@ -37,6 +38,7 @@ static const struct cli_option options[] = {
     {OPTION_REGION, "--region", "FUNCTION", "time only the calls of this function"},
     {OPTION_ARGUMENT, "--arg", "ARG", "give the program this argument; may be repeated"},
     {OPTION_STDIN, "--stdin", "FILE", "give the program this input"},
+    {OPTION_TIMEOUT, "--timeout", "SECONDS", "stop a build or a run that takes longer"},
     {OPTION_JSON, "--json", "FILE", "write the comparison and both reports as JSON"},
     {OPTION_HTML, "--html", "FILE", "write a page of pictures"},
     {OPTION_VERBOSE, "--verbose", NULL, "show the commands"},
@@ -151,6 +153,8 @@ static void read_option(struct request *request, int id)
         request->tuned = cli->value ? cli->value : DEFAULT_TUNING;
     else if (id == OPTION_JOBS)
         cli_number(cli, "--jobs", 1, MAX_JOBS, &request->jobs);
+    else if (id == OPTION_TIMEOUT)
+        cli_number(cli, "--timeout", 1, UINT32_MAX, &request->timeout_seconds);
     else if (id == OPTION_JOB)
         cli_number(cli, "--job", 1, UINT32_MAX, &request->only_job);
     request->verbose |= id == OPTION_VERBOSE;

@@ -25,6 +25,7 @@ struct request {
     struct cli cli;
     struct setup setup;
     const char *region, *input;
+    uint64_t timeout_seconds; /* for each build and each run; 0 for none */
     const char *json, *csv, *html;
     bool verbose, has_results; /* those files are written, though some points may have failed */
 

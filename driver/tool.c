@@ -2,6 +2,7 @@
 
 #include "driver/tool.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,14 +62,22 @@ void show_command(const string_list *command)
     fputc('\n', stderr);
 }
 
+bool tool_was_in_time(struct cli *cli, const struct process *process, const char *name)
+{
+    return !process->timed_out ||
+           diag_error(&cli->diag, "%s was stopped after --timeout=%" PRIu64 " seconds", name,
+                      process->timeout_seconds);
+}
+
 bool tool_run(struct cli *cli, struct process *process, bool verbose)
 {
     if (verbose)
         show_command(&process->arguments);
-    if (!process_run(&cli->arena, process, &cli->diag))
+    if (!process_run(&cli->arena, process, &cli->diag) ||
+        !tool_was_in_time(cli, process, process->arguments.items[0]))
         return false;
     if (process->status > STATUS_KILLED)
-        diag_error(&cli->diag, "%s was ended by signal %d", process->arguments.items[0],
-                   process->status - STATUS_KILLED);
+        diag_error(&cli->diag, "%s was ended by %s", process->arguments.items[0],
+                   process_describe(&cli->arena, process->status));
     return process->status == 0;
 }

@@ -65,4 +65,7 @@ void show_command(const string_list *command);
 /* Runs it, showing the command first if VERBOSE. False if it fails; it has then said why. */
 bool tool_run(struct cli *cli, struct process *process, bool verbose);
 
+/* Reports that a process, called NAME, met its timeout. */
+bool tool_was_in_time(struct cli *cli, const struct process *process, const char *name);
+
 #endif

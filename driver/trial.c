@@ -59,7 +59,8 @@ bool trial_build(struct request *request, const struct trial *trial, const char 
     struct cli *cli = &request->cli;
     struct arena *arena = &cli->arena;
     struct process cc = {tool_command(arena, "pim-cc"),
-                         .errors = said ? arena_printf(arena, "%s.err", program) : NULL};
+                         .errors = said ? arena_printf(arena, "%s.err", program) : NULL,
+                         .timeout_seconds = request->timeout_seconds};
     const string_list arguments = trial_cc_arguments(arena, trial);
     add_arguments(arena, &cc.arguments, &arguments);
     if (trial->offloads && trial->setup.tuning &&
@@ -124,9 +125,9 @@ bool trial_simulate(struct request *request, const struct trial *trial, const ch
     struct cli *cli = &request->cli;
     struct arena *arena = &cli->arena;
     const char *report = arena_printf(arena, "%s.json", program);
-    struct process sim = {tool_command(arena, "pim-sim"), request->input,
-                          arena_printf(arena, "%s.out", program),
-                          arena_printf(arena, "%s.err", program)};
+    struct process sim = {
+        tool_command(arena, "pim-sim"), request->input, arena_printf(arena, "%s.out", program),
+        arena_printf(arena, "%s.err", program), .timeout_seconds = request->timeout_seconds};
     const string_list arguments = trial_sim_arguments(request, trial);
     add_arguments(arena, &sim.arguments, &arguments);
     add_argument(arena, &sim.arguments, "--report=/dev/null");
@@ -136,7 +137,7 @@ bool trial_simulate(struct request *request, const struct trial *trial, const ch
     unlink(report);
     if (request->verbose)
         show_command(&sim.arguments);
-    if (!process_run(arena, &sim, &cli->diag) ||
+    if (!process_run(arena, &sim, &cli->diag) || !tool_was_in_time(cli, &sim, "the program") ||
         !file_read(arena, sim.output, &run->output, &cli->diag) ||
         !file_read(arena, sim.errors, &run->errors, &cli->diag))
         return false;

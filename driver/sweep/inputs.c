@@ -233,7 +233,8 @@ static const char *ask_compiler(struct scan *scan, const char *question,
     const string_list words = split(scan->arena, question, " ");
     struct process cc = {tool_command(scan->arena, "pim-cc"), "/dev/null",
                          temporary_path(scan->arena, "answer", &cli->diag),
-                         temporary_path(scan->arena, "errors", &cli->diag)};
+                         temporary_path(scan->arena, "errors", &cli->diag),
+                         .timeout_seconds = scan->inputs->request->timeout_seconds};
     add_arguments(scan->arena, &cc.arguments, &words);
     for (size_t i = 0; i < arguments->count; i++) {
         const char *argument = arguments->items[i];
