@@ -131,8 +131,11 @@ const char *temporary_path(struct arena *arena, const char *name, struct diagnos
     if (!temporary_directory[0]) {
         const char *parent = getenv("TMPDIR");
         parent = parent && *parent ? parent : "/tmp";
-        snprintf(temporary_directory, sizeof temporary_directory, "%s/pim-XXXXXX", parent);
-        if (!mkdtemp(temporary_directory)) {
+        /* A relative name might pass for an option, or be lost by a child's chdir. */
+        char absolute[PATH_MAX];
+        if (!realpath(parent, absolute) ||
+            snprintf(temporary_directory, PATH_MAX, "%s/pim-XXXXXX", absolute) < 0 ||
+            !mkdtemp(temporary_directory)) {
             temporary_directory[0] = '\0';
             diag_error(diag, "cannot make a temporary directory in '%s': %s", parent,
                        strerror(errno));
