@@ -19,11 +19,13 @@
 #define CHANNEL_VARIABLE "PIM_SIM_CHANNEL"
 
 enum {
-    CHANNEL_VERSION = 5, /* raise it with any change below */
+    CHANNEL_VERSION = 6, /* raise it with any change below */
     CHANNEL_MAX_VAULTS = 256,
     CHANNEL_MAX_IMAGES = 1024,
     CHANNEL_MAX_SITES = 1 << 22,
     CHANNEL_MAX_KERNELS = 1 << 12,
+    CHANNEL_MAX_FINDINGS = 1 << 16,
+    CHANNEL_MAX_QUESTIONS = 1 << 22,
     CHANNEL_NAME_SIZE = 256,
     CHANNEL_TRACE_ACCESSES = 64,
     CHANNEL_EVENTS = 1 << 16,
@@ -118,6 +120,30 @@ struct channel_failure {
     char message[512];
 };
 
+enum finding_cause { FINDING_UNWRITTEN, FINDING_PARTLY_WRITTEN, FINDING_DEAD, FINDING_CAUSE_COUNT };
+enum { FINDING_MAX_REGISTERS = 6 };
+
+/* For --check: a site read registers that hold nothing. */
+struct channel_finding {
+    uint32_t site, writer; /* the second wrote the first register, if that is dead */
+    uint8_t cause, lane, register_count;
+    char registers[FINDING_MAX_REGISTERS][24];
+};
+
+enum question_state { QUESTION_UNASKED, QUESTION_ASKED, QUESTION_DIRECT, QUESTION_ACROSS_CALL };
+
+struct channel_check {
+    _Alignas(64) _Atomic uint64_t finding_count;
+    _Atomic uint64_t question_count;
+    struct channel_finding findings[CHANNEL_MAX_FINDINGS];
+
+    /* Must there have been a call or a return between two sites? pim-sim answers. */
+    struct channel_question {
+        uint32_t from, to;
+        atomic_uint state;
+    } questions[CHANNEL_MAX_QUESTIONS];
+};
+
 struct channel {
     uint32_t version, machine_size; /* these two never move */
 
@@ -126,6 +152,7 @@ struct channel {
     struct channel_region region;
     char trace_path[64]; /* a pipe that takes trace records, or empty */
     bool is_functional;  /* count, and model nothing */
+    bool checks;
     bool logs_requests, logs_sites;
     int32_t reader; /* pim-sim's process */
 
@@ -144,6 +171,7 @@ struct channel {
     char images[CHANNEL_MAX_IMAGES][PATH_MAX];
     struct channel_kernel kernels[CHANNEL_MAX_KERNELS];
     struct channel_site sites[CHANNEL_MAX_SITES];
+    struct channel_check check;
 };
 
 /* One instruction, or more of its accesses. It is small enough to cross a pipe whole. */

@@ -85,6 +85,23 @@ static bool decode(const struct code_span *span, uint64_t address,
                                                span->end - address, instruction, operands));
 }
 
+/* A jump through a fixed pointer, as in the PLT, is a tail call. */
+static enum code_flow flow_of(const ZydisDecodedInstruction *instruction,
+                              const ZydisDecodedOperand *operand)
+{
+    const ZydisInstructionCategory category = instruction->meta.category;
+    if (category == ZYDIS_CATEGORY_CALL || category == ZYDIS_CATEGORY_RET ||
+        instruction->mnemonic == ZYDIS_MNEMONIC_UD2)
+        return FLOW_LEAVES;
+    if (instruction->mnemonic != ZYDIS_MNEMONIC_JMP)
+        return FLOW_GOES_ON;
+    if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+        return FLOW_JUMPS;
+    return operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.base == ZYDIS_REGISTER_RIP
+               ? FLOW_LEAVES
+               : FLOW_UNKNOWN;
+}
+
 struct code_item code_at(const struct code_span *span, uint64_t address)
 {
     if (span->device)
@@ -97,10 +114,11 @@ struct code_item code_at(const struct code_span *span, uint64_t address)
     ZydisDecodedInstruction instruction;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
     if (!decode(span, address, &instruction, operands))
-        return (struct code_item){CODE_HOST, address, address + 1};
+        return (struct code_item){CODE_HOST, address, address + 1, .flow = FLOW_UNKNOWN};
     struct code_item item = {instruction.mnemonic == ZYDIS_MNEMONIC_ENDBR64 ? CODE_LANDING
                                                                             : CODE_HOST,
                              address, address + instruction.length};
+    item.flow = flow_of(&instruction, operands);
     if (instruction.raw.imm[0].is_relative) {
         item.target = item.end + (uint64_t)instruction.raw.imm[0].value.s;
         item.is_jump = instruction.meta.category != ZYDIS_CATEGORY_CALL;

@@ -22,11 +22,15 @@ enum code_kind {
     CODE_LANDING /* endbr64, which stands before its block's probe */
 };
 
+/* Of host code. A conditional branch goes on. */
+enum code_flow { FLOW_GOES_ON, FLOW_JUMPS, FLOW_LEAVES, FLOW_UNKNOWN };
+
 struct code_item {
     enum code_kind kind;
     uint64_t address, end;
     uint64_t target; /* of a direct jump or call, or 0 */
     bool is_jump;
+    enum code_flow flow;
 };
 
 /* The function that holds ADDRESS, or its section if symbols do not say; empty if neither. */

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "sim/findings.h"
 #include "sim/report.h"
 
 #include <errno.h>
@@ -69,6 +70,7 @@ static const char *create_channel(struct run *run, const struct channel_region *
     channel->machine = run->target.machine;
     channel->region = *region;
     channel->is_functional = run->is_functional;
+    channel->checks = run->checks;
     channel->logs_requests = run->requests || run->timeline;
     channel->logs_sites = run->timeline;
     channel->reader = getpid();
@@ -127,9 +129,11 @@ static int attend(struct run *run)
 {
     if (progress_is_due(&run->progress))
         show_progress(run);
+    if (run->checks)
+        answer_questions(run);
     if (run->requests || run->timeline)
         return take_events(run, false) ? 0 : 1;
-    return run->progress.is_on ? PROGRESS_PERIOD_MS : -1;
+    return run->progress.is_on || run->checks ? PROGRESS_PERIOD_MS : -1;
 }
 
 static void wait_for(struct run *run, pid_t child, int signals, int trace_pipe)

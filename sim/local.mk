@@ -37,7 +37,9 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/cache.c \
 	sim/runtime/carried.h \
 	sim/runtime/charge.c sim/runtime/charge.h \
+	sim/runtime/check.c sim/runtime/check.h \
 	sim/runtime/context.c sim/runtime/context.h \
+	sim/runtime/debugger.c sim/runtime/debugger.h \
 	sim/runtime/decode.c \
 	sim/runtime/device.c sim/runtime/device.h \
 	sim/runtime/entry.S sim/runtime/host.h \

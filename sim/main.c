@@ -105,9 +105,13 @@ static bool run_program(struct job *job, struct report *report)
         return false;
     /* The trace stays even after a refusal: it shows how the program got there. */
     output_close(&job->trace, run->diag);
+    const finding_list *findings = run->checks ? explain_findings(run) : NULL;
     if (!explain_failure(run))
         return false;
     *report = make_report(run);
+    report->findings = findings;
+    if (findings && findings->count && !run->exit_status)
+        run->exit_status = FINDINGS_STATUS;
     if (run->region && report->region_calls == 0)
         diag_report(run->diag, SEVERITY_WARNING, (struct place){0},
                     run->channel->processes

@@ -17,6 +17,7 @@ enum {
     OPTION_HTML,
     OPTION_REGION,
     OPTION_FUNCTIONAL,
+    OPTION_CHECK,
     OPTION_TRACE,
     OPTION_TIMELINE,
     OPTION_MEMORY_TRACE,
@@ -34,6 +35,7 @@ static const struct cli_option table[] = {
     {OPTION_HTML, "--html", "FILE", "also write a page with charts and the hot loops"},
     {OPTION_REGION, "--region", "FUNCTION", "limit every figure to the calls of FUNCTION"},
     {OPTION_FUNCTIONAL, "--functional", NULL, "only count instructions and bytes"},
+    {OPTION_CHECK, "--check", NULL, "report reads of PIM registers that were never written"},
     {OPTION_TRACE, "--trace", "[FILE]", "print each PIM instruction with its addresses"},
     {OPTION_TIMELINE, "--timeline", "FILE", "write a timeline that Perfetto opens"},
     {OPTION_MEMORY_TRACE, "--memory-trace", "FILE", "write the requests that the vaults received"},
@@ -53,7 +55,8 @@ const struct cli_tool sim_tool = {
              "  or:  pim-sim [OPTION]... --replay=TRACE --isa=NAME",
     .purpose = "Run PROGRAM, and report its modelled time and energy on standard error.",
     .options = table,
-    .epilogue = "The exit status is PROGRAM's, or 125 if pim-sim itself fails.",
+    .epilogue = "The exit status is PROGRAM's, or 125 if pim-sim itself fails.\n"
+                "It is 1 in place of 0 if --check finds anything.",
     .stops_at_operand = true,
     .failure_status = SIM_FAILURE_STATUS,
 };
@@ -81,6 +84,9 @@ static void read_option(struct cli *cli, int id, struct options *options, struct
         break;
     case OPTION_FUNCTIONAL:
         run->is_functional = true;
+        break;
+    case OPTION_CHECK:
+        run->checks = true;
         break;
     case OPTION_TRACE:
         options->traces = true;
@@ -131,6 +137,7 @@ static void check_combination(const struct options *options, const struct run *r
         {replays && !skips_vaults && !options->request_bytes,
          "--replay needs --request-size: a trace has no sizes"},
         {replays && run->region, "--region needs a program, not --replay"},
+        {replays && run->checks, "--check needs a program, not --replay"},
         {replays && options->traces, "--trace needs a program, not --replay"},
         {replays && run->is_functional, "--replay needs the time that --functional leaves out"},
         {options->timeline && run->is_functional,

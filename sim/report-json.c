@@ -44,6 +44,13 @@ static json_t *append_object(json_t *array)
     return json_array_get(array, json_array_size(array) - 1);
 }
 
+static void set_place(json_t *object, struct place place, struct arena *arena)
+{
+    const char *slash = strrchr(place.file, '/');
+    set(object, "file", json_name(slash ? slash + 1 : place.file, arena));
+    set_count(object, "line", place.line);
+}
+
 static void set_limit(json_t *object, const struct cost *cost)
 {
     const enum stall_cause chief = chief_cause(cost);
@@ -233,11 +240,8 @@ static void add_line(json_t *object, const struct report *report, const struct l
         set_time(object, "time_ns", line->site->cost.time_ps);
         set_limit(object, &line->site->cost);
     }
-    if (line->place.file) {
-        const char *slash = strrchr(line->place.file, '/');
-        set(object, "file", json_name(slash ? slash + 1 : line->place.file, arena));
-        set_count(object, "line", line->place.line);
-    }
+    if (line->place.file)
+        set_place(object, line->place, arena);
     json_t *source = line->source.count ? add_array(object, "source") : NULL;
     VECTOR_EACH(text, &line->source)
         json_array_append_new(source, json_name(*text, arena));
@@ -254,6 +258,21 @@ static void add_loops(json_t *array, const struct report *report, const loop_lis
         json_t *lines = add_array(object, "lines");
         VECTOR_EACH(line, &loop->lines)
             add_line(append_object(lines), report, line, arena);
+    }
+}
+
+static void add_findings(json_t *array, const finding_list *findings, struct arena *arena)
+{
+    VECTOR_EACH(finding, findings) {
+        json_t *object = append_object(array);
+        set(object, "cause", json_string(finding->cause));
+        json_t *registers = add_array(object, "registers");
+        VECTOR_EACH(name, &finding->registers)
+            json_array_append_new(registers, json_name(*name, arena));
+        set(object, "function", json_name(finding->place->function, arena));
+        set(object, "instruction", json_name(finding->place->instruction, arena));
+        if (finding->place->source.line)
+            set_place(object, finding->place->source, arena);
     }
 }
 
@@ -292,6 +311,8 @@ json_t *report_json(const struct report *report, const loop_list *loops, struct 
         set(add_object(root, "replay"), "isa", json_name(report->replayed_isa, arena));
     else if (report->is_timed)
         set_count(root, "threads", report->threads);
+    if (report->findings)
+        add_findings(add_array(root, "findings"), report->findings, arena);
     add_pim(add_object(root, "pim"), report);
     if (report->launched.kernels.count)
         add_launched(add_object(root, "launched"), report, arena);

@@ -4,6 +4,7 @@
 #define SIM_REPORT_H
 
 #include "sim/energy.h"
+#include "sim/findings.h"
 #include "sim/launched.h"
 #include "sim/run.h"
 #include "sim/units.h"
@@ -86,6 +87,7 @@ struct report {
     struct channel_host host;
     struct energy energy;
     struct launched launched;
+    const finding_list *findings; /* NULL without --check */
 
     size_t vault_count;
     struct vault_figures *vaults;

@@ -18,7 +18,7 @@ struct run {
     string_list command;
     const char *program; /* the path of the command's first word */
     const char *region;  /* or NULL */
-    bool is_functional;
+    bool is_functional, checks;
 
     /* Each is NULL unless it was asked for. */
     FILE *trace;
@@ -26,6 +26,7 @@ struct run {
     struct request_writer *requests;
     struct progress progress;
     unsigned vain_tries; /* of take_events */
+    uint64_t answered;   /* so many of the first questions of --check are */
 
     struct channel *channel;
     int exit_status; /* as a shell gives it */

@@ -5,12 +5,14 @@ bin_pim_sim_SOURCES = \
 	sim/environment.c \
 	sim/events.c \
 	sim/find-region.c \
+	sim/findings.c sim/findings.h \
 	sim/json.c sim/json.h \
 	sim/launch.c \
 	sim/loops.c \
 	sim/main.c \
 	sim/options.c sim/options.h \
 	sim/output.c sim/output.h \
+	sim/paths.c sim/paths.h \
 	sim/places.c \
 	sim/print-trace.c \
 	sim/profile.c sim/profile.h \

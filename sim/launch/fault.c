@@ -9,6 +9,7 @@
 #include "libisa/writer.h"
 #include "sim/launch/job.h"
 #include "sim/launch/processor.h"
+#include "sim/runtime/debugger.h"
 #include "sim/runtime/timing.h"
 
 #include <inttypes.h>
@@ -77,6 +78,7 @@ void pimsim_fail_lane(const char *format, ...)
     pim_set_error(&job->failure, 0, "kernel '%.40s', lane %u, at %s: %s", job->view.name,
                   lane->view.number, place, cause);
     job->has_failed = true;
+    pimsim_tell_of_lane(STOP_FAILURE, lane, cause);
     siglongjmp(pimsim_lane_escape, 1);
 }
 

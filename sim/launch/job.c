@@ -11,6 +11,8 @@
 #include "libisa/writer.h"
 #include "sim/launch/job.h"
 #include "sim/launch/processor.h"
+#include "sim/launch/watch.h"
+#include "sim/runtime/debugger.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/timing.h"
 
@@ -21,7 +23,7 @@
 
 #define LIMIT_VARIABLE "PIM_LAUNCH_LIMIT"
 
-static struct job_lane all_lanes[MAX_DEVICE_LANES];
+struct job_lane pimsim_job_lanes[MAX_DEVICE_LANES];
 static struct job *jobs[MAX_DEVICE_LANES]; /* by the number of their first lane */
 static pim_job newest_job;
 
@@ -56,7 +58,7 @@ static void start_child(void)
     pimsim_timing.is_locked = false;
     pimsim_unschedule_all();
     for (size_t i = 0; i < MAX_DEVICE_LANES; i++) {
-        all_lanes[i].view.job = NULL;
+        pimsim_job_lanes[i].view.job = NULL;
         if (jobs[i])
             jobs[i]->view.number = 0;
     }
@@ -122,7 +124,7 @@ static bool are_free(struct pim_lane_set set, struct pim_error *error)
         if (is_chosen[number])
             return pim_fail(error, 0, "lane %" PRIu64 " is listed twice", number);
         is_chosen[number] = true;
-        const struct job_view *owner = all_lanes[number].view.job;
+        const struct job_view *owner = pimsim_job_lanes[number].view.job;
         if (owner)
             return pim_fail(error, 0,
                             "lane %" PRIu64 " is busy with job %" PRIu64 ", kernel '%s', until "
@@ -168,7 +170,7 @@ static struct job *new_job(const struct pim_kernel *kernel, struct program *prog
                         .running = set.count};
     for (uint32_t rank = 0; rank < set.count; rank++) {
         const uint32_t number = (uint32_t)lane_number(set, rank);
-        struct lane_view *view = job->view.lanes[rank] = &all_lanes[number].view;
+        struct lane_view *view = job->view.lanes[rank] = &pimsim_job_lanes[number].view;
         *view = (struct lane_view){number, rank, view->clock_ps, &job->view};
     }
     return job;
@@ -195,8 +197,10 @@ static pim_job launch(const struct pim_kernel *kernel, struct pim_lane_set set,
         struct job_lane *lane = (struct job_lane *)job->view.lanes[rank];
         lane->processor = pimsim_start_processor(lane->processor, program, &lane->view, arguments);
         lane->has_halted = false;
+        pimsim_start_watching(lane);
         pimsim_schedule_lane(lane);
     }
+    pimsim_tell_of_lane(STOP_LAUNCH, (struct job_lane *)job->view.lanes[0], NULL);
     return job->view.number;
 }
 

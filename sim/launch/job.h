@@ -23,6 +23,8 @@ struct job_lane {
     bool has_halted; /* though the observer may be midway */
 };
 
+extern struct job_lane pimsim_job_lanes[MAX_DEVICE_LANES]; /* by number */
+
 static inline struct job *job_of(const struct job_lane *lane)
 {
     return (struct job *)lane->view.job;

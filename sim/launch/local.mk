@@ -7,4 +7,5 @@ lib_libpimsim_la_SOURCES += \
 	sim/launch/plan.c \
 	sim/launch/processor.c sim/launch/processor.h \
 	sim/launch/program.c sim/launch/program.h \
-	sim/launch/schedule.c
+	sim/launch/schedule.c \
+	sim/launch/watch.c sim/launch/watch.h

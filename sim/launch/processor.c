@@ -14,18 +14,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-struct processor {
-    size_t bytes;
-    struct program *program;
-    uint32_t next;     /* in words */
-    struct plan *plan; /* the current one */
-    struct activation activation;
-    const struct action *movers[PIM_MAX_SLOTS]; /* of this step's accesses */
-    struct word_access element;                 /* of colliding accesses, the one that is moving */
-    uint64_t addresses[PIM_MAX_SLOTS][MAX_ELEMENTS];
-    _Alignas(64) uint64_t cells[];
-};
-
 /* What a lane starts with goes in the first type of scalar register, for each of its owners. */
 static const struct bank *scalar_bank(const struct program *program)
 {
@@ -86,6 +74,16 @@ struct processor *pimsim_start_processor(struct processor *former, struct progra
             scalars[i] = (uint64_t)arguments[i].integer;
     }
     return processor;
+}
+
+void pimsim_mark_given(const struct program *program, size_t argument_count, bool *is_given)
+{
+    const struct bank *bank = scalar_bank(program);
+    for (uint32_t i = 0; i < bank->type->count; i++) {
+        const uint32_t index = i % scalars_per_owner(bank), back = scalars_per_owner(bank) - index;
+        is_given[bank->first_cell + i] =
+            index < argument_count || back == RANK_FROM_END || back == COUNT_FROM_END;
+    }
 }
 
 struct word *pimsim_current_word(const struct processor *processor)
@@ -240,7 +238,7 @@ static void compute_and_access(struct processor *processor, struct word_step *st
             *operand(processor, &accesses[i], accesses[i].base) = moved_bases[i];
 }
 
-static uint32_t count_of(const struct processor *processor)
+uint32_t pimsim_repeat_count(const struct processor *processor)
 {
     const struct plan *plan = processor->plan;
     if (plan->count_cell == NO_POSITION)
@@ -303,7 +301,7 @@ void pimsim_step(struct processor *processor, struct word_step *step)
 {
     struct plan *plan = processor->plan;
     step->word = &plan->word;
-    step->repeat = count_of(processor);
+    step->repeat = pimsim_repeat_count(processor);
     step->access_count = 0;
     processor->activation.following =
         (uint64_t)(processor->next + 1) * processor->program->image->word_bytes;

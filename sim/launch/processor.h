@@ -20,7 +20,17 @@ static inline struct activation *activation_of(struct execution *execution)
     return (struct activation *)execution;
 }
 
-struct processor;
+struct processor {
+    size_t bytes;
+    struct program *program;
+    uint32_t next;     /* in words */
+    struct plan *plan; /* the current one */
+    struct activation activation;
+    const struct action *movers[PIM_MAX_SLOTS]; /* of this step's accesses */
+    struct word_access element;                 /* of colliding accesses, the one that is moving */
+    uint64_t addresses[PIM_MAX_SLOTS][MAX_ELEMENTS];
+    _Alignas(64) uint64_t cells[];
+};
 
 bool pimsim_takes_arguments(const struct program *program, const struct pim_kernel *kernel,
                             const union pim_argument *arguments, size_t count,
@@ -30,6 +40,12 @@ bool pimsim_takes_arguments(const struct program *program, const struct pim_kern
 struct processor *pimsim_start_processor(struct processor *former, struct program *program,
                                          const struct lane_view *lane,
                                          const union pim_argument *arguments);
+
+/* Marks the cells that a lane starts with a value in. */
+void pimsim_mark_given(const struct program *program, size_t argument_count, bool *is_given);
+
+/* Of the current word, before it runs. */
+uint32_t pimsim_repeat_count(const struct processor *processor);
 
 /* Makes the word at the program counter current; then runs it. Either may fail the lane. */
 void pimsim_fetch(struct processor *processor);

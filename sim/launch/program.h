@@ -75,6 +75,7 @@ struct plan {
     int64_t target;   /* a code address */
     bool may_collide; /* it has several accesses, and one writes */
     bool has_masks;
+    bool is_reported; /* by --check */
     uint8_t copy_count, computation_count, access_count;
     struct copy *copies;
     struct action *actions; /* computations, then accesses */

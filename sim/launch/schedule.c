@@ -7,6 +7,8 @@
 #include "sim/launch/fault.h"
 #include "sim/launch/job.h"
 #include "sim/launch/processor.h"
+#include "sim/launch/watch.h"
+#include "sim/runtime/debugger.h"
 
 #include <inttypes.h>
 #include <xmmintrin.h>
@@ -113,7 +115,10 @@ static inline void run_word(struct job_lane *lane)
         pimsim_fail_lane("still running at the limit of %" PRIu64
                          " instructions; raise it with %s (0 for none)",
                          job->limit, job->limit_advice);
-    pimsim_step(lane->processor, &step);
+    if (__builtin_expect(pimsim_debugger.watches_words, false))
+        pimsim_step_watched(lane, &step);
+    else
+        pimsim_step(lane->processor, &step);
     pimsim_stepping = NULL;
     lane->has_halted = step.halts;
     if (pimsim_lane_observer)

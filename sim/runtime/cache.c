@@ -9,9 +9,7 @@
 
 #include <errno.h>
 
-enum { BUCKET_COUNT = 1 << 16 };
-
-static struct site *_Atomic buckets[BUCKET_COUNT];
+struct site *_Atomic pimsim_site_buckets[SITE_BUCKET_COUNT];
 
 static __attribute__((noinline, cold)) struct site *add(struct site *_Atomic *bucket,
                                                         const uint8_t *code)
@@ -29,7 +27,7 @@ static __attribute__((noinline, cold)) struct site *add(struct site *_Atomic *bu
 struct site *pimsim_find_site(const uint8_t *code)
 {
     /* Sites are over 16 bytes long, so neighbours get neighbouring buckets. */
-    struct site *_Atomic *bucket = &buckets[(uintptr_t)code / 16 % BUCKET_COUNT];
+    struct site *_Atomic *bucket = &pimsim_site_buckets[(uintptr_t)code / 16 % SITE_BUCKET_COUNT];
     for (struct site *site = *bucket; site; site = site->older)
         if (site->code == code && site_is_current(site))
             return site;

@@ -89,6 +89,7 @@ struct context *pimsim_claim_context(void)
     }
     context->thread_pointer = (uintptr_t)__builtin_thread_pointer();
     context->running = NULL;
+    context->last_checked = NULL;
     if (has_exit_key)
         pthread_setspecific(exit_key, context);
     pimsim_context = context;

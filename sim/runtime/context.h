@@ -13,7 +13,7 @@
 
 /* The most that the simulator has of each. */
 enum { MAX_VPUS = 256, MAX_REGISTERS = 256 };
-enum { PRIVATE_BYTES = (1 << 24) + MAX_VECTOR_BYTES };
+enum { PRIVATE_BYTES = (1 << 24) + MAX_VECTOR_BYTES, ROW_SKEW_BYTES = 512 };
 
 struct context {
     struct batch batch; /* first, for entry.S */
@@ -22,6 +22,9 @@ struct context {
     struct execution *volatile running; /* NULL between instructions */
     uint8_t *registers;                 /* NULL until there is a PIM instruction */
     uint8_t *private_memory;            /* PRIVATE_BYTES for spills, or NULL until there is one */
+
+    struct shadow *shadow;           /* for --check, */
+    const struct site *last_checked; /* which is NULL at first for each owner */
 
     atomic_uintptr_t state; /* free, in use, or the stack frame of the handler that suspended it */
     struct context *older;
@@ -37,7 +40,7 @@ extern struct context *_Atomic pimsim_newest_context;
    skewed, to keep the operands of an instruction out of each other's cache sets. */
 static inline size_t register_offset(size_t vpu_bytes, size_t vault, size_t index)
 {
-    return index * (MAX_VPUS * vpu_bytes + 512) + vault * vpu_bytes;
+    return index * (MAX_VPUS * vpu_bytes + ROW_SKEW_BYTES) + vault * vpu_bytes;
 }
 
 void pimsim_start_contexts(void);

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "sim/runtime/account.h"
+#include "sim/runtime/check.h"
 #include "sim/runtime/context.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/fma.h"
@@ -242,5 +243,7 @@ struct site *pimsim_decode_site(const uint8_t *code)
             opcode->lane_types[i].source == PIM_FLOAT || opcode->lane_types[i].result == PIM_FLOAT;
     if (site->entry)
         pimsim_prepare_account(site);
+    if (site->entry && pimsim_channel->checks)
+        pimsim_check_site(site);
     return site;
 }

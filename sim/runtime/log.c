@@ -11,11 +11,10 @@
 #include <errno.h>
 #include <time.h>
 
-/* False if pim-sim has gone: a child of the program may outlive it. */
-static bool wait_for_reader(const struct channel *channel)
+bool pimsim_wait_for_reader(void)
 {
     static const struct timespec moment = {.tv_nsec = 200000};
-    if (SYSCALL(kill, channel->reader, 0) == -ESRCH)
+    if (SYSCALL(kill, pimsim_channel->reader, 0) == -ESRCH)
         return false;
     SYSCALL(nanosleep, &moment, NULL);
     return true;
@@ -26,7 +25,7 @@ void pimsim_log(struct channel_event event)
     struct channel_log *log = &pimsim_channel->log;
     const uint64_t number = atomic_fetch_add(&log->claimed, 1);
     while (number >= log->taken + CHANNEL_EVENTS)
-        if (!wait_for_reader(pimsim_channel))
+        if (!pimsim_wait_for_reader())
             return;
     struct channel_slot *slot = &log->slots[number % CHANNEL_EVENTS];
     slot->event = event;

@@ -10,4 +10,7 @@
    it logs_sites. It waits while pim-sim is behind. */
 void pimsim_log(struct channel_event event);
 
+/* Sleeps for a moment. False if pim-sim has gone: a child of the program may outlive it. */
+bool pimsim_wait_for_reader(void);
+
 #endif

@@ -6,6 +6,7 @@
 #include "sim/runtime/session.h"
 
 #include "sim/runtime/context.h"
+#include "sim/runtime/debugger.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/layout.h"
 #include "sim/runtime/probe.h"
@@ -69,6 +70,7 @@ __attribute__((constructor(101))) void pimsim_start(void)
     }
     pimsim_choose_simd();
     pimsim_start_contexts();
+    pimsim_start_debugger();
     pimsim_start_signals();
     pimsim_takes_probes = pimsim_channel != NULL;
     errno = program_errno;

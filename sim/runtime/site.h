@@ -57,10 +57,14 @@ struct site {
     const struct device *device; /* times it in place of the VPUs, or NULL */
     struct channel_site *entry;  /* NULL without pim-sim */
 
-    meaning *folded;    /* what a fold applies */
-    struct site *older; /* in the same bucket of the cache */
+    meaning *folded;          /* what a fold applies */
+    struct site_check *check; /* NULL without --check */
+    struct site *older;       /* in the same bucket of the cache */
     struct pim_insn insn;
 };
+
+enum { SITE_BUCKET_COUNT = 1 << 16 };
+extern struct site *_Atomic pimsim_site_buckets[SITE_BUCKET_COUNT];
 
 /* The site that starts at CODE, from the cache if it is there. */
 struct site *pimsim_find_site(const uint8_t *code);
