@@ -35,7 +35,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/batch.h \
 	sim/runtime/block.c sim/runtime/block.h \
 	sim/runtime/cache.c \
-	sim/runtime/carried.h \
+	sim/runtime/carried.c sim/runtime/carried.h \
 	sim/runtime/charge.c sim/runtime/charge.h \
 	sim/runtime/check.c sim/runtime/check.h \
 	sim/runtime/context.c sim/runtime/context.h \

@@ -10,7 +10,6 @@
 
 #include "libisa/writer.h"
 #include "sim/launch/program.h"
-#include "sim/runtime/fma.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/system.h"
 
@@ -60,17 +59,12 @@ static bool find_dialect(const struct pim_image *image, uint32_t tag, struct dia
     if (dialect->isa)
         return true;
 
-    static const uint32_t layout[] = CARRIED_LAYOUT;
     struct image file;
     pimsim_find_image(image, &file);
-    const struct carried_isa *carried = pimsim_image_carried(&file, tag);
+    const char *failure = NULL;
+    const struct carried_isa *carried = pimsim_image_carried(&file, tag, &failure);
     if (!carried)
-        return pim_fail(error, 0,
-                        "this code is for an instruction set that libpimsim was not built "
-                        "with; pim-ld would add the meanings from a user's description");
-    if (memcmp(carried->layout, layout, sizeof layout) != 0)
-        return pim_fail(error, 0, "this code's meanings are from another release; link it again");
-    *carried->imports = (struct carried_imports){pimsim_fmaf, pimsim_fma};
+        return pim_fail(error, 0, "%s", failure);
     const bool has_avx2 = pimsim_simd.isas != pimsim_simd_sse2.isas;
     *dialect = (struct dialect){carried->isa, has_avx2 ? carried->avx2 : carried->sse2};
     return true;

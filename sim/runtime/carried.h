@@ -7,7 +7,8 @@
 
 #include "sim/runtime/meaning.h"
 
-/* Raise the version if a table or struct execution changes in a way that the sizes miss. */
+/* Raise the version if a table or struct execution changes in a way that the sizes miss.
+   After any change to this list, carried.c must read the layout of the last release too. */
 #define CARRIED_LAYOUT                                                                             \
     {                                                                                              \
         1, sizeof(struct pim_isa), sizeof(struct pim_opcode), sizeof(struct pim_format),           \

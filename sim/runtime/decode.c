@@ -8,7 +8,6 @@
 #include "sim/runtime/check.h"
 #include "sim/runtime/context.h"
 #include "sim/runtime/failure.h"
-#include "sim/runtime/fma.h"
 #include "sim/runtime/fold.h"
 #include "sim/runtime/host.h"
 #include "sim/runtime/image.h"
@@ -25,14 +24,10 @@ static const struct pim_isa *isa_of(const struct site *site, const struct image 
         if ((*isa)->tag == tag)
             return *isa;
 
-    static const uint32_t layout[] = CARRIED_LAYOUT;
-    *carried = pimsim_image_carried(image, tag);
+    const char *failure = NULL;
+    *carried = pimsim_image_carried(image, tag, &failure);
     if (!*carried)
-        pimsim_refuse(site, "this code is for an instruction set that libpimsim was not built "
-                            "with; pim-ld would add the meanings from a user's description");
-    if (memcmp((*carried)->layout, layout, sizeof layout) != 0)
-        pimsim_refuse(site, "this code's meanings are from another release; link it again");
-    *(*carried)->imports = (struct carried_imports){pimsim_fmaf, pimsim_fma};
+        pimsim_refuse(site, "%s", failure);
     return (*carried)->isa;
 }
 

@@ -87,16 +87,6 @@ struct fat_note pimsim_image_note(const struct image *image, const struct site *
     pimsim_refuse(site, "this file's " FAT_NOTE_SECTION " does not describe its code for %s", isa);
 }
 
-const struct carried_isa *pimsim_image_carried(const struct image *image, uint32_t tag)
-{
-    for (struct note_cursor cursor = {image}; pimsim_next_note(&cursor, FAT_NOTE_MEANINGS);) {
-        const struct fat_meanings_note *note = (const void *)cursor.descriptor;
-        if (cursor.size >= sizeof *note && note->tag == tag)
-            return (const void *)((uintptr_t)&note->link + (uintptr_t)note->link);
-    }
-    return NULL;
-}
-
 static void write_path(char path[PATH_MAX], const char *name)
 {
     if (!*name) {

@@ -33,8 +33,10 @@ bool pimsim_next_note(struct note_cursor *cursor, uint32_t type);
 struct fat_note pimsim_image_note(const struct image *image, const struct site *site,
                                   const char *isa);
 
-/* What IMAGE carries for the user's description with this TAG, or NULL. */
-const struct carried_isa *pimsim_image_carried(const struct image *image, uint32_t tag);
+/* What IMAGE carries for the user's description with this TAG, ready to run; or NULL, with
+   the reason in *FAILURE. */
+const struct carried_isa *pimsim_image_carried(const struct image *image, uint32_t tag,
+                                               const char **failure);
 
 /* A new entry in the channel for the site at CODE; NULL without pim-sim. */
 struct channel_site *pimsim_register_site(const struct image *image, const uint8_t *code);
