@@ -39,3 +39,4 @@ include testsuite/aim/local.mk
 include testsuite/files/local.mk
 include testsuite/examples/local.mk
 include testsuite/package/local.mk
+include testsuite/stored/local.mk

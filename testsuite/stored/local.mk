@@ -1,0 +1,7 @@
+EXTRA_DIST += \
+	testsuite/stored/lib.sh testsuite/stored/make.sh testsuite/stored/sources \
+	testsuite/stored/0.1.0
+SCRIPT_TESTS += \
+	testsuite/stored/objects.sh \
+	testsuite/stored/programs.sh \
+	testsuite/stored/reports.sh
