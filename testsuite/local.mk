@@ -15,6 +15,7 @@ UNIT_MAIN = testsuite/unit.c testsuite/unit.h
 
 include testsuite/support/local.mk
 include testsuite/isa/local.mk
+include testsuite/fuzz/local.mk
 include testsuite/as/local.mk
 include testsuite/ld/local.mk
 include testsuite/objdump/local.mk

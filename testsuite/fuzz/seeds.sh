@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# make_seeds fills the current directory: seeds/TARGET for each target, and the few
+# files that targets open by name. Everything comes from the tree's own text, through
+# the tools on PATH.
+
+: "${top_srcdir:?}"
+
+# each_line DIRECTORY PREFIX: a seed for each line of the input, without its newline.
+each_line() {
+    awk -v to="seeds/$1/$2" '{ printf "%s", $0 >(to NR); close(to NR) }'
+}
+
+# quoted_with TARGET PATTERN: the tests' and the manual's examples that match.
+quoted_with() {
+    grep -lE "$2" quoted/* | xargs cp -t "seeds/$1"
+}
+
+make_text_seeds() {
+    mkdir quoted
+    awk -v to=quoted -f "$top_srcdir/testsuite/fuzz/quoted.awk" "$top_srcdir"/doc/*.md \
+        "$top_srcdir"/testsuite/{as,as/device,opt,extend,isa,launch,ld,aim,hmc}/*.sh
+
+    quoted_with description '^(isa|extend) '
+    cp "$top_srcdir"/testsuite/isa/sketches/*.isa seeds/description
+    { echo 'pim-isa 1 split.isa' && cat seeds/description/split.isa; } >seeds/description/record
+
+    local isa
+    for isa in rvu hmc aim amc; do
+        pim-isagen --emit=tests "$top_srcdir/isa-spec/$isa.isa" | cut -d' ' -f2- >$isa.lines
+        awk -v step="$(($(wc -l <$isa.lines) / 60 + 1))" 'NR % step == 1' $isa.lines |
+            each_line instruction $isa
+    done
+    grep -hE '^\s+(PIM_|ld |fma )[^;]*$' quoted/* | each_line instruction quoted
+
+    quoted_with source '^\s+(PIM_|\.isa|\.macro|halt)'
+    cp "$top_srcdir"/examples/{saxpy,amc/horner,amc/curve}.s kernel.s seeds/source
+    cp seeds/source/* seeds/assembly
+
+    printf '%s\n' '0x100 READ 0' '2000 WRITE 7 # a comment' '0x40 P_MEM_RD 9' >seeds/replay/requests
+    printf '%s\n' 'W MEM 0 2 8' 'W CFR 0 1' 'AiM WR_GB 4 0 3' 'AiM WR_BIAS 0 3' 'AiM MAC_ABK 4 3 0' \
+        'AiM AF 3' 'AiM RD_MAC 0 3' 'AiM EWADD 2 0 8' 'AiM ISR_EOC' >seeds/replay/aim
+    sed -n 's/ *#.*//; /=/p' "$top_srcdir/isa-spec/hmc2.machine" | split -l 12 - seeds/replay/machine-
+    local machine
+    for machine in seeds/replay/machine-*; do
+        cat "$machine" seeds/replay/aim >"$machine-aim"
+        cat seeds/replay/requests >>"$machine"
+    done
+
+    printf '%s\n' 'pim-tuning 1' 'loop a.c add 1 5d0e17a2 vector-size=2048 unroll=4  # a note' \
+        'loop a%20b.c f 2 00000000 vpu=off' | tee seeds/assembly/tuning >seeds/report/tuning
+}
+
+make_command_line_seeds() {
+    echo "-O2 -c 'a b.c' -o a.o -MD -Wa,-g -x c --pim-isa=hmc --pim-set=vaults=8 -lm" >seeds/source/options
+    echo '--vector-size=1024 --unroll=2 --isa=rvu --defsym N=1 --set "vaults = 8" a.s -o b.s' >seeds/assembly/options
+    echo '-drl -j .text -M att,suffix --start-address=0x10 --machine=hmc2 a\ b.o' >seeds/object/options
+    echo '-shared -o a.so -Wl,-z,now,-Map=map -Xlinker -s -L. -lm --gc-sections a.o' >seeds/link/options
+    echo '--region=f --json=a.json --set=latency.int_alu=3 --trace -- program 1' >seeds/replay/options
+    echo '--vary vaults=8,16 --vary arg1=a\\,b,c --vary unroll=1,2 --jobs=2 -- -O3 a.c' >seeds/report/options
+}
+
+make_binary_seeds() {
+    local small=(-shared -nostdlib '-Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=16')
+    sed 's/model=launched/& elf=0xd00/; /^lw/d' "$top_srcdir/testsuite/isa/sketches/split.isa" >split.isa
+    cp "$(grep -l '"A toy"' quoted/* | head -n 1)" toy.isa
+    pim-opt --vector-size=256 "$top_srcdir/examples/saxpy.s" -o saxpy.s
+    pim-as -g saxpy.s -o saxpy.o
+    pim-as --profile kernel.s -o host.o
+    pim-as --isa=split.isa - -o described.o <<<'add r1, r2, 3'
+    pim-as --isa=toy.isa - -o toy.o <<<'add256.w v0_1, v0_2, v3_0'
+    pim-as -g device.s -o device.o
+    pim-opt --isa=amc "$top_srcdir/examples/amc/horner.s" -o horner.s
+    pim-as --isa=amc horner.s -o horner.o
+    pim-ld "${small[@]}" host.o device.o -o library.so
+    ar rcs host.a host.o
+    ar rcs mixed.a host.o device.o horner.o
+    ar rcsT thin.a host.o device.o
+    cp ./*.o ./*.a library.so seeds/object
+    cp ./*.o ./*.a library.so seeds/link
+
+    pim-ld host.o device.o -o program
+    pim-sim --json=report.json --annotate ./program 2>table
+    tr -s ' \n' ' ' <report.json | tee seeds/object/report >seeds/report/report
+    printf '1\n0\n%s\n%s\n0\n\n1\nx\n0\n\n' "$(wc -c <seeds/report/report)" "$(cat seeds/report/report)" \
+        >seeds/report/result
+}
+
+make_seeds() {
+    mkdir -p seeds/{description,instruction,source,assembly,object,link,replay,report}
+    cp "$top_srcdir"/testsuite/fuzz/{kernel,device}.s .
+    make_text_seeds
+    make_command_line_seeds
+    make_binary_seeds
+}
