@@ -101,8 +101,10 @@ static expr unknown_at(struct lift *lift, expr address, unsigned bits)
 bool find_certain_loads(struct lift *lift, size_t first)
 {
     const size_t known = lift->certain_loads.count;
+    if (first == lift->accesses.count)
+        return false;
     const struct access *end = lift->accesses.items + lift->accesses.count;
-    for (const struct access *load = end - (lift->accesses.count - first); load < end; load++) {
+    for (const struct access *load = lift->accesses.items + first; load < end; load++) {
         expr somewhere = load->condition;
         if (load->value || expr_is(somewhere, -1) || !expr_varies(load->address))
             continue;

@@ -34,11 +34,10 @@ static void use(const struct fuzz *fuzz, const struct description *description)
         sample.opcode_count = SAMPLED;
     }
     try_boundaries(fuzz, description, &sample);
-    if (!description->base) {
-        emit_manual(description->isa, &out, fuzz->diag);
-        emit_header(description->isa, &out, fuzz->diag);
-        emit_lanes(description->isa, &out, fuzz->diag);
-    }
+
+    static emitter *const emitters[] = {emit_manual, emit_header, emit_lanes};
+    if (!description->base)
+        emitters[fuzz->input.length % COUNT_OF(emitters)](description->isa, &out, fuzz->diag);
 }
 
 bool fuzz_target(const struct fuzz *fuzz)

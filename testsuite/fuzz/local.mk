@@ -65,3 +65,19 @@ testsuite_fuzz_report_CPPFLAGS = $(FUZZ_CPPFLAGS)
 testsuite_fuzz_report_LDFLAGS = $(FUZZ_WRAPS)
 testsuite_fuzz_report_LDADD = $(FUZZ_HARNESS) $(bin_pim_compare_OBJECTS) $(bin_pim_compare_LDADD)
 testsuite_fuzz_report_DEPENDENCIES = testsuite/fuzz/libfuzz.a bin/pim-compare$(EXEEXT)
+
+SCRIPT_TESTS += testsuite/fuzz/seeded.sh
+EXTRA_DIST += \
+	testsuite/fuzz/device.s testsuite/fuzz/kernel.s \
+	testsuite/fuzz/fuzz.sh testsuite/fuzz/quoted.awk testsuite/fuzz/seeds.sh
+
+FUZZ_CC = clang
+FUZZ_SECONDS = 600
+FUZZ_TARGETS = $(ALL_FUZZ_TARGETS)
+.PHONY: fuzz
+fuzz: all
+	@$(AM_TESTS_ENVIRONMENT) MAKE='$(MAKE)' FUZZ_CC='$(FUZZ_CC)' \
+		bash $(srcdir)/testsuite/fuzz/fuzz.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+distclean-local:
+	rm -rf fuzz

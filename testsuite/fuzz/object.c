@@ -20,10 +20,8 @@ bool fuzz_target(const struct fuzz *fuzz)
         return fuzz_tool("pim-objdump", "--annotate", input->name, "program", NULL);
 
     /* The padding of ELF's identification, which no reader looks at, picks the options. */
-    static const char *const choices[][2] = {{"-fhtrd", "-l"},
-                                             {"-fhtrs", "-wTR"},
-                                             {"-drzC", "-Matt"},
-                                             {"-Dw", "--raw-sites"}};
+    static const char *const choices[][2] = {
+        {"-fhtrd", "-l"}, {"-fhtrs", "-wTR"}, {"-drzC", "-Matt"}, {"-Dw", "--raw-sites"}};
     enum { PADDING = 15 };
     const char *const *chosen =
         choices[input->length > PADDING ? (uint8_t)input->bytes[PADDING] % COUNT_OF(choices) : 0];

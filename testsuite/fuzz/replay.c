@@ -27,6 +27,8 @@ bool fuzz_target(const struct fuzz *fuzz)
     const char *trace = setting ? setting + strcspn(setting, "\r\n") : start;
     fuzz_write("fuzz.machine", start, (size_t)(trace - start));
     fuzz_write("fuzz.trace", trace, (size_t)(end - trace));
+    /* The JSON shows the whole machine, and takes longer than all the rest. */
     return fuzz_tool("pim-sim", strstr(trace, "AiM") ? "--isa=aim" : "--request-size=8",
-                     "--machine=fuzz.machine", "--replay=fuzz.trace", "--json=fuzz-output", NULL);
+                     "--machine=fuzz.machine", "--replay=fuzz.trace",
+                     fuzz->input.length % 8 ? "--no-progress" : "--json=fuzz-output", NULL);
 }

@@ -22,8 +22,9 @@ static bool parse(const struct fuzz *fuzz, const struct pim_isa *isa, const char
     text = memcpy(ARENA_NEW(fuzz->arena, char, length), text, length);
     bundle->isa = isa;
     *error = (struct pim_error){0};
-    if (is_launched(isa) ? pim_bundle_parse(isa, text, length, bundle, scratch, room, error)
-                         : pim_parse(isa, text, length, syntax, bundle->atoms, scratch, room, error))
+    if (is_launched(isa)
+            ? pim_bundle_parse(isa, text, length, bundle, scratch, room, error)
+            : pim_parse(isa, text, length, syntax, bundle->atoms, scratch, room, error))
         return true;
     REQUIRE(error->message[0] && error->column <= length, "a refusal has no place or no cause");
     return false;

@@ -5,6 +5,9 @@
 
 : "${top_srcdir:?}"
 
+# A damaged source can ask GNU as for any amount of time, memory or disk.
+export PIM_AS="prlimit --cpu=2 --as=500000000 --fsize=1000000 --core=0 ${PIM_AS:-as}"
+
 # each_line DIRECTORY PREFIX: a seed for each line of the input, without its newline.
 each_line() {
     awk -v to="seeds/$1/$2" '{ printf "%s", $0 >(to NR); close(to NR) }'
@@ -60,15 +63,18 @@ make_command_line_seeds() {
 }
 
 make_binary_seeds() {
+    local debug=(-g "--debug-prefix-map=$PWD=.")
     local small=(-shared -nostdlib '-Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=16')
     sed 's/model=launched/& elf=0xd00/; /^lw/d' "$top_srcdir/testsuite/isa/sketches/split.isa" >split.isa
-    cp "$(grep -l '"A toy"' quoted/* | head -n 1)" toy.isa
+    printf '%s
+' 'isa toy revision=1 word=8' 'field op 3:0' 'type small integer signed' \
+        'operand n small 7:4' 'format i "{n}" bits=op,n' 'poke i op=1 unit=none run=toy_poke' >toy.isa
     pim-opt --vector-size=256 "$top_srcdir/examples/saxpy.s" -o saxpy.s
-    pim-as -g saxpy.s -o saxpy.o
+    pim-as "${debug[@]}" saxpy.s -o saxpy.o
     pim-as --profile kernel.s -o host.o
     pim-as --isa=split.isa - -o described.o <<<'add r1, r2, 3'
-    pim-as --isa=toy.isa - -o toy.o <<<'add256.w v0_1, v0_2, v3_0'
-    pim-as -g device.s -o device.o
+    pim-as --isa=toy.isa - -o toy.o <<<'poke 3'
+    pim-as "${debug[@]}" device.s -o device.o
     pim-opt --isa=amc "$top_srcdir/examples/amc/horner.s" -o horner.s
     pim-as --isa=amc horner.s -o horner.o
     pim-ld "${small[@]}" host.o device.o -o library.so

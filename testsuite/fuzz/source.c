@@ -55,8 +55,9 @@ bool fuzz_target(const struct fuzz *fuzz)
 
     struct file file = fuzz->input;
     struct source source;
-    if (!fuzz_verdict(fuzz->diag, file_normalize(fuzz->arena, &file, fuzz->diag) &&
-                                      source_read(fuzz->arena, &target, &file, &source, fuzz->diag)))
+    if (!fuzz_verdict(fuzz->diag,
+                      file_normalize(fuzz->arena, &file, fuzz->diag) &&
+                          source_read(fuzz->arena, &target, &file, &source, fuzz->diag)))
         return false;
     check_statements(fuzz, &source);
     read_as_compiled(fuzz->arena, &file);
