@@ -32,8 +32,9 @@
 /* Starts each line that a traced source prints for us. */
 #define TRACE_MARK "@pim "
 
-/* Until record.c has run, a batch of records holds this and its first instance's number. */
-#define BATCH_MARK UINT32_C(0x6d697040)
+/* Until record.c has run, a batch of records holds this byte and its first instance's
+   number, which together just fit the smallest record. */
+enum { BATCH_MARK = '@', BATCH_HEAD_BYTES = 1 + sizeof(uint32_t) };
 
 /* The file that GNU as is told our mnemonic macros stand in. */
 #define MACRO_FILE "{pim macros}"

@@ -148,14 +148,13 @@ static void fill_operands(struct filler *filler, struct instance *instance)
 /* The instance whose batch starts at OFFSET, or NULL. */
 static struct instance *batch_at(const struct filler *filler, size_t offset, size_t size)
 {
-    uint32_t head[2];
-    if (size < offset + sizeof head)
+    uint32_t first;
+    if (size < offset + BATCH_HEAD_BYTES || filler->bytes[offset] != BATCH_MARK)
         return NULL;
-    memcpy(head, filler->bytes + offset, sizeof head);
+    memcpy(&first, filler->bytes + offset + 1, sizeof first);
     const struct job *job = filler->job;
-    return head[0] == BATCH_MARK && head[1] < job->instances.count &&
-                   job->instances.items[head[1]].isa
-               ? &job->instances.items[head[1]]
+    return first < job->instances.count && job->instances.items[first].isa
+               ? &job->instances.items[first]
                : NULL;
 }
 

@@ -99,10 +99,10 @@ static void put_batch(struct writer *writer, size_t first)
     put_number(text, ".pushsection " FAT_TEXT_SECTION ",\"a?\",@progbits,unique,",
                instances[first].section, ";");
     put_number(text, RECORD_LABEL, first, ":");
-    put_number(text, ".long ", BATCH_MARK, ",");
+    put_number(text, ".byte ", BATCH_MARK, ";.long ");
     put_number(text, "", first, "");
-    if (bytes > 2 * sizeof(uint32_t))
-        put_number(text, ";.skip ", bytes - 2 * sizeof(uint32_t), "");
+    if (bytes > BATCH_HEAD_BYTES)
+        put_number(text, ";.skip ", bytes - BATCH_HEAD_BYTES, "");
     if (values)
         text_puts(text, ";.subsection 1");
     for (size_t i = first; i < end; i++)
