@@ -53,7 +53,8 @@ bool fuzz_target(const struct fuzz *fuzz)
     description = file_normalize(fuzz->arena, &file, fuzz->diag)
                       ? description_read(fuzz->arena, &file, fuzz->diag)
                       : NULL;
-    if (fuzz_verdict(fuzz->diag, description))
+    fuzz_verdict(fuzz->diag, description);
+    if (description)
         use(fuzz, description);
     return description;
 }

@@ -66,7 +66,7 @@ testsuite_fuzz_report_LDFLAGS = $(FUZZ_WRAPS)
 testsuite_fuzz_report_LDADD = $(FUZZ_HARNESS) $(bin_pim_compare_OBJECTS) $(bin_pim_compare_LDADD)
 testsuite_fuzz_report_DEPENDENCIES = testsuite/fuzz/libfuzz.a bin/pim-compare$(EXEEXT)
 
-SCRIPT_TESTS += testsuite/fuzz/seeded.sh
+SCRIPT_TESTS += testsuite/fuzz/findings.sh testsuite/fuzz/seeded.sh
 EXTRA_DIST += \
 	testsuite/fuzz/device.s testsuite/fuzz/kernel.s \
 	testsuite/fuzz/fuzz.sh testsuite/fuzz/quoted.awk testsuite/fuzz/seeds.sh

@@ -59,7 +59,7 @@ make_command_line_seeds() {
     echo '-drl -j .text -M att,suffix --start-address=0x10 --machine=hmc2 a\ b.o' >seeds/object/options
     echo '-shared -o a.so -Wl,-z,now,-Map=map -Xlinker -s -L. -lm --gc-sections a.o' >seeds/link/options
     echo '--region=f --json=a.json --set=latency.int_alu=3 --trace -- program 1' >seeds/replay/options
-    echo '--vary vaults=8,16 --vary arg1=a\\,b,c --vary unroll=1,2 --jobs=2 -- -O3 a.c' >seeds/report/options
+    echo '--vary vaults=8,16 --vary arg1=a,b --vary unroll=1,2 --jobs=2 -- -O3 a.c' >seeds/report/options
 }
 
 make_binary_seeds() {

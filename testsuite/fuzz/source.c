@@ -54,7 +54,7 @@ bool fuzz_target(const struct fuzz *fuzz)
     target_resolve(&target, fuzz->arena, fuzz->diag);
 
     struct file file = fuzz->input;
-    struct source source;
+    struct source source = {0};
     if (!fuzz_verdict(fuzz->diag,
                       file_normalize(fuzz->arena, &file, fuzz->diag) &&
                           source_read(fuzz->arena, &target, &file, &source, fuzz->diag)))
