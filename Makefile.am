@@ -34,6 +34,7 @@ include opt/local.mk
 include sim/local.mk
 include driver/local.mk
 include sim/tool.mk
+include debugger/local.mk
 include testsuite/local.mk
 include bench/local.mk
 include examples/local.mk

@@ -200,7 +200,7 @@ static pim_job launch(const struct pim_kernel *kernel, struct pim_lane_set set,
         pimsim_start_watching(lane);
         pimsim_schedule_lane(lane);
     }
-    pimsim_tell_of_lane(STOP_LAUNCH, (struct job_lane *)job->view.lanes[0], NULL);
+    pimsim_tell_debugger(STOP_LAUNCH, NULL);
     return job->view.number;
 }
 
