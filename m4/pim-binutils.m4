@@ -8,13 +8,14 @@ AC_ARG_ENABLE([static-binutils],
   [AS_HELP_STRING([--enable-static-binutils],
     [link libbfd and libopcodes statically, so that the tools outlive an upgrade of binutils])])
 AS_IF([test "$enable_static_binutils" = yes],
-  [pim_bfd=-l:libbfd.a OPCODES_LIBS=-l:libopcodes.a], [pim_bfd=-lbfd OPCODES_LIBS=-lopcodes])
+  [pim_bfd=-l:libbfd.a pim_sframe=-l:libsframe.a OPCODES_LIBS=-l:libopcodes.a],
+  [pim_bfd=-lbfd pim_sframe=-lsframe OPCODES_LIBS=-lopcodes])
 
 AC_MSG_CHECKING([for libbfd and libopcodes])
 pim_saved_LIBS=$LIBS
 BFD_LIBS=
-for pim_more in "" "-liberty -lz" "-lsframe -liberty -lz" "-lsframe -liberty -lz -lzstd" \
-    "-lsframe -liberty -lz -lzstd -ldl"; do
+for pim_more in "" "-liberty -lz" "$pim_sframe -liberty -lz" "$pim_sframe -liberty -lz -lzstd" \
+    "$pim_sframe -liberty -lz -lzstd -ldl"; do
   LIBS="$OPCODES_LIBS $pim_bfd $pim_more $pim_saved_LIBS"
   AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <dis-asm.h>]], [[
       disassemble_info info;
