@@ -6,6 +6,10 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
+AS_CASE(["$prefix$exec_prefix$bindir$libdir"], [*[[\ \'\"]]*],
+  [AC_MSG_ERROR([libtool cannot install into a directory with a blank or a quote in its name; \
+install under a plain prefix, and move the tree])])
+
 AC_USE_SYSTEM_EXTENSIONS
 AC_PROG_CC
 AM_PROG_AS
