@@ -45,7 +45,6 @@ bin_pim_isagen_LDADD = isagen/libisagen.a libisa/libisa-core.la support/libsuppo
 
 # Each built-in instruction set's page of the manual.
 referencedir = $(docdir)
-dist_reference_DATA = doc/descriptions.md doc/pim-isagen.md
 nodist_reference_DATA = doc/rvu-instructions.md
 CLEANFILES += $(nodist_reference_DATA)
 doc/rvu-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/rvu.isa
