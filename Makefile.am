@@ -42,3 +42,4 @@ include lib/local.mk
 include doc/local.mk
 include man/local.mk
 include completion/local.mk
+include debian/local.mk
