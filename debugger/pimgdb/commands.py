@@ -10,6 +10,7 @@ from . import frames, lanes, listing, simulator, stops, vpus
 from .spelling import LANE_TYPES, Register
 
 _SUMMARY_ELEMENTS = 8
+_NEARBY_INSTRUCTIONS = 5
 
 
 def _find(name: str, lane_number: int | None = None) -> Register:
@@ -121,11 +122,11 @@ not zero.  TYPE is as for "pim print"."""
 
 class Disassemble(_Command):
     """Disassemble the current line, with PIM instructions in place; in a kernel, the current word.
-Usage: pim disassemble"""
+Usage: pim disassemble [N]
+It shows at most N instructions on either side of the current one; the default is 5."""
 
     def run(self, argument: str) -> None:
-        if argument:
-            raise gdb.GdbError("Usage: pim disassemble")
+        reach = max(_number(argument), 0) if argument else _NEARBY_INSTRUCTIONS
         found = simulator.find()
         if found and (lane := lanes.selected(found)):
             gdb.write(f"{stops.word_line(lane)}\n")
@@ -133,8 +134,11 @@ Usage: pim disassemble"""
         frame = frames.program_frame()
         pc, line = frames.site_pc(frame), frame.find_sal()
         start, end = (line.pc, line.last + 1) if line.line and line.last else (pc, pc + 1)
-        for address, text in listing.host_code(min(start, pc), end).items():
-            gdb.write(f"{'=>' if address == pc else '  '} {address:#x}:\t{text}\n")
+        rows = sorted(listing.host_code(min(start, pc), end).items())
+        here = sum(address < pc for address, _ in rows)  # A probe is not listed.
+        for number, (address, text) in enumerate(rows):
+            if abs(number - here) <= reach:
+                gdb.write(f"{'=>' if number == here else '  '} {address:#x}:\t{text}\n")
 
 
 class Break(_Command):

@@ -102,7 +102,24 @@ class _KernelFrame(FrameDecorator):
 
 
 class _Filter:
-    name, priority, enabled = "pim", 100, True
+    name, priority, _is_allowed = "pim", 100, True
+
+    @property
+    def enabled(self) -> bool:
+        """Any filter changes the look of every frame, so this one is on only if it has work."""
+        found = simulator.find() if self._is_allowed else None
+        if not found or gdb.selected_thread().is_running():
+            return False
+        frame: gdb.Frame | None = gdb.newest_frame()
+        for _ in range(2 * DEEPEST):
+            if frame and frame.name() in SITE_ENTRIES + LANE_ENTRIES:
+                return True
+            frame = frame.older() if frame else None
+        return False
+
+    @enabled.setter
+    def enabled(self, is_allowed: bool) -> None:
+        self._is_allowed = is_allowed
 
     def filter(self, frames: Iterator[FrameDecorator]) -> Iterator[FrameDecorator]:
         frames = iter(frames)
@@ -122,4 +139,4 @@ class _Filter:
 
 def register() -> None:
     gdb.frame_filters[_Filter.name] = _Filter()
-    gdb.execute(f"skip -rfunction ^({'|'.join(SITE_ENTRIES + LANE_ENTRIES)})$", to_string=True)
+    gdb.execute(f"skip -rfunction ^({'|'.join(LANE_ENTRIES)})$", to_string=True)

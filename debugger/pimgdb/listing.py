@@ -36,7 +36,7 @@ def _section_at(address: int) -> Section:
 
 def _tool() -> str:
     """That of the installation or build tree that this script or libpimsim is in; or any."""
-    library = gdb.solib_name(simulator.symbol_address("__pim_debug_stop") or 0)
+    library = gdb.solib_name(simulator.stop_address() or 0)
     places = [os.path.join(os.path.dirname(__file__), "../../../../bin")]
     if library:
         places += [os.path.join(os.path.dirname(library), up) for up in ("../bin", "../../bin")]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import gdb
 
+STOP_FUNCTION = "__pim_debug_stop"
 POINTER_BYTES = 8
 _FACT = struct.Struct("<48sQQ")
 
@@ -37,13 +38,19 @@ def string(address: int) -> str:
     return text[: text.index(0)].decode(errors="replace")
 
 
-def symbol_address(name: str) -> int | None:
-    """Works without debugging data, and in any language."""
+def stop_address() -> int | None:
+    """Runs no command: if one failed while the program runs, gdb would stop waiting for it."""
     try:
-        found = re.search(r"0x[0-9a-f]+", gdb.execute(f"info address {name}", to_string=True))
+        places = gdb.decode_line(STOP_FUNCTION)[1]
     except gdb.error:
         return None
-    return int(found[0], 16) if found else None
+    return places[0].pc if places else None
+
+
+def _table_address() -> int:
+    """Works without debugging data, and in any language."""
+    answer = gdb.execute("info address __pim_debug", to_string=True)
+    return int(re.findall(r"0x[0-9a-f]+", answer)[0], 16)
 
 
 class Simulator:
@@ -94,8 +101,7 @@ def find() -> Simulator | None:
     if not inferior.threads():
         return None
     if inferior.pid not in _known:
-        table = symbol_address("__pim_debug")
-        _known[inferior.pid] = Simulator(table) if table else None
+        _known[inferior.pid] = Simulator(_table_address()) if stop_address() else None
     return _known[inferior.pid]
 
 
@@ -105,7 +111,7 @@ def need() -> Simulator:
         return simulator
     if not gdb.selected_inferior().threads():
         raise gdb.GdbError("The program is not running.")
-    raise gdb.GdbError("The program has not loaded libpimsim, or is static and stripped.")
+    raise gdb.GdbError("This release's libpimsim is not loaded, or is static and stripped.")
 
 
 gdb.events.new_objfile.connect(lambda event: _known.clear())

@@ -13,9 +13,7 @@ import re
 import gdb
 
 from . import frames, lanes, listing, simulator
-from .simulator import Simulator, string
-
-STOP_FUNCTION = "__pim_debug_stop"
+from .simulator import STOP_FUNCTION, Simulator, string
 
 
 class _State:
@@ -165,15 +163,9 @@ def _on_stop(event: gdb.StopEvent) -> None:
 
 
 def _watch(event: object = None) -> None:
-    """Runs no command: if one failed while a library loads, gdb would stop waiting."""
-    if _State.watcher:
-        return
-    try:
-        gdb.decode_line(STOP_FUNCTION)
-    except gdb.error:
-        return
-    _State.watcher = _Watcher(STOP_FUNCTION, internal=True)
-    _State.watcher.silent = True
+    if not _State.watcher and simulator.stop_address():
+        _State.watcher = _Watcher(STOP_FUNCTION, internal=True)
+        _State.watcher.silent = True
 
 
 def register() -> None:

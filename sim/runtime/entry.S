@@ -9,6 +9,10 @@
 #include "sim/runtime/batch.h"
 #include "sim/runtime/host.h"
 
+/* A numbered file stops the assembler from making line numbers. Without them, a debugger's
+   "step" goes over a site as over any instruction. */
+    .file 1 "entry.S"
+
 /* Bits of XCR0. */
 #define STATE_SSE 0x02
 #define STATE_YMM 0x04

@@ -35,6 +35,8 @@ print y[0]
 break scale.s:6 if $_pim("V_4_R8192b_2", "f32")[255] == 765
 continue
 backtrace
+set language fortran
+pim print V_4_R64b_2 f32
 EOF
 shows '^The program is not running' '^4\s.*BROADCAST' '^5\s.*VFMUL' '^6\s.*STORE' \
     '^=> 0x\w+:\sPIM_1024B_STORE_DWORD \[rdi\], V_4_R8192b_2$' \
@@ -45,6 +47,6 @@ shows '^The program is not running' '^4\s.*BROADCAST' '^5\s.*VFMUL' '^6\s.*STORE
     'too few for f64' "'f33' is no lane type" "'rax' is no PIM register; they are spelt V_\{vault\}" \
     '^pim print V_4_R8192b_0 f32' \
     '^New value = 127.5' 'in scale \(\) at .*scale.s:6' '= 7$' \
-    '^Breakpoint 3, scale' '^#1 .* in main .*:9$'
+    '^Breakpoint 3, scale' '^#1 .* in main .*:9$' '= \{0, 3\}$'
 gdb -nx -batch -ex 'python import gdb.disassembler' >/dev/null 2>&1 || exit 0
 shows 'lea .*  # PIM_1024B_STORE_DWORD \[rdi\], V_4_R8192b_2$'

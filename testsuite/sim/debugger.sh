@@ -12,8 +12,8 @@ int b[64];
 int main(void) { add(NULL, b, b); return 1; }
 EOF
 pim-ld main.o kernels.o -o prog
-gdb -nx -batch -ex 'break kernels.s:5' -ex run -ex next -ex continue -ex backtrace ./prog >log 2>&1
+gdb -nx -batch -ex 'break kernels.s:5' -ex run -ex step -ex continue -ex backtrace ./prog >log 2>&1
 contains log "Breakpoint 1, add () at kernels.s:5"
-grep -q '^6.*VADD' log || fail "next did not stop at the next line: $(cat log)"
+grep -q '^6.*VADD' log || fail "step did not stop at the next line: $(cat log)"
 contains log "in add () at kernels.s:7"
 contains log "in main ()"
