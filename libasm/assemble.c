@@ -85,6 +85,7 @@ static bool split_batches(struct job *job)
     VECTOR_EACH(instance, &job->instances) {
         split |= instance->follows && instance->expressions;
         instance->follows &= !instance->expressions;
+        instance->adjoins &= instance->follows;
     }
     return split;
 }
@@ -125,11 +126,15 @@ bool job_assemble(struct job *job, struct assembly *assembly, struct object *obj
     job_report_host(job, &run);
     *assembly = (struct assembly){run.object, run.output};
 
-    if (run.object.bytes && (job->instances.count || job->surveying)) {
-        if (object_open(job->arena, &run.object, object))
+    if (run.object.bytes && (job->instances.count || job->surveying || job->has_hooks)) {
+        if (object_open(job->arena, &run.object, object)) {
+            object_cut_section_names(object, SECTION_SUFFIX);
             job_fill_records(job, object);
-        else if (!run.status)
+            if (!job->surveying)
+                assembly->object = object_write(job->arena, object);
+        } else if (!run.status) {
             job_error(job, NULL, 0, "PIM code needs an x86-64 host, but the object is for another");
+        }
     }
     return job_finish(job);
 }

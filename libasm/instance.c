@@ -119,11 +119,14 @@ static bool is_virtual(const struct pim_insn *insn, size_t operand)
 /* A virtual register encodes as the first real one, so that all else is still checked. */
 bool job_encode(const struct pim_insn *insn, uint8_t *word, struct pim_error *error)
 {
-    struct pim_insn real = *insn;
-    for (size_t i = 0; i < insn->opcode->format->operand_count; i++)
-        if (is_virtual(insn, i))
+    for (size_t i = 0; i < insn->opcode->format->operand_count; i++) {
+        if (is_virtual(insn, i)) {
+            struct pim_insn real = *insn;
             real.values[i].vector = (struct pim_vector){0};
-    return pim_encode(&real, word, error);
+            return job_encode(&real, word, error);
+        }
+    }
+    return pim_encode(insn, word, error);
 }
 
 static bool check_registers(struct job *job, const struct instance *instance,
@@ -200,6 +203,8 @@ void job_add_instance(struct job *job, struct instance instance)
         job->frame.on_rsp && job->frame_section == instance.section && !job->has_subsections;
     instance.follows = !job->expands && !job->batch_ended && instance.isa && job->instances.count &&
                        job->instances.items[job->instances.count - 1].isa;
+    instance.adjoins = instance.follows && !job->has_hooks &&
+                       instance.position.statement[-1].kind == STATEMENT_PIM;
     job->batch_ended = false;
     if (instance.dispatched)
         VECTOR_PUSH(job->arena, &job->dispatches, job->instances.count);

@@ -8,6 +8,7 @@
        host.c       run GNU as
        bounds.c     keep it from expanding without end
        record.c     fill the records in, from the values that GNU as computed
+       sites.c      fill the issue sites in
        report.c     put everyone's errors in the order of the source
 
    A source for a launched ISA shares most of them; device/steps.h has the rest. */
@@ -28,6 +29,10 @@
 #define SITE_LABEL LABEL_PREFIX "i"             /* an instance's site */
 #define STATEMENT_LABEL_PREFIX LABEL_PREFIX "s" /* a statement of the main file */
 #define HOOK_LABEL LABEL_PREFIX "h"             /* any other, each time that it is reached */
+
+/* GNU as finds sections of one name by linear search. So where we need one for each of the
+   host's, it is given names with this and a number added, which the object then loses. */
+#define SECTION_SUFFIX LABEL_PREFIX
 
 /* Starts each line that a traced source prints for us. */
 #define TRACE_MARK "@pim "
@@ -63,6 +68,7 @@ struct instance {
     uint32_t expressions;
     uint32_t section;      /* a number for the host's section */
     bool follows;          /* its record can be reserved with that of the instance before */
+    bool adjoins;          /* it follows, and no other statement stands between their sites */
     bool is_labelled;      /* an expression names its site */
     bool adjusts_cfa;      /* the frame is found from rsp, which its site moves */
     bool dispatched;       /* it is reached through its mnemonic's macro, not replaced in place */
@@ -185,6 +191,9 @@ bool bounds_check_run(struct job *job, const struct process *host, const struct 
 
 /* record.c */
 void job_fill_records(struct job *job, struct object *object);
+
+/* sites.c: returns how many it filled. */
+size_t job_fill_sites(const struct job *job, struct object *object, const bool *holds_records);
 
 /* report.c */
 void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,

@@ -22,6 +22,7 @@ libasm_libasm_a_SOURCES = \
 	libasm/record.c \
 	libasm/report.c \
 	libasm/rewrite.c \
+	libasm/sites.c \
 	libasm/source.c libasm/source.h \
 	libasm/survey.c libasm/survey.h libasm/surveyor.h \
 	libasm/trace.c

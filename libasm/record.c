@@ -221,23 +221,8 @@ static size_t fill_section(struct filler *filler, size_t index)
     }
     section->header->sh_size = filler->first_value;
     if (section->relocations)
-        section->relocations->sh_size = filler->kept * sizeof(Elf64_Rela);
+        object_set_relocations(filler->object, index, filler->relocations, filler->kept);
     return filled;
-}
-
-/* Only a site can name our labels, so whatever refers to a filled section is a site's link. */
-static void make_sites_relative(const struct object *object, const bool *is_filled)
-{
-    for (size_t section = 0; section < object->section_count; section++) {
-        size_t count = 0;
-        Elf64_Rela *entries = object_relocations(object, section, &count);
-        for (size_t i = 0; i < count; i++) {
-            const size_t symbol = ELF64_R_SYM(entries[i].r_info);
-            if (ELF64_R_TYPE(entries[i].r_info) == R_X86_64_32 &&
-                is_filled[object_symbol_section(object, symbol)])
-                entries[i].r_info = ELF64_R_INFO(symbol, R_X86_64_PC32);
-        }
-    }
 }
 
 void job_fill_records(struct job *job, struct object *object)
@@ -252,8 +237,8 @@ void job_fill_records(struct job *job, struct object *object)
             filled += records;
         }
     }
-    make_sites_relative(object, is_filled);
-    if (filled != job->instances.count && !job->failed)
+    const size_t sites = job_fill_sites(job, object, is_filled);
+    if ((filled != job->instances.count || sites != filled) && !job->failed)
         job_error(job, NULL, 0,
                   "the source disturbs the section " FAT_TEXT_SECTION
                   ", which holds its PIM instructions");

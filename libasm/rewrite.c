@@ -25,7 +25,8 @@ struct writer {
     size_t batch, batch_offset; /* the instance that reserved the next record, and where that is */
 };
 
-static void put_number(struct text *text, const char *before, uint64_t number, const char *after)
+static inline void put_number(struct text *text, const char *before, uint64_t number,
+                              const char *after)
 {
     char digits[20], *first = digits + sizeof digits;
     do
@@ -96,8 +97,8 @@ static void put_batch(struct writer *writer, size_t first)
     } while (++end < writer->job->instances.count && instances[end].follows);
 
     struct text *text = &writer->text;
-    put_number(text, ".pushsection " FAT_TEXT_SECTION ",\"a?\",@progbits,unique,",
-               instances[first].section, ";");
+    put_number(text, ".pushsection " FAT_TEXT_SECTION SECTION_SUFFIX, instances[first].section,
+               ",\"a?\",@progbits;");
     put_number(text, RECORD_LABEL, first, ":");
     put_number(text, ".byte ", BATCH_MARK, ";.long ");
     put_number(text, "", first, "");
@@ -114,8 +115,7 @@ static void put_batch(struct writer *writer, size_t first)
 }
 
 /* The site's first byte is written as an instruction, which gives it a line number.
-   The rest is data, which no syntax changes and no option of GNU as pads.
-   record.c makes the last field relative: "-." would cost GNU as a symbol for each. */
+   The rest is data, which no syntax changes and no option of GNU as pads. sites.c fills it in. */
 static void put_site(struct writer *writer, size_t index)
 {
     const struct instance *instance = &writer->job->instances.items[index];
@@ -134,13 +134,16 @@ static void put_site(struct writer *writer, size_t index)
         put_number(text, SITE_LABEL, index, ":");
     /* The entry's own rule undoes the lea, so ours ends in mid-call, where an unwinder looks. */
     if (instance->adjusts_cfa)
-        put_number(text, "rex64;.long 0x8024648d;.cfi_remember_state;.cfi_adjust_cfa_offset ",
-                   FAT_RED_ZONE_BYTES, ";.byte 0xff;.cfi_restore_state;.byte 0x15");
-    else
-        text_puts(text, "rex64;.short 0x648d,0x8024,0x15ff");
-    put_number(text, ";.long " FAT_ENTRY_SYMBOL "@GOTPCREL-4;.byte 15,31,128;.long " RECORD_LABEL,
-               writer->batch, "+");
-    put_number(text, "", writer->batch_offset, "");
+        put_number(text, "rex64;.long 0;.cfi_remember_state;.cfi_adjust_cfa_offset ",
+                   FAT_RED_ZONE_BYTES, ";.byte 0;.cfi_restore_state");
+    if (instance->adjoins) {
+        text_puts(text, instance->adjusts_cfa ? ";.long 0,0,0" : "rex64;.byte 0;.quad 0,0");
+    } else {
+        text_puts(text, instance->adjusts_cfa ? ";.long " : "rex64;.byte 0;.long 0,");
+        put_number(text, "", index, "," FAT_ENTRY_SYMBOL "@GOTPCREL,");
+        put_number(text, RECORD_LABEL, writer->batch, "+");
+        put_number(text, "", writer->batch_offset, "");
+    }
     writer->batch_offset += record_bytes(instance);
 }
 

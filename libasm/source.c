@@ -14,6 +14,9 @@
 #include <string.h>
 #include <strings.h>
 
+/* What most bytes are, by which the lexer passes them without further thought. */
+enum { BYTE_OF_NAME = 1, BYTE_OF_OPERAND = 2 };
+
 struct lexer {
     struct arena *arena;
     const struct target *target;
@@ -22,6 +25,8 @@ struct lexer {
     const char *at, *end, *line_start;
     uint32_t line;
     size_t depth; /* of bodies */
+    uint8_t classes[256];
+    uint16_t directive_lengths[256]; /* by first byte, a bit for each length in the table below */
 };
 
 static const struct {
@@ -62,21 +67,35 @@ static const struct {
     {"text", DIRECTIVE_SECTION_NAME},
 };
 
-static enum directive find_directive(const char *name, size_t length)
+static void fill_tables(struct lexer *lexer)
+{
+    for (unsigned char code = '!'; code <= '~'; code++)
+        lexer->classes[code] = (source_is_name_byte((char)code) ? BYTE_OF_NAME : 0) |
+                               (strchr("\"#%'/;", code) ? 0 : BYTE_OF_OPERAND);
+    for (size_t i = 0; i < COUNT_OF(directives); i++)
+        lexer->directive_lengths[(unsigned char)directives[i].name[0]] |=
+            (uint16_t)(1U << strlen(directives[i].name));
+}
+
+static const char *skip_class(const struct lexer *lexer, const char *at, unsigned class)
+{
+    while (lexer->classes[(unsigned char)*at] & class)
+        at++;
+    return at;
+}
+
+static enum directive find_directive(const struct lexer *lexer, const char *name, size_t length)
 {
     const int first = tolower((unsigned char)*name);
+    if (first == 'i' && tolower((unsigned char)name[1]) == 'f')
+        return DIRECTIVE_IF;
+    if (length >= 16 || !(lexer->directive_lengths[first] >> length & 1))
+        return DIRECTIVE_OTHER;
     for (size_t i = 0; i < COUNT_OF(directives); i++)
         if (directives[i].name[0] == first && strncasecmp(directives[i].name, name, length) == 0 &&
             !directives[i].name[length])
             return directives[i].directive;
-    return strncasecmp(name, "if", 2) == 0 ? DIRECTIVE_IF : DIRECTIVE_OTHER;
-}
-
-bool source_is_name_byte(char byte)
-{
-    const unsigned char code = (unsigned char)byte;
-    return (unsigned)((code | 0x20) - 'a') < 26 || (unsigned)(code - '0') < 10 || code == '_' ||
-           code == '.' || code == '$' || code >= 0x80;
+    return DIRECTIVE_OTHER;
 }
 
 static bool is_blank(char byte)
@@ -140,7 +159,7 @@ static struct place as_marked(const struct source *source, struct place place)
 }
 
 /* Bytes that an editor hides or shows as others, and that GNU as drops or puts into a name. */
-static size_t stray_length(const char *at)
+static inline size_t stray_length(const char *at)
 {
     const unsigned char code = (unsigned char)*at;
     if (code < ' ' || code == 0x7f)
@@ -164,11 +183,12 @@ static void skip_stray(struct lexer *lexer)
 }
 
 /* In a body a name may hold a macro's parameters: \name, \@ and \(). */
-static const char *skip_name(const char *at)
+static const char *skip_name(const struct lexer *lexer, const char *at)
 {
     if (*at == '"')
         return skip_quoted(at);
     for (;;) {
+        at = skip_class(lexer, at, BYTE_OF_NAME);
         if (source_is_name_byte(*at) && !stray_length(at))
             at += (unsigned char)*at < 0x80 ? 1 : character_at(at).length;
         else if (*at == '\\')
@@ -183,10 +203,11 @@ static const char *skip_operands(struct lexer *lexer, bool may_continue, bool *h
 {
     const char *const first = lexer->at, *last = first;
     for (const char *at = last; at < lexer->end; at = lexer->at) {
-        while (*at > '/' && *at != ';' && *at < 0x7f)
-            last = ++at;
-        lexer->at = at;
-        const bool continues = may_continue && last - first >= 2 && skip_prefix(last - 2, "||");
+        lexer->at = skip_class(lexer, at, BYTE_OF_OPERAND);
+        if (lexer->at > at)
+            last = at = lexer->at;
+        const bool continues =
+            may_continue && last - first >= 2 && last[-1] == '|' && last[-2] == '|';
         if (*at == ';' || ((*at == '\n' || *at == '#') && !continues))
             break;
         if (*at == '\n' || *at == '#') {
@@ -222,7 +243,7 @@ static enum statement_kind instruction_kind(const struct target *target, const c
 static void read_statement(struct lexer *lexer)
 {
     struct source *source = lexer->source;
-    const char *name = lexer->at, *next = lexer->at = skip_name(name);
+    const char *name = lexer->at, *next = lexer->at = skip_name(lexer, name);
     struct statement statement = {.line = lexer->line,
                                   .start = (size_t)(name - source->file.bytes),
                                   .name_length = (uint32_t)(next - name),
@@ -238,7 +259,7 @@ static void read_statement(struct lexer *lexer)
                              ? STATEMENT_DIRECTIVE
                              : instruction_kind(lexer->target, name, statement.name_length);
         if (*name == '.' && *next != '=')
-            statement.directive = find_directive(name + 1, statement.name_length - 1);
+            statement.directive = find_directive(lexer, name + 1, statement.name_length - 1);
         bool has_register = false;
         const char *end =
             skip_operands(lexer, statement.kind != STATEMENT_DIRECTIVE, &has_register);
@@ -282,6 +303,7 @@ bool source_read(struct arena *arena, const struct target *target, const struct 
     const size_t errors = diag->errors;
     struct lexer lexer = {
         arena, target, source, diag, file->bytes, file->bytes + file->length, file->bytes, 1};
+    fill_tables(&lexer);
     while (lexer.at < lexer.end) {
         const char byte = *lexer.at;
         if (byte == '\n')

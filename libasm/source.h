@@ -9,7 +9,7 @@
 
 #include <pim/isa.h>
 
-enum statement_kind {
+enum __attribute__((packed)) statement_kind {
     STATEMENT_LABEL,     /* "name:"; what follows on its line is another statement */
     STATEMENT_DIRECTIVE, /* also "name = value" */
     STATEMENT_HOST,      /* a host instruction or prefix, or a macro's use */
@@ -17,7 +17,7 @@ enum statement_kind {
 };
 
 /* The directives that matter to more than GNU as. */
-enum directive {
+enum __attribute__((packed)) directive {
     DIRECTIVE_OTHER,
     DIRECTIVE_ALIGN,
     DIRECTIVE_ALTMACRO,
@@ -42,18 +42,18 @@ enum directive {
 
 /* How a statement's operands are written. */
 struct dialect {
-    enum pim_syntax syntax;
+    enum pim_syntax syntax : 8;
     bool prefixed; /* registers need '%' */
 };
 
 struct statement {
-    enum statement_kind kind;
+    size_t start, end; /* offsets in the file, without blanks or comments around it */
     uint32_t line;
-    size_t start, end;    /* offsets in the file, without blanks or comments around it */
     uint32_t name_length; /* of the label, directive or mnemonic at START */
-    bool in_body;         /* inside .macro, .rept, .irp or .irpc */
     struct dialect dialect;
+    enum statement_kind kind;
     enum directive directive;
+    bool in_body; /* inside .macro, .rept, .irp or .irpc */
 };
 
 /* A line such as '# 12 "kernel.c"', which says where the lines after it came from. */
@@ -109,7 +109,12 @@ const char *source_unquote(struct arena *arena, const char *quote);
 void source_put_quoted(struct text *text, const char *string);
 
 /* Can this byte be part of a name that has no quotes? */
-bool source_is_name_byte(char byte);
+static inline bool source_is_name_byte(char byte)
+{
+    const unsigned char code = (unsigned char)byte;
+    return (unsigned)((code | 0x20) - 'a') < 26 || (unsigned)(code - '0') < 10 || code == '_' ||
+           code == '.' || code == '$' || code >= 0x80;
+}
 
 /* Does a directive change the section or subsection that code goes to? */
 static inline bool directive_changes_section(enum directive directive)

@@ -29,6 +29,7 @@
 #define FAT_ENTRY_SYMBOL "__pim_issue"
 #define FAT_PROBE_SECTION ".pim.probe"
 #define FAT_PROBE_SYMBOL "__pim_probe"
+#define FAT_BLANK_SITE "\x48\x8d\x64\x24\x80\xff\x15\0\0\0\0\x0f\x1f\x80\0\0\0\0"
 
 enum {
     FAT_FORMAT_VERSION = 1,
@@ -58,7 +59,7 @@ struct fat_meanings_note {
 static inline bool fat_has_shape(const uint8_t *code, const char nop[3])
 {
     const uint8_t *call = code + FAT_SITE_CALL;
-    return memcmp(code, "\x48\x8d\x64\x24\x80", FAT_SITE_CALL) == 0 &&
+    return memcmp(code, FAT_BLANK_SITE, FAT_SITE_CALL) == 0 &&
            (memcmp(call, "\xff\x15", 2) == 0 || memcmp(call, "\x67\xe8", 2) == 0) &&
            memcmp(code + FAT_SITE_RETURN, nop, 3) == 0;
 }

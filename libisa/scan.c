@@ -18,28 +18,25 @@ static const char *skip_character(const char *at, const char *end)
     return at < end ? at + 1 : at;
 }
 
-struct span pim_take_token(struct span *rest)
+const char *pim_skip_quoted(const char *at, const char *end)
 {
-    const char *at = rest->start, *const end = rest->end;
-    while (at < end && is_blank(*at))
-        at++;
-    const char *const start = at;
-    if (at < end && is_word_char(*at)) {
-        while (at < end && is_word_char(*at))
-            at++;
-    } else if (at < end && *at == '"') {
-        for (at++; at < end && *at != '"';)
+    const char quote = *at++;
+    if (quote == '\'')
+        at = skip_character(at, end);
+    else
+        while (at < end && *at != quote)
             at = skip_character(at, end);
-        at += at < end;
-    } else if (at < end && *at == '\'') {
-        at = skip_character(at + 1, end);
-        at += at < end && *at == '\'';
-    } else {
-        at += at < end;
-    }
-    rest->start = at;
-    return (struct span){start, at};
+    return at + (at < end && *at == quote);
 }
+
+#define WORD_1(c)                                                                                  \
+    ((((c) | 0x20) >= 'a' && ((c) | 0x20) <= 'z') || ((c) >= '0' && (c) <= '9') || (c) == '_' ||   \
+     (c) == '.' || (c) == '$' || (c) >= 0x80)
+#define WORD_4(c) WORD_1(c), WORD_1((c) + 1), WORD_1((c) + 2), WORD_1((c) + 3)
+#define WORD_16(c) WORD_4(c), WORD_4((c) + 4), WORD_4((c) + 8), WORD_4((c) + 12)
+#define WORD_64(c) WORD_16(c), WORD_16((c) + 16), WORD_16((c) + 32), WORD_16((c) + 48)
+
+const bool pim_word_chars[256] = {WORD_64(0), WORD_64(64), WORD_64(128), WORD_64(192)};
 
 static unsigned digit_value(char c)
 {

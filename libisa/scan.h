@@ -37,10 +37,11 @@ static inline bool same_letter(char a, char b)
 }
 
 /* Letters, digits, "_.$" and every byte past ASCII. */
+extern const bool pim_word_chars[256];
+
 static inline bool is_word_char(char c)
 {
-    static const uint64_t set[] = {0x03ff401000000000, 0x07fffffe87fffffe, UINT64_MAX, UINT64_MAX};
-    return set[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
+    return pim_word_chars[(unsigned char)c];
 }
 
 static inline size_t span_length(struct span span)
@@ -88,9 +89,24 @@ static inline bool span_take(struct span *rest, char c)
     return true;
 }
 
+/* Passes the quoted name or character constant that opens at AT. */
+const char *pim_skip_quoted(const char *at, const char *end);
+
 /* Takes a word, a quoted name, a character constant or one other character.
    It is empty at the end. */
-struct span pim_take_token(struct span *rest);
+static inline struct span pim_take_token(struct span *rest)
+{
+    const char *at = rest->start, *const end = rest->end;
+    while (at < end && is_blank(*at))
+        at++;
+    const char *const start = at;
+    while (at < end && is_word_char(*at))
+        at++;
+    if (at == start && at < end)
+        at = *at == '"' || *at == '\'' ? pim_skip_quoted(at, end) : at + 1;
+    rest->start = at;
+    return (struct span){start, at};
+}
 
 enum literal { LITERAL_NONE, LITERAL_OK, LITERAL_OUT_OF_RANGE };
 

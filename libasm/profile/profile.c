@@ -19,7 +19,7 @@
 static void put_descriptions(struct text *text, size_t section, const struct text *descriptions)
 {
     text_printf(text,
-                ".pushsection " FAT_PROBE_SECTION ",\"aw?\",@progbits,unique,%zu;"
+                ".pushsection " FAT_PROBE_SECTION SECTION_SUFFIX "%zu,\"aw?\",@progbits;"
                 ".balign 8;" DESCRIPTIONS_LABEL "%zu:.quad ",
                 section, section);
     for (size_t at = 0; at < descriptions->length; at += sizeof(uint64_t)) {
