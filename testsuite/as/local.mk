@@ -1,5 +1,6 @@
 EXTRA_DIST += testsuite/as/lib.sh testsuite/as/device/lib.sh
 SCRIPT_TESTS += \
+	testsuite/as/adjoining.sh \
 	testsuite/as/case.sh \
 	testsuite/as/device/described.sh \
 	testsuite/as/device/errors.sh \
