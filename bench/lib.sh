@@ -28,3 +28,8 @@ build() {
     done
     pim-ld "${objects[@]}" -o "$program"
 }
+
+# write_source ISA SHAPE COUNT [NAME=VALUE]...: assembly to time the tools on; see source.awk.
+write_source() {
+    awk -f "$bench_dir/source.awk" isa="$1" shape="$2" count="$3" "${@:4}" /dev/null
+}

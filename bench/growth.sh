@@ -1,0 +1,34 @@
+#!/bin/bash
+# Ten times the input should take each tool at most 12 times the time and the memory. The
+# smaller input is large enough that starting the tool is a small part of its time.
+# shellcheck source=bench/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# row LABEL COMMAND...: runs it with 1 and with 10 in place of each '{}.' Only ours have a target.
+row() {
+    local command=("${@:2}")
+    take-turns 3 "${command[@]//\{\}/1}" vs "${command[@]//\{\}/10}" | awk -v label="$1" '{
+        printf "    %-14s %7.3f s %7.3f s %5.1f x %6d MiB %6d MiB %5.1f x", label, $1, $3, $3 / $1,
+            $2 / 1024, $4 / 1024, $4 / $2
+        print label ~ /^pim/ ? "   target 12: " ($3 <= 12 * $1 && $4 <= 12 * $2 ? "met" : "MISSED") : "" }'
+}
+
+# shape LABEL ISA SHAPE COUNT
+shape() {
+    echo "  $4 and $(($4 * 10)) $1"
+    write_source "$2" "$3" "$4" >1.s
+    write_source "$2" "$3" $(($4 * 10)) >10.s
+    row pim-as pim-as '{}.s' -o '{}.o'
+    row pim-ld pim-ld -shared '{}.o' -o '{}.so'
+    row pim-objdump pim-objdump -dr '{}.o'
+    row pim-opt pim-opt '{}.s'
+}
+
+title "Ten times the input, in CPU time with children and the largest process's memory"
+shape instructions rvu instructions 20000
+shape "functions, each in a section" rvu sections 1000
+shape "functions, each in a COMDAT group" rvu groups 1000
+shape "symbols of code, and of data" rvu symbols 5000
+shape "uses of a macro" rvu macros 1000
+shape "words of device code" amc instructions 3000
+shape "kernels, each in a section" amc sections 500
