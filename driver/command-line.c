@@ -197,6 +197,9 @@ static void read_foreign(struct reader *reader, const char *option)
     const char *value = NULL;
     if (skip_prefix(option, OWN_PREFIX))
         cli_report_unknown(&job->cli, option);
+    /* Remarks and the other tools' pages spell these so, and no compiler takes them. */
+    if (is_word_of("--reassociate --remarks --offload-atomics", option))
+        diag_error(&job->cli.diag, "pim-cc spells '%s' as '" OWN_PREFIX "%s'", option, option + 2);
     if (is_word_of("-m32 -mx32 -m16", option))
         diag_error(&job->cli.diag, "'%s': the host must be x86-64", option);
     if ((compiler_option_takes_value(option) || is_word_of("-l -L -Xlinker -T -u -z -e", option)) &&

@@ -7,6 +7,7 @@
 #include "support/file.h"
 
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -62,6 +63,7 @@ const struct cli_tool compare_tool = {
     .epilogue = "A KEY is an option from --offload on, a machine's parameter, arg, argN, -DNAME or "
                 "cc.\n"
                 "The exit status is 0 if the results are identical, 1 if not, and 2 for trouble.",
+    .passes_unknown = true,
     .failure_status = STATUS_TROUBLE};
 
 const struct cli_option *find_handed(const char *name)
@@ -244,6 +246,32 @@ static uint64_t core_count(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
 }
 
+static void report_unknown(struct cli *cli)
+{
+    if (skip_prefix(cli->value, "--"))
+        cli_report_unknown(cli, cli->value);
+    else
+        diag_error(&cli->diag, "unknown option '%s'; the compiler's options go after '--'",
+                   cli->value);
+}
+
+static void warn_if_unoptimized(struct request *request)
+{
+    const char *compiler = getenv("PIM_CC");
+    bool has_source = false, may_optimize = compiler && strstr(compiler, " -O");
+    VECTOR_EACH(varied, &request->varied)
+        may_optimize |= skip_prefix(*varied, "cc=") != NULL;
+    VECTOR_EACH(argument, &request->setup.cc_arguments) {
+        const char *suffix = strrchr(*argument, '.');
+        has_source |= **argument != '-' && suffix && is_word_of(".c .cc .cpp .cxx", suffix);
+        may_optimize |= skip_prefix(*argument, "-O") || **argument == '@';
+    }
+    if (has_source && !may_optimize && !request->only_job)
+        diag_report(&request->cli.diag, SEVERITY_WARNING, (struct place){0},
+                    "with no -O option the host's code is unoptimized, which inflates the "
+                    "speed-up; try -O3");
+}
+
 bool read_request(struct request *request)
 {
     struct cli *cli = &request->cli;
@@ -252,6 +280,8 @@ bool read_request(struct request *request)
     for (int id; (id = cli_next(cli)) != CLI_END;) {
         if (id == CLI_OPERAND)
             read_cc_argument(request);
+        else if (id == CLI_UNKNOWN)
+            report_unknown(cli);
         else if (id & HANDED_ON)
             hand_on(request, id);
         else
@@ -259,5 +289,7 @@ bool read_request(struct request *request)
     }
     check_outputs(request);
     check_combination(request);
+    if (!cli->diag.errors)
+        warn_if_unoptimized(request);
     return !cli->diag.errors && keep_input(request);
 }

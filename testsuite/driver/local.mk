@@ -19,6 +19,7 @@ SCRIPT_TESTS += \
 	testsuite/driver/intel-gather.sh \
 	testsuite/driver/linking.sh \
 	testsuite/driver/make.sh \
+	testsuite/driver/newcomer.sh \
 	testsuite/driver/offload-off.sh \
 	testsuite/driver/openmp.sh \
 	testsuite/driver/own-code.sh \
