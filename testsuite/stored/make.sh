@@ -44,7 +44,7 @@ cp main.o kernels.o program report.json stored.machine "$here/$version"
 # A device object, a program with its image, and a tuning file.
 pim-as --isa=lanes.isa device.s -o device.o
 pim-cc -O1 -c launcher.c
-link launcher.o device.o -o launcher
+link -no-pie -s launcher.o device.o -o launcher # the table is large, and these shrink it
 pim-opt --dump=tuning loop.s 2>&1 >/dev/null |
     sed 's/  #/ offload=always vector-size=1024  #/' >loop.tuning
 cp device.o launcher.o launcher loop.tuning "$here/$version"
