@@ -41,3 +41,4 @@ include testsuite/files/local.mk
 include testsuite/examples/local.mk
 include testsuite/package/local.mk
 include testsuite/stored/local.mk
+include testsuite/manual/local.mk
