@@ -18,6 +18,11 @@ shape() {
     echo "  $4 and $(($4 * 10)) $1"
     write_source "$2" "$3" "$4" >1.s
     write_source "$2" "$3" $(($4 * 10)) >10.s
+    if [[ $2 == rvu && $3 != macros ]]; then
+        write_source avx512 "$3" "$4" >host1.s
+        write_source avx512 "$3" $(($4 * 10)) >host10.s
+        row "GNU as" as 'host{}.s' -o host.o
+    fi
     row pim-as pim-as '{}.s' -o '{}.o'
     row pim-ld pim-ld -shared '{}.o' -o '{}.so'
     row pim-objdump pim-objdump -dr '{}.o'

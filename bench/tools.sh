@@ -37,9 +37,9 @@ listed=$(pim-objdump -d rvu.o | grep -c PIM_)
 echo "  host code only"
 gcc -O2 -S "$bench_dir/../examples/fade.c"
 host_only "$(wc -l <fade.s) lines from gcc -O2" 100 fade.s
+row "  env, which only starts GNU as" 0 100 as fade.s -o gnu.o vs env as fade.s -o gnu.o
 row "pim-ld, that object" 1.3 30 cc gnu.o -o gnu vs pim-ld gnu.o -o ours
-equal_output=$(./gnu)
-[[ $(./ours) == "$equal_output" ]] || { echo "the programs differ" >&2; exit 1; }
+cmp <(./gnu) <(./ours)
 gcc -O2 -g -S "$bench_dir/kernels/harness.c"
 host_only "$(wc -l <harness.s) lines from gcc -O2 -g" 100 harness.s
 host_only "$count instructions" 3 avx512.s

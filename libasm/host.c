@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void add_options(const struct job *job, string_list *arguments)
@@ -76,14 +77,29 @@ static bool rename_dependencies(struct job *job, const char *path, const char *o
     return file_write(path, text.bytes, text.length, job->diag);
 }
 
-static bool run_and_read(struct job *job, struct host_run *run)
+/* A file on disk costs a good part of what a small source does to assemble. But macros
+   may print without end, and are not given memory for that. */
+static int open_stream(const struct job *job)
+{
+    return job->expands ? -1 : memfd_create("pim-as", MFD_CLOEXEC);
+}
+
+static const char *stream_path(struct job *job, int stream, const char *name)
+{
+    const char *path = arena_printf(job->arena, "/proc/self/fd/%d", stream);
+    return stream > STDERR_FILENO && access(path, W_OK) == 0
+               ? path
+               : temporary_path(job->arena, name, job->diag);
+}
+
+static bool run_and_read(struct job *job, struct host_run *run, int output, int errors)
 {
     struct arena *arena = job->arena;
     const char *object = run->object_path = temporary_path(arena, "host.o", job->diag);
     if (!object)
         return false;
-    struct process process = {.output = temporary_path(arena, "output", job->diag),
-                              .errors = temporary_path(arena, "errors", job->diag)};
+    struct process process = {.output = stream_path(job, output, "output"),
+                              .errors = stream_path(job, errors, "errors")};
     process_add_command(arena, &process.arguments, "PIM_AS", "as");
     add_options(job, &process.arguments);
     if (job->device && run->traces)
@@ -114,7 +130,12 @@ bool job_run_host(struct job *job, struct host_run *run)
 {
     struct unfinished dependencies;
     file_begin(&dependencies, dependency_file(job));
-    const bool ok = run_and_read(job, run);
+    const int output = open_stream(job), errors = open_stream(job);
+    const bool ok = run_and_read(job, run, output, errors);
+    if (output >= 0)
+        close(output);
+    if (errors >= 0)
+        close(errors);
     file_end(&dependencies);
     if (!ok && dependencies.path)
         file_discard(dependencies.path);

@@ -127,6 +127,10 @@ struct job {
     VECTOR(struct instance) instances;
     VECTOR(size_t) dispatches; /* the instances that are dispatched */
     struct text scratch;
+    struct site_place {
+        size_t section;
+        uint64_t offset;
+    } * site_places; /* by instance, in a survey */
 
     bool has_hooks;
     hook_list hooks;
@@ -193,7 +197,7 @@ bool bounds_check_run(struct job *job, const struct process *host, const struct 
 void job_fill_records(struct job *job, struct object *object);
 
 /* sites.c: returns how many it filled. */
-size_t job_fill_sites(const struct job *job, struct object *object, const bool *holds_records);
+size_t job_fill_sites(struct job *job, struct object *object, const bool *holds_records);
 
 /* report.c */
 void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,

@@ -130,7 +130,7 @@ static void put_site(struct writer *writer, size_t index)
     }
     if (!instance->follows)
         put_batch(writer, index);
-    if (instance->is_labelled || writer->job->surveying)
+    if (instance->is_labelled)
         put_number(text, SITE_LABEL, index, ":");
     /* The entry's own rule undoes the lea, so ours ends in mid-call, where an unwinder looks. */
     if (instance->adjusts_cfa)
@@ -213,7 +213,8 @@ static void put_statement(struct writer *writer, const struct unit *unit, struct
     if (writer->tracing && may_precede && statement->directive != DIRECTIVE_END_BODY) {
         put_number(text, ".print \"" TRACE_MARK, unit->index, " ");
         put_number(text, "", index, "\";");
-    } else if (writer->job->surveying && may_precede && job_replaces_in_place(position)) {
+    } else if (writer->job->surveying && may_precede && job_replaces_in_place(position) &&
+               (statement->kind != STATEMENT_PIM || writer->job->has_hooks)) {
         put_number(text, STATEMENT_LABEL_PREFIX, index, ":;");
     }
 

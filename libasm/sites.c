@@ -32,9 +32,10 @@ static bool take_call(struct table *table, uint64_t offset, Elf64_Rela *call)
 }
 
 /* LINK is the anchor's last field. Returns how many sites it filled, which is at most MOST. */
-static size_t fill_run(const struct job *job, const struct object_section *section, Elf64_Rela link,
-                       size_t most, struct table *table)
+static size_t fill_run(const struct job *job, const struct object *object, size_t index,
+                       Elf64_Rela link, size_t most, struct table *table)
 {
+    const struct object_section *section = &object->sections[index];
     const uint64_t size = section->bytes ? section->header->sh_size : 0;
     uint64_t site = link.r_offset - FAT_SITE_LINK;
     Elf64_Rela call;
@@ -51,6 +52,8 @@ static size_t fill_run(const struct job *job, const struct object_section *secti
         const struct instance *instance = &job->instances.items[first + count];
         if (!instance->isa || (count && !instance->adjoins) || size - site < FAT_SITE_BYTES)
             break;
+        if (job->surveying)
+            job->site_places[first + count] = (struct site_place){index, site};
         memcpy(section->bytes + site, FAT_BLANK_SITE, FAT_SITE_BYTES);
         call.r_offset = site + FAT_SITE_RETURN - FIELD;
         link.r_offset = site + FAT_SITE_LINK;
@@ -62,13 +65,15 @@ static size_t fill_run(const struct job *job, const struct object_section *secti
     return count;
 }
 
-size_t job_fill_sites(const struct job *job, struct object *object, const bool *holds_records)
+size_t job_fill_sites(struct job *job, struct object *object, const bool *holds_records)
 {
     size_t room = 2 * job->instances.count, filled = 0, count = 0;
     for (size_t i = 0; i < object->section_count; i++) {
         object_relocations(object, i, &count);
         room += count;
     }
+    if (job->surveying)
+        job->site_places = ARENA_NEW(job->arena, struct site_place, job->instances.count);
     struct table table = {.end = ARENA_NEW(job->arena, Elf64_Rela, room)};
     for (size_t i = 0; i < object->section_count; i++) {
         const Elf64_Rela *entries = object_relocations(object, i, &count);
@@ -77,8 +82,8 @@ size_t job_fill_sites(const struct job *job, struct object *object, const bool *
         for (size_t j = 0; j < count; j++) {
             if (ELF64_R_TYPE(entries[j].r_info) == R_X86_64_32 &&
                 holds_records[object_symbol_section(object, ELF64_R_SYM(entries[j].r_info))])
-                filled += fill_run(job, &object->sections[i], entries[j],
-                                   job->instances.count - filled, &table);
+                filled +=
+                    fill_run(job, object, i, entries[j], job->instances.count - filled, &table);
             else
                 *table.end++ = entries[j];
         }

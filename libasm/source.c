@@ -69,7 +69,7 @@ static const struct {
 
 static void fill_tables(struct lexer *lexer)
 {
-    for (unsigned char code = '!'; code <= '~'; code++)
+    for (int code = '!'; code <= '~'; code++)
         lexer->classes[code] = (source_is_name_byte((char)code) ? BYTE_OF_NAME : 0) |
                                (strchr("\"#%'/;", code) ? 0 : BYTE_OF_OPERAND);
     for (size_t i = 0; i < COUNT_OF(directives); i++)

@@ -1,5 +1,5 @@
-/* A survey assembles the source with a label before each statement and at each
-   site, and reads the answers off the object: the labels tie bytes to statements,
+/* A survey assembles the source with a label before each of the host's
+   statements, and reads the answers off the object: the labels tie bytes to statements,
    Zydis cuts the code into instructions, and relocations name what they use. */
 
 #include "config.h"
@@ -21,7 +21,11 @@ static int compare_marks(const void *left, const void *right)
 
 void marks_sort(mark_list *marks)
 {
-    if (marks->count)
+    size_t sorted = 1;
+    while (sorted < marks->count &&
+           compare_marks(&marks->items[sorted - 1], &marks->items[sorted]) <= 0)
+        sorted++;
+    if (sorted < marks->count)
         qsort(marks->items, marks->count, sizeof(struct mark), compare_marks);
 }
 
@@ -58,12 +62,9 @@ static void place_own_label(struct surveyor *surveyor, const char *name, size_t 
                             uint64_t offset)
 {
     const char *statement = skip_prefix(name, STATEMENT_LABEL_PREFIX);
-    const char *site = skip_prefix(name, SITE_LABEL);
-    const size_t index = statement || site ? strtoul(site ? site : statement, NULL, 10) : SIZE_MAX;
-    if (statement && index < surveyor->survey->source.statements.count)
+    const size_t index = statement ? strtoul(statement, NULL, 10) : SIZE_MAX;
+    if (index < surveyor->survey->source.statements.count)
         surveyor->survey->positions[index] = (struct survey_position){section, offset};
-    else if (site && index < surveyor->job.instances.count)
-        VECTOR_PUSH(surveyor->job.arena, &surveyor->marks[section].sites, {offset, 0, index});
 
     struct hook hook;
     if (surveyor->object.sections[section].header->sh_flags & SHF_EXECINSTR &&
@@ -71,6 +72,20 @@ static void place_own_label(struct surveyor *surveyor, const char *name, size_t 
         VECTOR_PUSH(surveyor->job.arena, &surveyor->marks[section].hooks,
                     {offset, 0, surveyor->hooks.count});
         VECTOR_PUSH(surveyor->job.arena, &surveyor->hooks, hook);
+    }
+}
+
+/* Labels are what GNU as spends a survey on, and a site's place is known without one. */
+static void place_sites(struct surveyor *surveyor)
+{
+    const struct job *job = &surveyor->job;
+    for (size_t i = 0; i < job->instances.count; i++) {
+        const struct site_place place = job->site_places[i];
+        const struct instance *instance = &job->instances.items[i];
+        VECTOR_PUSH(job->arena, &surveyor->marks[place.section].sites, {place.offset, 0, i});
+        if (!instance->dispatched)
+            surveyor->survey->positions[instance->use - surveyor->survey->source.statements.items] =
+                (struct survey_position){place.section, place.offset};
     }
 }
 
@@ -248,6 +263,7 @@ bool surveyor_run(struct surveyor *surveyor)
     const size_t count = surveyor->object.section_count;
     surveyor->marks = ARENA_NEW(arena, struct section_marks, count);
     read_symbols(surveyor);
+    place_sites(surveyor);
     for (size_t i = 0; i < count; i++) {
         const struct object_section *section = &surveyor->object.sections[i];
         VECTOR_PUSH(arena, &survey->sections,
