@@ -46,13 +46,21 @@ static const char *dependency_file(const struct job *job)
     return path;
 }
 
-static void put_make_name(struct text *text, const char *name)
+/* As GNU as spells it: a blank is escaped, and so are the backslashes before it. */
+static const char *make_name(struct arena *arena, const char *name)
 {
+    struct text text = {.arena = arena};
     for (; *name; name++) {
-        text_puts(text, *name == ' ' ? "\\" : *name == '$' ? "$" : "");
-        text_append(text, name, 1);
+        const char next = name[strspn(name, "\\")];
+        text_puts(&text, next == ' ' || next == '\t' ? "\\" : *name == '$' ? "$" : "");
+        text_append(&text, name, 1);
     }
+    return text_string(&text);
 }
+
+struct renaming {
+    const char *temporary, *users;
+};
 
 /* The rule that --MD wrote names temporary files; each gives way to the user's. */
 static bool rename_dependencies(struct job *job, const char *path, const char *object)
@@ -60,17 +68,24 @@ static bool rename_dependencies(struct job *job, const char *path, const char *o
     struct file rule;
     if (!file_read(job->arena, path, &rule, job->diag))
         return false;
-    struct text text = {.arena = job->arena};
+    struct arena *arena = job->arena;
+    VECTOR(struct renaming) renamings = {0};
+    VECTOR_PUSH(arena, &renamings, {make_name(arena, object), job->options->output});
+    if (job->prelude)
+        VECTOR_PUSH(arena, &renamings, {make_name(arena, job->prelude), ""});
+    VECTOR_EACH(unit, &job->units) {
+        const char *name = (*unit)->source.file.name;
+        if ((*unit)->copy)
+            VECTOR_PUSH(arena, &renamings,
+                        {make_name(arena, (*unit)->copy), access(name, F_OK) ? "" : name});
+    }
+    struct text text = {.arena = arena};
     for (const char *at = rule.bytes; *at;) {
-        const char *rest = skip_prefix(at, object), *name = job->options->output;
-        if (!rest && job->prelude && (rest = skip_prefix(at, job->prelude)))
-            name = "";
-        VECTOR_EACH(unit, &job->units)
-            if (!rest && (*unit)->copy && (rest = skip_prefix(at, (*unit)->copy)))
-                name = access((*unit)->source.file.name, F_OK) ? "" : (*unit)->source.file.name;
-        if (rest)
-            put_make_name(&text, name);
-        else
+        const char *rest = NULL;
+        VECTOR_EACH(renaming, &renamings)
+            if (!rest && (rest = skip_prefix(at, renaming->temporary)))
+                text_puts(&text, make_name(arena, renaming->users));
+        if (!rest)
             text_append(&text, at, 1);
         at = rest ? rest : at + 1;
     }

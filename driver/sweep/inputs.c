@@ -7,10 +7,12 @@
 #include "driver/sweep/inputs.h"
 
 #include "support/compiler.h"
+#include "support/words.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -137,8 +139,11 @@ static void add_source(struct scan *scan, const char *path);
 static void add_assembler_files(struct scan *scan, const struct file *file, const char *directive)
 {
     const char *const end = file->bytes + file->length;
-    for (const char *at = file->bytes;
-         (at = memmem(at, (size_t)(end - at), directive, strlen(directive)));) {
+    for (const char *at = file->bytes; (at = memchr(at, '.', (size_t)(end - at)));) {
+        if (strncasecmp(at, directive, strlen(directive)) != 0) {
+            at++;
+            continue;
+        }
         at += strlen(directive);
         at += strspn(at, " \t\\\"");
         const char *name = arena_strndup(scan->arena, at, strcspn(at, "\\\"\n"));
@@ -172,6 +177,15 @@ static bool names_no_input(const char *option)
     return false;
 }
 
+static string_list response_words(struct arena *arena, const char *path)
+{
+    struct diagnostics unheard = {.tool = "", .text.arena = arena};
+    string_list words = {0};
+    if (strcmp(path, "-") != 0 && *file_stamp(arena, path))
+        words_read(arena, path, &words, &unheard);
+    return words;
+}
+
 /* Appends each word and each part of one, as in -Wl,-T,FILE, with response files opened. */
 static void gather_words(struct scan *scan, const string_list *arguments, unsigned depth,
                          string_list *words)
@@ -185,7 +199,7 @@ static void gather_words(struct scan *scan, const string_list *arguments, unsign
         add_argument(scan->arena, words, argument + (*argument == '@'));
         string_list parts = {0};
         if (*argument == '@')
-            parts = split(scan->arena, read_quietly(scan->arena, argument + 1).bytes, " \t\r\n'\"");
+            parts = response_words(scan->arena, argument + 1);
         else if (skip_prefix(argument, "-W") && strchr(argument, ','))
             parts = split(scan->arena, argument, ",");
         else if (*argument == '-' && value)

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The last string before any checksum: ".file 1 "dir" "name" md5 0x..." names "name". */
 static const char *last_string(struct arena *arena, const char *text, const char *end)
@@ -31,7 +32,8 @@ static const char *last_string(struct arena *arena, const char *text, const char
 
 static const char *arguments_of(const char *text, const char *directive)
 {
-    const char *rest = skip_prefix(text, directive);
+    const size_t length = strlen(directive);
+    const char *rest = strncasecmp(text, directive, length) == 0 ? text + length : NULL;
     return rest && (*rest == ' ' || *rest == '\t') ? rest : NULL;
 }
 

@@ -116,8 +116,11 @@ static void note_assignment(struct arena *arena, const struct source *source,
     const char *at = source_operands(arena, source, statement);
     const char *name = source->file.bytes + statement->start;
     size_t length = statement->name_length;
-    if (*at != '=' && !(is_word_of(".set .equ .equiv .eqv", arena_strndup(arena, name, length)) &&
-                        source_next_word(&at, &name, &length)))
+    char *directive = arena_strndup(arena, name, length);
+    for (char *letter = directive; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    if (*at != '=' &&
+        !(is_word_of(".set .equ .equiv .eqv", directive) && source_next_word(&at, &name, &length)))
         return;
     if (!is_label(computed, at + strspn(at, " \t,=")))
         *map_slot(computed, name, length) = computed;

@@ -16,6 +16,7 @@ moves='error: this jump counts on where the words are'
 refuses "bad.s:1:1: $moves" 'jump .+128' "${two[@]}" halt
 refuses "bad.s:1:1: $moves" 'jump next+64' next: "${two[@]}" halt
 refuses "bad.s:2:1: $moves" '.set there, next+64' 'jump there' next: "${two[@]}" halt
+refuses "bad.s:2:1: $moves" '.SET there, next+64' 'jump there' next: "${two[@]}" halt
 
 refuses 'bad.s:2:1: error: add runs in slice 0, so it cannot read s1.r1' \
     'mul s1.r1, s1.r1, 2' 'add s0.r1, s1.r1, 1'
