@@ -22,9 +22,11 @@ struct census {
     struct tally {
         enum { UNSEEN, OPEN, COUNTED } state;
         double statements;
-    } * tallies;       /* by unit */
-    size_t conditions; /* those that are open */
-    bool has_ended;    /* what follows may not be reached */
+    } * tallies;                                          /* by unit */
+    size_t conditions;                                    /* those that are open */
+    bool has_ended;                                       /* what follows may not be reached */
+    enum { TAKES_ROOM, MAY_BE_FREE, LOST_TRACK } section; /* .bss takes none in the file */
+    double reserved_bytes;
 };
 
 static bool is_named(const struct source *source, const struct statement *statement,
@@ -34,16 +36,28 @@ static bool is_named(const struct source *source, const struct statement *statem
            strncasecmp(source->file.bytes + statement->start, name, strlen(name)) == 0;
 }
 
+/* The operand at *AT, if it is a number or one shifted left; else 0. Moves to the next. */
+static double plain_operand(const char **at)
+{
+    char *end = NULL;
+    double value = (double)strtoll(*at, &end, 0);
+    end += strspn(end, " \t");
+    if (skip_prefix(end, "<<")) {
+        const unsigned long long shift = strtoull(end + 2, &end, 0);
+        value = shift < 63 ? value * (double)(UINT64_C(1) << shift) : 0;
+        end += strspn(end, " \t");
+    }
+    *at = end + (*end == ',');
+    return (!*end || *end == ',') && value > 0 && value < 0x1p63 ? value : 0;
+}
+
 /* The least number of times that a .rept, .irp or .irpc gives its body. */
 static double least_rounds(struct arena *arena, const struct source *source,
                            const struct statement *statement)
 {
     const char *operands = source_operands(arena, source, statement);
-    if (is_named(source, statement, ".rept") || is_named(source, statement, ".rep")) {
-        char *end = NULL;
-        const long long count = strtoll(operands, &end, 0);
-        return *end || count < 0 ? 0 : (double)count;
-    }
+    if (is_named(source, statement, ".rept") || is_named(source, statement, ".rep"))
+        return plain_operand(&operands);
     if (strpbrk(operands, "\"'\\<("))
         return 1;
     const bool by_character =
@@ -52,6 +66,42 @@ static double least_rounds(struct arena *arena, const struct source *source,
     for (const char *at = strchr(operands, ','); at && at[1]; at++)
         rounds += by_character ? !strchr(" \t", at[1]) : *at == ',';
     return rounds;
+}
+
+static void follow_section(struct census *census, const struct source *source,
+                           const struct statement *statement)
+{
+    const enum directive directive = statement->directive;
+    if (census->section == LOST_TRACK || directive == DIRECTIVE_MACRO ||
+        directive == DIRECTIVE_INCLUDE || is_named(source, statement, ".struct") ||
+        is_named(source, statement, ".offset"))
+        census->section = LOST_TRACK;
+    else if (directive_changes_section(directive))
+        census->section = directive == DIRECTIVE_SECTION_NAME && !statement->in_body &&
+                                  !census->conditions && !is_named(source, statement, ".bss")
+                              ? TAKES_ROOM
+                              : MAY_BE_FREE;
+}
+
+/* So that a mistyped size is refused before the disk has had to hold any of it. */
+static bool count_reserved(struct census *census, const struct source *source,
+                           const struct statement *statement)
+{
+    enum { MAX_FILL_BYTES = 8 };
+    const bool fills = is_named(source, statement, ".fill"),
+               moves = is_named(source, statement, ".org");
+    if (!fills && !moves && !is_named(source, statement, ".skip") &&
+        !is_named(source, statement, ".space") && !is_named(source, statement, ".zero"))
+        return true;
+    const char *operands = source_operands(census->job->arena, source, statement);
+    double bytes = plain_operand(&operands);
+    if (fills && *operands) {
+        const double size = plain_operand(&operands);
+        bytes *= size < MAX_FILL_BYTES ? size : MAX_FILL_BYTES;
+    }
+    return (moves ? bytes : (census->reserved_bytes += bytes)) <= (double)limit_value(LIMIT_FILE) ||
+           diag_error_at(census->job->diag, source_place(source, statement, 0),
+                         "the object would be too large (%s)", limit_advice(LIMIT_FILE).text);
 }
 
 static bool count_unit(struct census *census, const struct unit *unit);
@@ -83,12 +133,18 @@ static bool count_unit(struct census *census, const struct unit *unit)
     tally->state = OPEN;
     VECTOR_EACH(statement, &source->statements) {
         const enum directive directive = statement->directive;
+        if (statement->kind != STATEMENT_DIRECTIVE && !statement->in_body)
+            continue;
         census->has_ended |=
             directive == DIRECTIVE_END || (times > 0 && is_named(source, statement, ".exitm"));
         if (census->has_ended)
             break;
         const bool is_reached = times > 0 && !census->conditions;
         double statements = statement->in_body;
+        follow_section(census, source, statement);
+        if (is_reached && !statement->in_body && census->section == TAKES_ROOM &&
+            !count_reserved(census, source, statement))
+            return false;
         if (directive == DIRECTIVE_IF) {
             census->conditions++;
         } else if (census->conditions && is_named(source, statement, ".endif")) {
@@ -119,7 +175,7 @@ static bool count_unit(struct census *census, const struct unit *unit)
 bool bounds_check_source(struct job *job)
 {
     struct census census = {job, ARENA_NEW(job->arena, struct tally, job->units.count)};
-    return !job->expands || count_unit(&census, job->units.items[0]);
+    return count_unit(&census, job->units.items[0]);
 }
 
 void bounds_set(const struct job *job, struct process *host)
@@ -127,7 +183,8 @@ void bounds_set(const struct job *job, struct process *host)
     uint64_t bytes = job->instances.count * BYTES_PER_INSTANCE;
     VECTOR_EACH(unit, &job->units)
         bytes += (*unit)->source.file.length;
-    host->max_data_bytes = limit_value(LIMIT_AS_MEMORY) + bytes * MEMORY_PER_BYTE;
+    const uint64_t allowance = bytes * MEMORY_PER_BYTE, most = limit_value(LIMIT_MEMORY);
+    host->max_data_bytes = limit_value(LIMIT_AS_MEMORY) + (allowance < most ? allowance : most);
     host->max_processor_seconds = limit_value(LIMIT_AS_SECONDS) + bytes / BYTES_PER_SECOND;
     host->max_file_bytes = limit_value(LIMIT_FILE);
 }

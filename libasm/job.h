@@ -138,6 +138,7 @@ struct job {
 
     const char *prelude; /* the path of the macros that we define */
     VECTOR(struct message) messages;
+    size_t error_count;
     VECTOR(struct position) silenced;
     struct map lines, suggestions; /* report.c fills them as it needs them */
     bool failed;

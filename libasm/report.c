@@ -12,6 +12,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MAX_ERRORS = 1000 }; /* one mistake in a .rept can make millions */
+
 /* One line from GNU as: "FILE:LINE: KIND: TEXT". */
 struct host_line {
     struct place place;
@@ -98,11 +100,13 @@ static void report_instance(struct job *job, struct diagnostics *diag, enum seve
 void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,
                ...)
 {
+    job->failed = true;
+    if (++job->error_count > MAX_ERRORS)
+        return;
     va_list arguments;
     va_start(arguments, format);
     const char *text = arena_vprintf(job->arena, format, arguments);
     va_end(arguments);
-    job->failed = true;
 
     const struct position position = instance ? instance->position : (struct position){0};
     struct message *message = new_message(job, position);
@@ -113,8 +117,9 @@ void job_error(struct job *job, const struct instance *instance, size_t column, 
 
 void job_note(struct job *job, const struct instance *instance, size_t column, const char *text)
 {
-    report_instance(job, &job->messages.items[job->messages.count - 1].text, SEVERITY_NOTE,
-                    instance, column, text);
+    if (job->error_count <= MAX_ERRORS)
+        report_instance(job, &job->messages.items[job->messages.count - 1].text, SEVERITY_NOTE,
+                        instance, column, text);
 }
 
 static size_t common_prefix(const char *a, const char *b)
@@ -353,6 +358,9 @@ static void report_host_line(struct job *job, struct host_line line)
         ((entry && entry->has_operand_values) || (job->device && loses_value(line.text))))
         line.severity = SEVERITY_ERROR;
     job->failed |= line.severity == SEVERITY_ERROR;
+    job->error_count += line.severity == SEVERITY_ERROR;
+    if (job->error_count > MAX_ERRORS)
+        return;
 
     const bool continues = line.severity == SEVERITY_NOTE && job->messages.count;
     struct message *message =
@@ -369,7 +377,8 @@ void job_report_host(struct job *job, const struct host_run *run)
     bool is_silenced = false;
     const char *previous = "";
     job->failed = false;
-    for (const char *at = run->errors.bytes; *at; at += strspn(at, "\n")) {
+    for (const char *at = run->errors.bytes; *at && job->error_count <= MAX_ERRORS;
+         at += strspn(at, "\n")) {
         const char *text = arena_strndup(job->arena, at, strcspn(at, "\n"));
         at += strlen(text);
         /* A site is several statements, which may all fail alike; and a bad object is no news. */
@@ -394,6 +403,7 @@ void job_report_host(struct job *job, const struct host_run *run)
             text_printf(&new_message(job, (struct position){0})->text.text, "%s\n", text);
         }
     }
+    job->failed |= job->error_count > MAX_ERRORS;
     if (!job->failed && !job->silenced.count && (run->status || !run->object.bytes))
         job_error(job, NULL, 0, "the host's assembler made no object (%s)%s",
                   process_describe(job->arena, run->status),
@@ -419,5 +429,7 @@ bool job_finish(struct job *job)
         text_append(&job->diag->text, message->text.text.bytes, message->text.text.length);
         job->diag->errors += message->text.errors;
     }
+    if (job->error_count > MAX_ERRORS)
+        diag_error(job->diag, "there are more than %d errors; the rest are not shown", MAX_ERRORS);
     return !job->failed;
 }
