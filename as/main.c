@@ -106,7 +106,7 @@ static bool assemble(struct cli *cli, const struct assemble_options *options,
                object_is_stdout ? stderr : stdout);
     /* Renaming over an older file would make ext4 write the new one to disk at once. */
     file_discard(options->output);
-    return ok && fflush(stdout) == 0 &&
+    return ok && fflush(stdout) == 0 && !ferror(stdout) &&
            file_write(options->output, assembly.object.bytes, assembly.object.length, &cli->diag);
 }
 

@@ -13,6 +13,7 @@
 #include "sim/timeline.h"
 #include "support/file.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -173,6 +174,16 @@ static void deliver(struct job *job, const struct report *report)
         write_page(job, report, &loops);
 }
 
+/* launch holds signals back, for the report's sake. Now a closed pipe ends us as it does any tool.
+ */
+static void admit_closed_pipe(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigprocmask(SIG_UNBLOCK, &signals, NULL);
+}
+
 int main(int argc, char **argv)
 {
     struct job job = {0};
@@ -188,6 +199,7 @@ int main(int argc, char **argv)
     output_abandon(&job.trace);
     output_abandon(&job.memory_trace);
     close_images(run);
+    admit_closed_pipe();
     const int own_status = cli_finish(&job.cli);
     return own_status ? own_status : run->exit_status;
 }

@@ -177,9 +177,9 @@ static void remove_entry(int directory, const char *name, void *data)
 
 void temporaries_remove(void)
 {
-    for (; newest_unfinished; newest_unfinished = newest_unfinished->earlier)
-        if (newest_unfinished->path)
-            file_abandon(newest_unfinished->path);
+    for (const struct unfinished *output = newest_unfinished; output; output = output->earlier)
+        if (output->path)
+            file_abandon(output->path);
     if (!temporary_directory[0])
         return;
     directory_each(temporary_directory, remove_entry, NULL);

@@ -41,7 +41,8 @@ static void announce(int number)
 
 static void interrupted(int number)
 {
-    process_interrupt(number);
+    /* While we wait for a slow child, a tool above may lose patience with us. */
+    process_interrupt(temporaries_remove);
     temporaries_remove();
     announce(number);
     sigset_t only;

@@ -54,7 +54,7 @@ static struct pid_list list_children(pid_t known)
     return list;
 }
 
-void offspring_stop(pid_t child, int signal_number)
+void offspring_stop(pid_t child, void (*when_slow)(void))
 {
     /* Others came with the process, as from the shell's "2> >(tee log)", and are not ours. */
     const struct pid_list earlier = list_children(child);
@@ -70,11 +70,13 @@ void offspring_stop(pid_t child, int signal_number)
                 continue;
             found = true;
             if (waited >= PATIENCE_MS || !is_listed(&told, pid))
-                kill(pid, waited < PATIENCE_MS ? signal_number : SIGKILL);
+                kill(pid, waited < PATIENCE_MS ? SIGTERM : SIGKILL);
             waitpid(pid, NULL, WNOHANG);
         }
         if (!found)
             break;
+        if (when_slow && waited == PATIENCE_MS / 2)
+            when_slow();
         told = children;
         poll(NULL, 0, PAUSE_MS);
     }

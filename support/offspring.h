@@ -5,8 +5,8 @@
 
 #include <sys/types.h>
 
-/* Sends each the signal, and SIGKILL if that does not do. Returns when they are gone.
-   Safe in a signal handler. */
-void offspring_stop(pid_t child, int signal_number);
+/* Sends each SIGTERM, and SIGKILL if that does not do. Returns when they are gone.
+   WHEN_SLOW, unless NULL, is called halfway to SIGKILL. Safe in a signal handler. */
+void offspring_stop(pid_t child, void (*when_slow)(void));
 
 #endif

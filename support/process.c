@@ -129,7 +129,7 @@ bool process_run(struct arena *arena, struct process *process, struct diagnostic
     int status = 0;
     process->timed_out = process->timeout_seconds && !ends_within(child, process->timeout_seconds);
     if (process->timed_out)
-        offspring_stop(child, SIGTERM);
+        offspring_stop(child, NULL);
     const bool ended = process->timed_out || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) > 0;
     running_child = 0;
     if (!ended)
@@ -148,11 +148,11 @@ const char *process_describe(struct arena *arena, int status)
                : arena_printf(arena, "exit status %d", status);
 }
 
-void process_interrupt(int signal_number)
+void process_interrupt(void (*when_slow)(void))
 {
     const pid_t child = running_child;
     if (child > 0)
-        offspring_stop(child, signal_number);
+        offspring_stop(child, when_slow);
 }
 
 void process_add_command(struct arena *arena, string_list *arguments, const char *variable,

@@ -23,8 +23,8 @@ bool process_run(struct arena *arena, struct process *process, struct diagnostic
 /* A status in words: "exit status 1", or "signal 11, Segmentation fault". */
 const char *process_describe(struct arena *arena, int status);
 
-/* Stops the running child, if any, and all that it started. Safe in a signal handler. */
-void process_interrupt(int signal_number);
+/* offspring_stop for the running child, if there is one. */
+void process_interrupt(void (*when_slow)(void));
 
 /* Appends the command in the environment variable VARIABLE, or else FALLBACK.
    It is split at blanks, as in CC="gcc -m64", unless it names a file whole. */
