@@ -14,6 +14,7 @@ UNIT_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 UNIT_MAIN = testsuite/unit.c testsuite/unit.h
 
 include testsuite/support/local.mk
+include testsuite/limits/local.mk
 include testsuite/isa/local.mk
 include testsuite/fuzz/local.mk
 include testsuite/as/local.mk
