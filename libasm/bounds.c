@@ -190,8 +190,8 @@ void bounds_set(const struct job *job, struct process *host)
 }
 
 /* The user's own ulimit may have been the lower. */
-static const char *name_bound(struct arena *arena, enum limit limit, int resource, uint64_t ours,
-                              const char *ulimit_option)
+static const char *name_bound(struct arena *arena, enum limit limit, unsigned resource,
+                              uint64_t ours, const char *ulimit_option)
 {
     struct rlimit users;
     return getrlimit(resource, &users) == 0 && users.rlim_cur <= ours

@@ -45,7 +45,7 @@ static int spawn(const struct process *process, char *const *argv, const sigset_
     return cause;
 }
 
-static void bound(pid_t child, int resource, uint64_t most)
+static void bound(pid_t child, unsigned resource, uint64_t most)
 {
     struct rlimit limit;
     if (most && getrlimit(resource, &limit) == 0 && most < limit.rlim_cur) {
