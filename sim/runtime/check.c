@@ -29,7 +29,10 @@ struct stamp {
 struct shadow {
     uint64_t epoch, first_epoch; /* of this owner */
     struct stamp registers[MAX_REGISTERS][MAX_VPUS];
-    struct stamp *spills; /* NULL until there is one */
+
+    /* For each unit of the spill area: its own stamp, and that of the register that it came from.
+       They are NULL until there is a spill. */
+    struct stamp *spills, *spilled;
 };
 
 /* A site that has run just before another. */
@@ -190,25 +193,39 @@ static __attribute__((noinline)) void check_sources(struct shadow *shadow,
         report(site, &finding);
 }
 
-/* The spill area is as private, and as short-lived, as the registers. */
+/* The spill area is as private, and as short-lived, as the registers. Saving a register and
+   restoring it is no use of its value, so its stamps go with it. */
 static __attribute__((noinline)) void follow_spill(struct shadow *shadow,
                                                    const struct execution *execution)
 {
+    enum { UNITS = PRIVATE_BYTES / SPILL_UNIT_BYTES };
+    const struct site *site = execution->site;
     const struct access *access = execution->accesses;
     const uintptr_t offset = access->host_address - (uintptr_t)execution->context->private_memory;
-    if (offset >= PRIVATE_BYTES)
+    if (offset >= PRIVATE_BYTES || site->anchor == NO_OPERAND)
         return;
-    if (!shadow->spills)
-        shadow->spills = pimsim_map(PRIVATE_BYTES / SPILL_UNIT_BYTES * sizeof *shadow->spills);
+    if (!shadow->spills) {
+        shadow->spills = pimsim_map(sizeof *shadow->spills * 2 * UNITS);
+        shadow->spilled = shadow->spills + UNITS;
+    }
     const size_t first = offset / SPILL_UNIT_BYTES;
-    const size_t end = (offset + access->bytes + SPILL_UNIT_BYTES - 1) / SPILL_UNIT_BYTES;
-    const struct stamps stamps = {shadow->spills + first, end - first};
+    const struct stamps area = {shadow->spills + first, access->bytes / SPILL_UNIT_BYTES};
     struct channel_finding finding = {.registers = {"the spill area"}};
     if (access->writes) {
-        stamp(shadow, stamps, execution->site);
-    } else if (blame(shadow, stamps, &finding)) {
+        stamp(shadow, area, site);
+    } else if (blame(shadow, area, &finding)) {
         finding.register_count = 1;
-        report(execution->site, &finding);
+        report(site, &finding);
+        return;
+    }
+    struct stamp *vpus = register_stamps(shadow, site, (size_t)site->anchor, access->bytes).first;
+    for (size_t i = 0; i < area.count; i++) {
+        struct stamp *vpu = &vpus[i * SPILL_UNIT_BYTES / site->vpu_bytes];
+        struct stamp *kept = &shadow->spilled[first + i];
+        if (access->writes)
+            *kept = *vpu;
+        else if (kept->epoch < vpu->epoch)
+            *vpu = *kept;
     }
 }
 
@@ -220,25 +237,28 @@ static void run_checked(struct execution *execution)
     if (!site->check->ignores_sources && !site->check->is_reported)
         check_sources(shadow, execution);
     site->check->run(execution);
-    if (execution->access_count && execution->context->private_memory)
-        follow_spill(shadow, execution);
     if (site->result != NO_OPERAND)
         stamp(shadow, register_stamps(shadow, site, (size_t)site->result, site->result_span), site);
+    if (execution->access_count && execution->context->private_memory)
+        follow_spill(shadow, execution);
+}
+
+static bool does(const struct site *site, const char *operation)
+{
+    return site->insn.opcode->does && strcmp(site->insn.opcode->does, operation) == 0;
 }
 
 /* As on the host, a register is cleared by taking it from itself. */
 static bool only_clears(const struct site *site)
 {
-    const char *does = site->insn.opcode->does;
-    return does && (strcmp(does, "xor") == 0 || strcmp(does, "sub") == 0) &&
-           site->homes[1] == HOME_REGISTERS && site->homes[2] == HOME_REGISTERS &&
-           site->offsets[1] == site->offsets[2];
+    return (does(site, "xor") || does(site, "sub")) && site->homes[1] == HOME_REGISTERS &&
+           site->homes[2] == HOME_REGISTERS && site->offsets[1] == site->offsets[2];
 }
 
 void pimsim_check_site(struct site *site)
 {
     site->check = pimsim_allocate(sizeof *site->check);
     site->check->run = site->run;
-    site->check->ignores_sources = only_clears(site);
+    site->check->ignores_sources = only_clears(site) || does(site, "spill");
     site->run = run_checked;
 }

@@ -32,6 +32,10 @@ main:	push rbx
 	PIM_256B_SPILL_DWORD 256, V_0_R2048b_0
 	PIM_256B_FILL_DWORD V_0_R2048b_0, 256
 	PIM_256B_FILL_DWORD V_0_R2048b_0, 512 #! never_written the spill area
+	PIM_512B_SPILL_DWORD 1024, V_4_R4096b_0
+	PIM_512B_FILL_DWORD V_12_R4096b_0, 1024
+	PIM_256B_STORE_DWORD [rip+data], V_12_R2048b_0
+	PIM_256B_STORE_DWORD [rip+data], V_13_R2048b_0 #! never_written V_13_R2048b_0
 
 	# Branches, a call that is skipped, an indirect jump and the stack's use kill nothing.
 	mov ebx, 3
@@ -74,7 +78,7 @@ for options in "--profile -pie" "-g -static"; do
 done
 contains err "cases.s:5: warning: V_0_R2048b_1 and V_0_R2048b_2 are read, but were never written"
 contains err "    in main: PIM_256B_VADD_DWORD V_0_R2048b_0, V_0_R2048b_1, V_0_R2048b_2"
-contains err "cases.s:58: note: V_0_R2048b_2 was last written here, in leaf"
+contains err "cases.s:62: note: V_0_R2048b_2 was last written here, in leaf"
 equal "$(jq -c '[.exit_status, .findings[0].file, .findings[0].function]' report.json)" \
     '[0,"cases.s","main"]'
 

@@ -14,7 +14,7 @@ for _ in $(seq "${ROUNDS:-1}"); do
         cat err >>remarks
         pim-as "${machine[@]}" out.s -o out.o
         pim-ld out.o -o program
-        pim-sim "${machine[@]}" --functional ./program >got 2>report || fail "$(cat report)"
+        pim-sim "${machine[@]}" --functional --check ./program >got 2>report || fail "$(cat report)"
         cmp got expected || fail "seed $seed differs with ${machine[*]} --vpu=$vpu"
         seed=$((seed + 1))
     done <<'END'
