@@ -124,7 +124,7 @@ static void check_read(const struct checker *checker, const struct pim_insn *ato
         return;
     const enum finding_cause cause = written ? FINDING_PARTLY_WRITTEN : FINDING_UNWRITTEN;
     if (!finding->register_count)
-        finding->cause = cause;
+        finding->cause = (uint8_t)cause;
     if (cause == finding->cause)
         pimsim_name_register(finding, atom, position);
 }

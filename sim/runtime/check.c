@@ -140,7 +140,7 @@ static bool blame(const struct shadow *shadow, struct stamps stamps,
                                                                          : FINDING_UNWRITTEN;
     if (finding->register_count)
         return cause == finding->cause;
-    finding->cause = cause;
+    finding->cause = (uint8_t)cause;
     finding->writer = cause == FINDING_DEAD ? number_of(worst->writer) : 0;
     return true;
 }
