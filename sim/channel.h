@@ -17,6 +17,7 @@
 #include <stdatomic.h>
 
 #define CHANNEL_VARIABLE "PIM_SIM_CHANNEL"
+#define CHANNEL_FILE_NAME "pim-sim"
 
 enum {
     CHANNEL_VERSION = 6, /* raise it with any change below */

@@ -58,7 +58,7 @@ static const char *shared_path(struct run *run, int descriptor)
 /* Returns its path, or NULL. Its descriptor stays open until pim-sim ends. */
 static const char *create_channel(struct run *run, const struct channel_region *region)
 {
-    const int file = memfd_create("pim-sim", MFD_CLOEXEC);
+    const int file = memfd_create(CHANNEL_FILE_NAME, MFD_CLOEXEC);
     if (file < 0 || ftruncate(file, sizeof *run->channel) != 0)
         return NULL;
     struct channel *channel =
@@ -99,18 +99,27 @@ static bool read_trace(struct run *run, int pipe)
     return bytes > 0;
 }
 
-/* pim-sim outlives an interrupt, to report. It passes on those that were sent to it
-   alone; a terminal's reach the program anyway. */
+/* pim-sim outlives a signal, to report. It still stops with the program's job. */
 static int catch_signals(sigset_t *earlier_mask)
 {
-    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
+    static const int left_alone[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT,
+                                     SIGSEGV, SIGBUS,  SIGFPE,  SIGILL};
     sigset_t caught;
-    sigemptyset(&caught);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sigaddset(&caught, numbers[i]);
+    sigfillset(&caught);
+    for (size_t i = 0; i < COUNT_OF(left_alone); i++)
+        sigdelset(&caught, left_alone[i]);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &caught, earlier_mask);
     return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+/* A signal that came from a terminal, or that the program sent to its process group, has
+   reached the program anyway. An alarm that was set before pim-sim began has not. */
+static bool is_for_program(const struct signalfd_siginfo *info, pid_t child)
+{
+    if (info->ssi_code > 0)
+        return info->ssi_signo == SIGALRM;
+    return (pid_t)info->ssi_pid != child;
 }
 
 static void show_progress(struct run *run)
@@ -144,8 +153,7 @@ static void wait_for(struct run *run, pid_t child, int signals, int trace_pipe)
         poll(sources, COUNT_OF(sources), attend(run));
         read_trace(run, trace_pipe);
         struct signalfd_siginfo info;
-        if (read(signals, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD &&
-            info.ssi_code <= 0)
+        if (read(signals, &info, sizeof info) > 0 && is_for_program(&info, child))
             kill(child, (int)info.ssi_signo);
     }
     while (read_trace(run, trace_pipe))

@@ -24,6 +24,9 @@ void pimsim_start_account(void);
 void pimsim_publish_account(void);
 void pimsim_finish_account(void);
 
+/* In the child of a fork, the wait that the channel holds is the parent's to take back. */
+void pimsim_forget_deposit(void);
+
 /* Consecutive blocks of memory lie in consecutive vaults, whose number is a power of two. */
 static inline uint32_t vault_of(const struct pim_machine *machine, uint64_t model_address)
 {

@@ -225,6 +225,11 @@ void pimsim_start_account(void)
         pimsim_timing.cube->observe = observe_request;
 }
 
+void pimsim_forget_deposit(void)
+{
+    deposit.amount = 0;
+}
+
 void pimsim_publish_account(void)
 {
     publish_activity();

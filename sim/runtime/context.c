@@ -10,6 +10,7 @@
 #include "sim/runtime/region.h"
 #include "sim/runtime/timing.h"
 
+#include <errno.h>
 #include <pthread.h>
 
 enum { CONTEXT_FREE, CONTEXT_IN_USE };
@@ -22,6 +23,7 @@ THREAD_LOCAL struct context *pimsim_context;
 struct context *_Atomic pimsim_newest_context;
 static pthread_key_t exit_key;
 static bool has_exit_key;
+static THREAD_LOCAL bool is_exiting;
 
 static void drain(struct context *context)
 {
@@ -37,14 +39,17 @@ static void release(void)
     struct context *context = pimsim_context;
     drain(context);
     pimsim_context = NULL;
-    if (context)
-        context->state = CONTEXT_FREE;
+    if (!context)
+        return;
+    context->last_thread = 0;
+    context->state = CONTEXT_FREE;
 }
 
 static void at_thread_exit(void *unused)
 {
     (void)unused;
-    /* It has the lock already if it was cancelled in the midst of the models. */
+    is_exiting = true;
+    /* It has the lock already if a handler that was not wrapped ended it in the models. */
     if (pimsim_takes_probes && (timing_lock() || pimsim_turn.has_lock)) {
         pimsim_catch_up(0);
         pimsim_leave_region();
@@ -68,6 +73,20 @@ static struct context *reuse(void)
     return NULL;
 }
 
+/* The program's own destructors, and its own free, may run after the last of ours. */
+static struct context *inherit(void)
+{
+    for (struct context *context = pimsim_newest_context; context; context = context->older) {
+        int thread = context->last_thread;
+        if (thread && SYSCALL(tkill, thread, 0) == -ESRCH &&
+            atomic_compare_exchange_strong(&context->last_thread, &thread, 0)) {
+            drain(context);
+            return context;
+        }
+    }
+    return NULL;
+}
+
 static struct context *create(void)
 {
     struct context *context = pimsim_map(sizeof *context);
@@ -82,6 +101,8 @@ struct context *pimsim_claim_context(void)
 {
     struct context *context = reuse();
     if (!context)
+        context = inherit();
+    if (!context)
         context = create();
     if (pimsim_takes_probes && timing_lock()) {
         close_batch(&context->batch);
@@ -90,9 +111,11 @@ struct context *pimsim_claim_context(void)
     context->thread_pointer = (uintptr_t)__builtin_thread_pointer();
     context->running = NULL;
     context->last_checked = NULL;
+    context->last_thread = is_exiting ? (int)SYSCALL(gettid, 0) : 0;
+    /* First, since setting a key may call the program's own calloc, which may have probes. */
+    pimsim_context = context;
     if (has_exit_key)
         pthread_setspecific(exit_key, context);
-    pimsim_context = context;
     return context;
 }
 

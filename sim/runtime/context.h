@@ -28,6 +28,7 @@ struct context {
 
     atomic_uintptr_t state; /* free, in use, or the stack frame of the handler that suspended it */
     struct context *older;
+    atomic_int last_thread; /* the ID of its thread, if that may end without giving it back */
 
     _Alignas(64) uint8_t scratch[MAX_VECTOR_BYTES];
     struct access accesses[MAX_LANES];

@@ -48,11 +48,11 @@ static void read_record(struct site *site, const struct pim_isa *isa, const stru
 static void check_machine(const struct site *site)
 {
     static atomic_uint process_vpu_bytes;
-    struct pim_machine largest = {.name = "the simulator",
-                                  .vaults = MAX_VPUS,
-                                  .vpu = {.registers = MAX_REGISTERS, .bytes = site->vpu_bytes}};
+    /* Static, since a machine is too large for a small stack. */
+    static struct pim_machine largest = {
+        .name = "the simulator", .vaults = MAX_VPUS, .vpu.registers = MAX_REGISTERS};
     const struct pim_machine *machine = pimsim_channel ? &pimsim_channel->machine : &largest;
-    if (site->vpu_bytes != machine->vpu.bytes)
+    if (pimsim_channel && site->vpu_bytes != machine->vpu.bytes)
         pimsim_refuse(site, "this code was assembled for vpu.bytes=%u, and %s has vpu.bytes=%u",
                       site->vpu_bytes, machine->name, machine->vpu.bytes);
 
@@ -62,6 +62,7 @@ static void check_machine(const struct site *site)
         pimsim_refuse(site, "this code was assembled for vpu.bytes=%u, and earlier code for %u",
                       site->vpu_bytes, earlier);
 
+    largest.vpu.bytes = site->vpu_bytes;
     struct pim_error error;
     if (!pim_fits_machine(&site->insn, machine, &error) ||
         !pim_fits_machine(&site->insn, &largest, &error))

@@ -55,6 +55,19 @@ void pimsim_refuse(const struct site *site, const char *format, ...)
     _exit(SIM_FAILURE_STATUS);
 }
 
+void pimsim_warn(const char *format, ...)
+{
+    char line[MESSAGE_BYTES] = "libpimsim: warning: ";
+    size_t length = strlen(line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + length, sizeof line - length, format, arguments);
+    va_end(arguments);
+    length = strlen(line);
+    line[length++] = '\n';
+    SYSCALL(write, STDERR_FILENO, line, length);
+}
+
 /* A copy may meet a bad page at any of its bytes, so name the first. The processor
    gives no address at all for one outside the address space. */
 static uintptr_t bad_address(const siginfo_t *info, uintptr_t access_start)

@@ -13,6 +13,9 @@ struct site;
 _Noreturn void pimsim_refuse(const struct site *site, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Goes straight to standard error. */
+void pimsim_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* A signal is about to end the program: explains it, if a PIM instruction caused it. */
 void pimsim_explain_fault(const siginfo_t *info);
 

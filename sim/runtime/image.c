@@ -10,6 +10,9 @@
 #include "sim/runtime/session.h"
 #include "sim/runtime/system.h"
 
+#include <dlfcn.h>
+#include <sys/auxv.h>
+
 struct search {
     uintptr_t address;
     struct image *image;
@@ -38,10 +41,37 @@ static int match_image(struct dl_phdr_info *info, size_t size, void *data)
     return 0;
 }
 
+/* dl_iterate_phdr takes a lock. A signal handler may have interrupted its holder, and in the
+   child of a fork its holder may be gone. This takes none, but needs an image that has its
+   headers in its first page, as all do that were linked without a script of their own. */
+static bool search_without_lock(struct search *search)
+{
+#if __GLIBC_PREREQ(2, 35)
+    struct dl_find_object found;
+    if (_dl_find_object((void *)search->address, &found) != 0)
+        return false;
+    struct dl_phdr_info info = {.dlpi_addr = found.dlfo_link_map->l_addr,
+                                .dlpi_name = found.dlfo_link_map->l_name};
+    const ElfW(Ehdr) *header = found.dlfo_map_start;
+    if (!*info.dlpi_name) {
+        info.dlpi_phdr = (const void *)getauxval(AT_PHDR);
+        info.dlpi_phnum = (uint16_t)getauxval(AT_PHNUM);
+    } else if (memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
+               header->e_phoff + header->e_phnum * sizeof *info.dlpi_phdr <= PAGE_BYTES) {
+        info.dlpi_phdr = (const void *)((const char *)header + header->e_phoff);
+        info.dlpi_phnum = header->e_phnum;
+    }
+    return match_image(&info, sizeof info, search);
+#else
+    (void)search;
+    return false;
+#endif
+}
+
 void pimsim_find_image(const void *address, struct image *image)
 {
     struct search search = {(uintptr_t)address, image};
-    if (!dl_iterate_phdr(match_image, &search))
+    if (!search_without_lock(&search) && !dl_iterate_phdr(match_image, &search))
         pimsim_refuse(NULL, "the PIM code at %p is in no program or library", address);
 }
 

@@ -87,6 +87,8 @@ static uintptr_t pad_mappings(void)
 {
     const uintptr_t start = reserve(4 * ROUND_MAPPING_BYTES),
                     origin = round_up(start, ROUND_MAPPING_BYTES);
+    if (!start)
+        pimsim_refuse_memory(4 * (size_t)ROUND_MAPPING_BYTES);
     SYSCALL(munmap, start, origin - start);
     for (size_t bytes = ROUND_MAPPING_BYTES; bytes >= PAGE_BYTES; bytes /= 2)
         for (int i = 0; i < MAX_PLUGS; i++) {

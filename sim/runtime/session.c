@@ -20,14 +20,31 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 struct channel *pimsim_channel;
 
+/* A daemon may outlive pim-sim, whose process number may then go to a stranger. */
+static bool is_gone(const char *path)
+{
+    static const char prefix[] = "/memfd:" CHANNEL_FILE_NAME " ";
+    char target[sizeof prefix] = "";
+    const long length = SYSCALL(readlink, path, target, sizeof target - 1);
+    return length > 0 ? strcmp(target, prefix) != 0
+                      : length == -ENOENT && SYSCALL(access, "/proc/self", F_OK) == 0;
+}
+
+/* NULL if this process must run without pim-sim. */
 static struct channel *map_channel(const char *path)
 {
+    if (is_gone(path))
+        return NULL;
     const long file = SYSCALL(open, path, O_RDWR | O_CLOEXEC);
-    if (file < 0)
-        pimsim_refuse(NULL, "cannot reach pim-sim at %s: %s", path, strerror((int)-file));
+    if (file < 0) {
+        pimsim_warn("this process is not counted: cannot reach pim-sim at %s: %s", path,
+                    strerror((int)-file));
+        return NULL;
+    }
 
     uint32_t head[2] = {0};
     SYSCALL(read, file, head, sizeof head);
@@ -38,6 +55,8 @@ static struct channel *map_channel(const char *path)
     const long area =
         SYSCALL(mmap, NULL, sizeof(struct channel), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     SYSCALL(close, file);
+    if (area == -ENOMEM)
+        pimsim_refuse_memory(sizeof(struct channel));
     if (area < 0)
         pimsim_refuse(NULL, "cannot share memory with pim-sim: %s", strerror((int)-area));
     /* A core dump would fill in all its holes. */
@@ -58,8 +77,8 @@ __attribute__((constructor(101))) void pimsim_start(void)
 
     const int program_errno = errno;
     const char *path = secure_getenv(CHANNEL_VARIABLE);
-    if (path && *path) {
-        pimsim_channel = map_channel(path);
+    pimsim_channel = path && *path ? map_channel(path) : NULL;
+    if (pimsim_channel) {
         count_process();
         pimsim_start_timing();
         /* This runs first at a fork, so that no thread is still adding without a lock afterwards.

@@ -9,6 +9,7 @@
 
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum { CHUNK_BYTES = 1 << 20, CACHE_LINE_BYTES = 64 };
 
@@ -29,12 +30,21 @@ long pimsim_syscall(long number, long a, long b, long c, long d, long e, long f)
     return number;
 }
 
+void pimsim_refuse_memory(size_t bytes)
+{
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    SYSCALL(getrlimit, RLIMIT_AS, &limit);
+    pimsim_refuse(NULL, "out of memory for the simulator (%zu bytes)%s", bytes,
+                  limit.rlim_cur == RLIM_INFINITY ? ""
+                                                  : "; the address space has a limit (ulimit -v)");
+}
+
 void *pimsim_map(size_t bytes)
 {
     const long area = SYSCALL(mmap, NULL, bytes, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (area < 0)
-        pimsim_refuse(NULL, "out of memory for the simulator (%zu bytes)", bytes);
+        pimsim_refuse_memory(bytes);
     /* Huge pages would make sparse areas dense. */
     SYSCALL(madvise, area, bytes, MADV_NOHUGEPAGE);
     return (void *)area;

@@ -27,6 +27,8 @@ long pimsim_syscall(long number, long a, long b, long c, long d, long e, long f)
 void *pimsim_map(size_t bytes) __attribute__((returns_nonnull));
 void *pimsim_allocate(size_t bytes) __attribute__((returns_nonnull));
 
+_Noreturn void pimsim_refuse_memory(size_t bytes);
+
 static inline uintptr_t round_up(uintptr_t value, uintptr_t power_of_two)
 {
     return (value + power_of_two - 1) & -power_of_two;

@@ -11,11 +11,15 @@
 #include "sim/runtime/session.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 struct timing pimsim_timing;
 THREAD_LOCAL struct turn pimsim_turn;
 
 static struct core_counters core_counters, published;
+
+/* The kernel clears this in a child, which tells of _Fork and clone: they run no handlers. */
+static atomic_bool *is_same_process;
 
 #define PUBLISH(total, counter, scale)                                                             \
     __atomic_fetch_add(&pimsim_channel->host.total,                                                \
@@ -98,26 +102,18 @@ void pimsim_count_thread(void)
     pimsim_channel->timed_threads++;
 }
 
-void pimsim_wait_for_timing(void)
-{
-    while (atomic_exchange_explicit(&pimsim_timing.is_locked, true, memory_order_acquire))
-        SYSCALL(sched_yield, 0);
-}
-
 void pimsim_admit_signals(void)
 {
     const uint64_t signals = __atomic_exchange_n(&pimsim_turn.deferred, 0, __ATOMIC_RELAXED);
     SYSCALL(rt_sigprocmask, SIG_UNBLOCK, &signals, NULL, sizeof signals);
 }
 
-/* A child goes on with a copy of the models. */
-static void start_child(void)
+void pimsim_unlock_and_admit_cancellation(void)
 {
-    pimsim_timing.is_locked = false;
-    pimsim_turn.is_counted = false;
-    pimsim_forget_probes();
-    pimsim_forget_kernels();
-    published = core_counters;
+    pimsim_turn.cancels_at_once = false;
+    timing_unlock();
+    /* NOLINTNEXTLINE(cert-pos47-c, concurrency-thread-canceltype-asynchronous): as it was */
+    pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
 }
 
 static void build_models(const struct pim_machine *machine)
@@ -132,8 +128,49 @@ static void build_models(const struct pim_machine *machine)
     pimsim_start_account();
 }
 
+/* A child goes on with a copy of the models, unless another thread was in the midst of them.
+   Holding the lock across the fork would avoid that, but a thread that waits for it may hold one
+   that fork needs. */
+static void start_child(void)
+{
+    const bool had_lock = pimsim_turn.has_lock;
+    pimsim_turn.has_lock = true;
+    *is_same_process = true;
+    pimsim_turn.is_counted = false;
+    pimsim_forget_probes();
+    pimsim_forget_kernels();
+    pimsim_forget_deposit();
+    if (pimsim_timing.is_locked && pimsim_timing.core) {
+        const uint64_t now = pimsim_core_now(pimsim_timing.core);
+        build_models(&pimsim_channel->machine);
+        pimsim_core_advance(pimsim_timing.core, now);
+    }
+    published = core_counters;
+    pimsim_timing.is_locked = false;
+    if (!had_lock)
+        timing_unlock();
+}
+
+void pimsim_wait_for_timing(void)
+{
+    int cancel_type;
+    pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &cancel_type);
+    pimsim_turn.has_lock = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (is_same_process && !*is_same_process) {
+        pimsim_channel->processes++;
+        start_child();
+    }
+    while (atomic_exchange_explicit(&pimsim_timing.is_locked, true, memory_order_acquire))
+        SYSCALL(sched_yield, 0);
+    pimsim_turn.cancels_at_once = cancel_type == PTHREAD_CANCEL_ASYNCHRONOUS;
+}
+
 void pimsim_start_timing(void)
 {
+    is_same_process = pimsim_map(PAGE_BYTES);
+    *is_same_process = true;
+    SYSCALL(madvise, is_same_process, PAGE_BYTES, MADV_WIPEONFORK);
     pimsim_timing.is_counted = !pimsim_channel->region.address;
     if (!pimsim_channel->is_functional)
         build_models(&pimsim_channel->machine);

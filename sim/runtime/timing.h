@@ -28,6 +28,7 @@ struct timing {
 struct turn {
     volatile bool has_lock;
     bool is_counted;            /* among the channel's timed threads */
+    bool cancels_at_once;       /* it did so before it took the lock, and will again */
     volatile uint64_t deferred; /* signals that came meanwhile, as the kernel's mask */
 };
 
@@ -47,24 +48,30 @@ void pimsim_count_thread(void);
 
 void pimsim_wait_for_timing(void);
 void pimsim_admit_signals(void);
+void pimsim_unlock_and_admit_cancellation(void);
 
-/* These bracket every use of the models, and signals wait meanwhile. Locking fails only
-   in a handler that the simulator could not wrap, and so could not keep waiting. */
+/* These bracket every use of the models. Signals and cancellation wait meanwhile. Locking fails
+   only in a handler that the simulator could not wrap, and so could not keep waiting. */
 static inline bool timing_lock(void)
 {
     if (pimsim_turn.has_lock)
         return false;
     /* If the stack is about to overflow, let it be now: a fault cannot wait. */
     __asm__ volatile("cmpb $0, -2048(%%rsp)" ::: "cc", "memory");
-    pimsim_turn.has_lock = true;
-    atomic_signal_fence(memory_order_seq_cst);
-    if (!__libc_single_threaded)
+    if (__libc_single_threaded)
+        pimsim_turn.has_lock = true;
+    else
         pimsim_wait_for_timing();
+    atomic_signal_fence(memory_order_seq_cst);
     return true;
 }
 
 static inline void timing_unlock(void)
 {
+    if (__builtin_expect(pimsim_turn.cancels_at_once, false)) {
+        pimsim_unlock_and_admit_cancellation();
+        return;
+    }
     atomic_store_explicit(&pimsim_timing.is_locked, false, memory_order_release);
     atomic_signal_fence(memory_order_seq_cst);
     pimsim_turn.has_lock = false;

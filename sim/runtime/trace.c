@@ -28,7 +28,8 @@ static void start(struct tracer *tracer, const struct channel_site *entry, const
 {
     *tracer = (struct tracer){SYSCALL(open, pimsim_channel->trace_path, O_WRONLY | O_CLOEXEC),
                               {.site = (uint32_t)(entry - pimsim_channel->sites)}};
-    if (tracer->pipe < 0)
+    /* A daemon may outlive pim-sim. */
+    if (tracer->pipe < 0 && tracer->pipe != -ENOENT)
         pimsim_refuse(site, "cannot send the trace: %s", strerror((int)-tracer->pipe));
 }
 

@@ -10,11 +10,12 @@ compile main <<'EOF'
 int v[64];
 int main(int argc, char **argv)
 {
+    const pid_t sim = getppid();
     add(v, v, v);
     switch (argv[1][0]) {
     case '_': _exit(3);
     case 'k': raise(SIGKILL); break;
-    case 't': kill(getppid(), SIGTERM); sleep(20); break;
+    case 't': if (fork() == 0) _exit(kill(sim, SIGTERM)); sleep(20); break;
     case 'e': execl(argv[0], argv[0], "_", NULL); break;
     case 'f': if (fork() == 0) add(v, v, v); else wait(NULL); break;
     case '-': printf("%s %c\n", argv[1], getchar()); return 7;
