@@ -33,13 +33,16 @@ enum {
     SIM_FAILURE_STATUS = 125
 };
 
-/* The function that --region names, and how to run its first instruction elsewhere. */
+enum { REGION_JUMP_BYTES = 5 };
+
+/* The function that --region names, and how to run its first instructions elsewhere. */
 struct channel_region {
-    uint64_t address;       /* as linked; 0 if there is no region */
-    uint64_t device, inode; /* of the program that it is in */
-    uint64_t next;          /* where control goes after CODE, as linked */
-    uint8_t code[15], code_bytes;
-    uint8_t relative_at; /* where CODE has a 32-bit distance from its own end, or 0 */
+    uint64_t address;             /* as linked; 0 if there is no region */
+    uint64_t device, inode;       /* of the program that it is in */
+    uint64_t next;                /* where control goes after CODE, as linked */
+    uint8_t code[32], code_bytes; /* as it would be at ADDRESS */
+    uint32_t distances;           /* a bit for each byte of CODE that begins a 32-bit distance */
+    bool takes_jump;              /* there is room for one, and not just for a breakpoint */
 };
 
 /* One PIM instruction, a kernel's word, or a piece of probed host code. Each process that runs it

@@ -1,12 +1,11 @@
-/* Finds the function that --region names. libpimsim puts a breakpoint on its first
-   instruction and runs that from a copy, so this also works out how to move it. */
+/* Finds the function that --region names. */
 
 #include "config.h"
 
 #include "libobj/symbols.h"
+#include "sim/move-entry.h"
 #include "sim/run.h"
 
-#include <Zydis/Zydis.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -108,42 +107,13 @@ static const struct symbol *choose_function(struct run *run, struct object *prog
     return NULL;
 }
 
-static bool plan_move(const uint8_t *code, size_t size, struct channel_region *region)
-{
-    ZydisDecoder decoder;
-    ZydisDecodedInstruction first;
-    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, NULL, code, size, &first)))
-        return false;
-
-    region->next = region->address + first.length;
-    if (first.raw.imm[0].is_relative && first.mnemonic == ZYDIS_MNEMONIC_JMP) {
-        region->next += (uint64_t)first.raw.imm[0].value.s;
-        return true;
-    }
-    region->code_bytes = first.length;
-    memcpy(region->code, code, first.length);
-    if (first.raw.imm[0].is_relative) {
-        region->relative_at = first.raw.imm[0].offset;
-        return first.raw.imm[0].size == 32;
-    }
-    if (first.attributes & ZYDIS_ATTRIB_IS_RELATIVE)
-        region->relative_at = first.raw.disp.offset;
-    return true;
-}
-
 static bool find_in(struct run *run, struct object *program, struct channel_region *region)
 {
     const struct symbol *symbol = choose_function(run, program);
     if (!symbol)
         return false;
 
-    asection *section = bfd_asymbol_section(symbol->bfd);
-    const uint8_t *bytes = object_section_bytes(program, section);
-    const uint64_t offset = symbol->address - bfd_section_vma(section);
-    region->address = symbol->address;
-    return (bytes && offset < bfd_section_size(section) &&
-            plan_move(bytes + offset, bfd_section_size(section) - offset, region)) ||
+    return move_entry(program, symbol, region) ||
            diag_error(run->diag, "cannot watch '%s': its first instruction cannot be moved",
                       run->region);
 }

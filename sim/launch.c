@@ -47,7 +47,9 @@ bool find_program(struct run *run)
     /* Debuggers, too, take a bare name for a file here. */
     run->program = arena_printf(run->arena, "./%s", name);
     return is_program(run->program) ||
-           diag_error(run->diag, "cannot run '%s': it is neither here nor on PATH", name);
+           diag_error(run->diag, "cannot run '%s': %s", name,
+                      access(run->program, F_OK) == 0 ? "it is not an executable file"
+                                                      : "it is neither here nor on PATH");
 }
 
 static const char *shared_path(struct run *run, int descriptor)

@@ -57,7 +57,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/meaning.h \
 	sim/runtime/probe.c sim/runtime/probe.h \
 	sim/runtime/rebind.c \
-	sim/runtime/region.c sim/runtime/region.h sim/runtime/region-return.S \
+	sim/runtime/region.c sim/runtime/region.h sim/runtime/region-edges.S \
 	sim/runtime/routine.c sim/runtime/routine.h \
 	sim/runtime/session.c sim/runtime/session.h \
 	sim/runtime/signals.c sim/runtime/signals.h \

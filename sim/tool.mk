@@ -9,6 +9,7 @@ bin_pim_sim_SOURCES = \
 	sim/json.c sim/json.h \
 	sim/launch.c \
 	sim/loops.c \
+	sim/move-entry.c sim/move-entry.h \
 	sim/main.c \
 	sim/options.c sim/options.h \
 	sim/output.c sim/output.h \

@@ -27,6 +27,7 @@ include testsuite/debug/local.mk
 include testsuite/launch/local.mk
 include testsuite/pack/local.mk
 include testsuite/probe/local.mk
+include testsuite/programs/local.mk
 include testsuite/rvu/local.mk
 include testsuite/hmc/local.mk
 include testsuite/host/local.mk

@@ -246,6 +246,11 @@ pimsim_plain_exit:
     full_entry __pim_issue, pimsim_issue, chooses_exit=1
     full_entry slow_probe, pimsim_probe
 
+    .globl pimsim_save_and_enter, pimsim_save_and_return
+    .hidden pimsim_save_and_enter, pimsim_save_and_return
+    full_entry pimsim_save_and_enter, pimsim_region_enter
+    full_entry pimsim_save_and_return, pimsim_region_return
+
 /* The exits of host.h. The return address is beyond the red zone by the time of the jump,
    so the unwinder is sent where the jump itself looks: %rip + 6 + the 4 bytes at %rip + 2. */
     .globl pimsim_exits

@@ -2,17 +2,16 @@
 /* Watches one function as a debugger would, so it needs no special build and no
    unwind tables, and tail calls count.
 
-   A breakpoint replaces the function's first byte, and its first instruction runs
-   from a copy. A thread's outermost call has its return address replaced by that of
-   a second breakpoint. While any thread is in a call, the work of all is counted:
-   a function may hand its loop to OpenMP's threads. */
+   A jump replaces the function's first instructions, which run from a copy. Where there is
+   no room for one, a breakpoint does. A thread's outermost call has its return address
+   replaced too. While any thread is in a call, the work of all is counted: a function may
+   hand its loop to OpenMP's threads. */
 
 #include "config.h"
 
 #include "sim/runtime/region.h"
 
 #include "sim/runtime/failure.h"
-#include "sim/runtime/host.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/probe.h"
 #include "sim/runtime/session.h"
@@ -26,18 +25,20 @@
 
 enum { SEARCH_STEP = 1 << 20, SEARCH_STEPS = 1024 };
 
-/* In region-return.S. */
-extern const uint8_t pimsim_region_return[];
+/* Shared with region-edges.S. */
+extern const uint8_t pimsim_region_entry[];
+extern const uint8_t pimsim_region_returns[REGION_RETURNS][REGION_RETURN_BYTES];
+const uint8_t *pimsim_region_callers[REGION_RETURNS]; /* where each of those leads */
+const uint8_t *pimsim_region_copy;
 _Unwind_Reason_Code pimsim_region_personality(void);
 
-static uint8_t *function;
-static const uint8_t *first_instruction;
+static const uint8_t *breakpoint;
 static unsigned threads_inside; /* under the timing's lock */
 
 /* This thread's outermost call. */
 THREAD_LOCAL uintptr_t pimsim_region_top = UINTPTR_MAX;
 static THREAD_LOCAL const uint8_t **return_slot; /* NULL once an exception has taken it back */
-static THREAD_LOCAL const uint8_t *return_address;
+static THREAD_LOCAL size_t caller;               /* its index in pimsim_region_callers */
 
 /* A page that a 32-bit distance from ADDRESS reaches. */
 static uint8_t *map_near(uintptr_t address)
@@ -52,31 +53,53 @@ static uint8_t *map_near(uintptr_t address)
     pimsim_refuse(NULL, "--region finds no free address near the program");
 }
 
-static void protect(const void *address, int protection)
+static void protect(const void *address, size_t bytes, int protection)
 {
-    const long result =
-        SYSCALL(mprotect, (uintptr_t)address & -(uintptr_t)PAGE_BYTES, PAGE_BYTES, protection);
+    const uintptr_t offset = (uintptr_t)address % PAGE_BYTES;
+    const long result = SYSCALL(mprotect, (uintptr_t)address - offset, offset + bytes, protection);
     if (result < 0)
-        pimsim_refuse(NULL, "--region cannot set its breakpoint: %s", strerror((int)-result));
+        pimsim_refuse(NULL, "--region cannot change the program: %s", strerror((int)-result));
 }
 
-static const uint8_t *copy_first_instruction(const struct channel_region *region, uintptr_t base)
+/* Returns its end. */
+static uint8_t *write_far_jump(uint8_t *at, uintptr_t target)
 {
     static const uint8_t jump_through_next_word[] = {0xff, 0x25, 0, 0, 0, 0};
-    uint8_t *copy = map_near((uintptr_t)function), *end = copy + region->code_bytes;
+    return mempcpy(mempcpy(at, jump_through_next_word, sizeof jump_through_next_word), &target,
+                   sizeof target);
+}
+
+static void add_to_distance(uint8_t *field, ptrdiff_t amount)
+{
+    int32_t distance;
+    memcpy(&distance, field, sizeof distance);
+    if (__builtin_add_overflow(distance, amount, &distance))
+        pimsim_refuse(NULL, "--region cannot move the function's first instructions");
+    memcpy(field, &distance, sizeof distance);
+}
+
+static void patch(const struct channel_region *region, uintptr_t base)
+{
+    uint8_t *function = (uint8_t *)(base + region->address), *copy = map_near((uintptr_t)function);
     memcpy(copy, region->code, region->code_bytes);
-    if (region->relative_at) {
-        int32_t distance;
-        memcpy(&distance, copy + region->relative_at, sizeof distance);
-        if (__builtin_add_overflow(distance, function - copy, &distance))
-            pimsim_refuse(NULL, "--region cannot move the function's first instruction");
-        memcpy(copy + region->relative_at, &distance, sizeof distance);
+    for (size_t i = 0; i < region->code_bytes; i++)
+        if (region->distances >> i & 1)
+            add_to_distance(copy + i, function - copy);
+    uint8_t *relay = write_far_jump(copy + region->code_bytes, base + region->next);
+    write_far_jump(relay, (uintptr_t)pimsim_region_entry);
+    protect(copy, PAGE_BYTES, PROT_READ | PROT_EXEC);
+    pimsim_region_copy = copy;
+
+    uint8_t jump[REGION_JUMP_BYTES] = {0xe9};
+    add_to_distance(jump + 1, relay - (function + sizeof jump));
+    const size_t bytes = region->takes_jump ? sizeof jump : 1;
+    if (!region->takes_jump) {
+        breakpoint = function;
+        jump[0] = BREAKPOINT;
     }
-    const uintptr_t next = base + region->next;
-    memcpy(end, jump_through_next_word, sizeof jump_through_next_word);
-    memcpy(end + sizeof jump_through_next_word, &next, sizeof next);
-    protect(copy, PROT_READ | PROT_EXEC);
-    return copy;
+    protect(function, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
+    memcpy(function, jump, bytes);
+    protect(function, bytes, PROT_READ | PROT_EXEC);
 }
 
 void pimsim_arm_region(void)
@@ -89,22 +112,32 @@ void pimsim_arm_region(void)
 
     struct image image;
     pimsim_find_image((const void *)getauxval(AT_ENTRY), &image);
-    function = (uint8_t *)(image.base + region->address);
-    first_instruction = copy_first_instruction(region, image.base);
-    protect(function, PROT_READ | PROT_WRITE | PROT_EXEC);
-    *function = BREAKPOINT;
-    protect(function, PROT_READ | PROT_EXEC);
+    patch(region, image.base);
 }
 
-bool pimsim_has_region(void)
+bool pimsim_has_breakpoint(void)
 {
-    return function != NULL;
+    return breakpoint != NULL;
+}
+
+bool pimsim_region_trap(ucontext_t *state)
+{
+    greg_t *next = &state->uc_mcontext.gregs[REG_RIP];
+    if (!breakpoint || *next != (greg_t)(breakpoint + 1))
+        return false;
+    *next = (greg_t)pimsim_region_entry;
+    return true;
+}
+
+static bool return_is_watched(void)
+{
+    return *return_slot == pimsim_region_returns[caller];
 }
 
 static void restore_return_address(void)
 {
-    if (return_slot && *return_slot == pimsim_region_return)
-        *return_slot = return_address;
+    if (return_slot && return_is_watched())
+        *return_slot = pimsim_region_callers[caller];
     return_slot = NULL;
 }
 
@@ -120,8 +153,24 @@ void pimsim_leave_region(void)
 
 void pimsim_notice_longjmp(uintptr_t stack_pointer)
 {
-    if (stack_pointer > pimsim_region_top || (return_slot && *return_slot != pimsim_region_return))
+    if (stack_pointer > pimsim_region_top || (return_slot && !return_is_watched()))
         pimsim_leave_region();
+}
+
+static size_t number_caller(const uint8_t *address)
+{
+    /* A tail call may come from a call that another thread began. */
+    const uintptr_t offset = (uintptr_t)address - (uintptr_t)pimsim_region_returns;
+    if (offset < sizeof pimsim_region_returns)
+        return offset / REGION_RETURN_BYTES;
+    for (size_t i = 0; i < REGION_RETURNS; i++) {
+        if (!pimsim_region_callers[i])
+            pimsim_region_callers[i] = address;
+        if (pimsim_region_callers[i] == address)
+            return i;
+    }
+    pimsim_refuse(NULL, "the function of --region is called from more than %d places",
+                  REGION_RETURNS);
 }
 
 static void enter(const uint8_t **slot)
@@ -131,38 +180,40 @@ static void enter(const uint8_t **slot)
         return;
     pimsim_region_top = (uintptr_t)slot;
     return_slot = slot;
-    return_address = *slot;
-    *slot = pimsim_region_return;
+    caller = number_caller(*slot);
+    *slot = pimsim_region_returns[caller];
     if (threads_inside++ == 0)
         pimsim_set_counted(true);
     __atomic_fetch_add(&pimsim_channel->region_calls, 1, __ATOMIC_RELAXED);
 }
 
-bool pimsim_region_trap(ucontext_t *state)
+void pimsim_region_enter(const struct host *host)
 {
-    greg_t *registers = state->uc_mcontext.gregs;
-    const uint8_t *breakpoint = (const uint8_t *)registers[REG_RIP] - 1;
-    const bool enters = function && breakpoint == function;
-    if (!enters && breakpoint != pimsim_region_return)
-        return false;
-    registers[REG_RIP] = (greg_t)(enters ? first_instruction : return_address);
     if (!timing_lock())
-        return true;
-    pimsim_catch_up_all((uintptr_t)registers[REG_RSP]);
-    if (enters)
-        enter((const uint8_t **)registers[REG_RSP]);
-    else
-        pimsim_leave_region();
+        return;
+    pimsim_catch_up_all(host->gprs[HOST_RSP]);
+    enter((const uint8_t **)host->gprs[HOST_RSP]);
     timing_unlock();
-    return true;
+}
+
+void pimsim_region_return(const struct host *host)
+{
+    if (!timing_lock())
+        return;
+    const uintptr_t after_return = host->gprs[HOST_RSP] + sizeof(void *);
+    pimsim_catch_up_all(after_return);
+    pimsim_notice_longjmp(after_return);
+    timing_unlock();
 }
 
 /* An exception is on its way out of the call, and needs the true return address. The call's
    destructors have yet to run; where the caller has probes, they will tell when it is over. */
 _Unwind_Reason_Code pimsim_region_personality(void)
 {
+    if (!return_slot)
+        return _URC_CONTINUE_UNWIND;
     restore_return_address();
-    if (!fat_is_probe(return_address) && timing_lock()) {
+    if (!fat_is_probe(pimsim_region_callers[caller]) && timing_lock()) {
         pimsim_catch_up_all(0);
         pimsim_leave_region();
         timing_unlock();

@@ -96,7 +96,7 @@ static void act_by_default(int number, siginfo_t *info, void *machine_state)
 static bool is_watched(int number)
 {
     return is_fault(number) || (pimsim_channel && (number == SIGABRT || number == SIGILL)) ||
-           (number == SIGTRAP && pimsim_has_region());
+           (number == SIGTRAP && pimsim_has_breakpoint());
 }
 
 static bool is_program_function(sighandler_t handler)
@@ -119,6 +119,8 @@ static int wrap_sigaction(int number, const struct sigaction *action, struct sig
             wrapped.sa_sigaction = deliver;
         } else if (action->sa_handler == SIG_DFL && is_watched(number)) {
             wrapped = (struct sigaction){.sa_sigaction = act_by_default, .sa_flags = SA_SIGINFO};
+            /* Another handler might come to the breakpoint while its signal is blocked. */
+            sigfillset(&wrapped.sa_mask);
         }
     }
     if (__sigaction(number, action ? &wrapped : NULL, old) != 0)

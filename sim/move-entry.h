@@ -1,0 +1,13 @@
+/* Makes room at the start of the function that --region names. */
+
+#ifndef SIM_MOVE_ENTRY_H
+#define SIM_MOVE_ENTRY_H
+
+#include "libobj/symbols.h"
+#include "sim/channel.h"
+
+/* Fills in REGION's address and code. False if not even one instruction can be moved. */
+bool move_entry(struct object *program, const struct symbol *function,
+                struct channel_region *region);
+
+#endif

@@ -1,0 +1,5 @@
+EXTRA_DIST += testsuite/programs/lib.sh testsuite/programs/work.h
+SCRIPT_TESTS += \
+	testsuite/programs/processes.sh \
+	testsuite/programs/region.sh \
+	testsuite/programs/threads.sh
