@@ -120,6 +120,45 @@ static bool check_shape(struct lift *lift, const struct loop *loop)
            lift_refuse(lift, "flags are live from one iteration to the next");
 }
 
+/* A bit for each vector register that the block names with more than BITS. */
+static uint32_t named_wider(const struct block *block, unsigned bits)
+{
+    uint32_t vectors = 0;
+    for (size_t i = 0; i < block->insn_count; i++) {
+        if (block->insns[i].kind != SURVEY_HOST)
+            continue;
+        ZydisDecodedInstruction decoded;
+        ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+        survey_decode(block->section, &block->insns[i], &decoded, operands);
+        for (size_t k = 0; k < decoded.operand_count_visible; k++)
+            if (operands[k].type == ZYDIS_OPERAND_TYPE_REGISTER && operands[k].size > bits)
+                vectors |= UINT32_C(1) << ZydisRegisterGetId(operands[k].reg.value);
+    }
+    return vectors;
+}
+
+/* What lies beyond the loop's widest vector is not followed, and is taken to be cleared by the
+   loop's AVX writes. If they may all be skipped it stays live. That matters only if the function
+   has a use for it: any call or return might seem to. */
+static bool check_upper_parts(struct lift *lift, const struct loop *loop)
+{
+    struct x86_registers written;
+    loop_writes(loop, &written);
+    const size_t upper = X86_VECTOR_PARTS - 1;
+    const uint32_t doubtful = written.vectors[upper] & loop->header->live_in.vectors[upper];
+    if (!doubtful || lift->vector_slots == SLOTS_PER_VECTOR)
+        return true;
+    struct block *const *blocks = lift->flow->blocks.items;
+    size_t at = loop->header->number;
+    while (at > 0 && !blocks[at]->starts_function)
+        at--;
+    do {
+        if (named_wider(blocks[at], 64 * lift->vector_slots) & doubtful)
+            return lift_refuse(lift, "it may or may not clear the upper part of a live vector");
+    } while (++at < lift->flow->blocks.count && !blocks[at]->starts_function);
+    return true;
+}
+
 bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loop *loop,
                   struct lift *lift)
 {
@@ -128,7 +167,8 @@ bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loo
     expr_pool_init(lift->pool, arena);
     lift->unknown_flag = expr_opaque(lift->pool, 1);
     lift->retries = loop->children.count > 0;
-    if (!check_shape(lift, loop) || !scan_pim_instructions(lift, loop))
+    if (!check_shape(lift, loop) || !check_upper_parts(lift, loop) ||
+        !scan_pim_instructions(lift, loop))
         return false;
     return !lift->pim_isa || !loop->children.count ||
            lift_refuse(lift, "it has both PIM instructions and an inner loop");

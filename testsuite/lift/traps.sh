@@ -209,6 +209,24 @@ if has_cpu avx2; then
     vzeroupper
 2:  ret
 END
+    # But not if it is always skipped.
+    define host_upper_half_kept_i32 >&3 <<'END'
+    xor eax, eax
+    test rcx, rcx
+    jz 3f
+    vmovdqu ymm0, [rdx]
+1:  mov r8d, [rsi+rax*4]
+    mov [rdi+rax*4], r8d
+    cmp r8d, 0x12345678
+    jne 2f
+    vmovd xmm0, r8d
+2:  add rax, 1
+    cmp rax, rcx
+    jne 1b
+    vmovdqu [rdi], ymm0
+    vzeroupper
+3:  ret
+END
 fi
 
 # A fixed load sees a store that is undone later in the same iteration.
