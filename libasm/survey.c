@@ -198,6 +198,9 @@ static void read_references(const struct surveyor *surveyor, size_t index)
         *reference = restate(surveyor, ELF64_R_SYM(entry->r_info), entry->r_addend, bias);
         reference->offset = entry->r_offset;
         reference->type = type;
+        struct survey_symbol *symbols = surveyor->survey->symbols.items;
+        if (type == R_X86_64_64 && section->insns.count && reference->symbol)
+            symbols[reference->symbol - symbols].is_far = true;
     }
     if (count)
         qsort(section->references.items, count, sizeof(struct survey_reference),

@@ -17,6 +17,7 @@ struct survey_symbol {
     size_t section;   /* SURVEY_NONE if it is not defined in one */
     uint64_t offset;
     bool is_local, is_function;
+    bool is_far; /* code takes its address in 64 bits, as for large data under -mcmodel=medium */
 };
 
 /* A relocation. One against a section is restated against the nearest label

@@ -266,6 +266,11 @@ static void compute_halves(struct host *host, expr value)
 
 static void compute_symbol(struct host *host, const struct survey_symbol *symbol)
 {
+    if (symbol->is_far) {
+        host_emit(host, "movabs", gpr_operand(X86_RAX, 8),
+                  (struct operand){OPERAND_NUMBER, 8, .name = symbol->name});
+        return;
+    }
     const char *name = symbol->is_local
                            ? symbol->name
                            : arena_printf(host->lift->arena, "%s@GOTPCREL", symbol->name);

@@ -69,6 +69,8 @@ static void print_operand(struct host *host, struct operand operand, bool needs_
 {
     if (operand.kind == OPERAND_MEMORY)
         print_memory(host, operand, needs_size);
+    else if (operand.kind == OPERAND_NUMBER && operand.name)
+        text_printf(text_of(host), "%s%s", is_att(host) ? "$" : "OFFSET ", operand.name);
     else if (operand.kind == OPERAND_NUMBER)
         text_printf(text_of(host), "%s%" PRId64, is_att(host) ? "$" : "", operand.number);
     else
