@@ -318,7 +318,7 @@ static void put_caveats(struct text *table, const struct report *report)
     else if (!report->host.is_modelled)
         text_puts(&notes, "  The host was not modelled: time and energy are those of the PIM "
                           "instructions alone.\n"
-                          "  To model it, assemble the host's code with pim-as --profile.\n");
+                          "  To model it, build with pim-cc --pim-profile or pim-as --profile.\n");
     if (report->is_timed && report->threads > 1)
         text_printf(&notes,
                     "  %" PRIu32 " threads ran. Their times were added, as if they had taken turns "
