@@ -143,6 +143,8 @@ static bool run_and_read(struct job *job, struct host_run *run, int output, int 
 /* GNU as writes the dependencies itself, and they are wrong until they are renamed. */
 bool job_run_host(struct job *job, struct host_run *run)
 {
+    if (job_has_given_up(job))
+        return job_finish(job);
     struct unfinished dependencies;
     file_begin(&dependencies, dependency_file(job));
     const int output = open_stream(job), errors = open_stream(job);

@@ -191,6 +191,8 @@ static void encode(struct job *job, struct instance *instance, struct pim_insn *
 
 void job_add_instance(struct job *job, struct instance instance)
 {
+    if (job_has_given_up(job))
+        return;
     if (job->device) {
         device_add_instance(job, instance);
         return;

@@ -201,6 +201,7 @@ void job_fill_records(struct job *job, struct object *object);
 size_t job_fill_sites(struct job *job, struct object *object, const bool *holds_records);
 
 /* report.c */
+bool job_has_given_up(const struct job *job); /* there are too many errors to show more */
 void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,
                ...) PRINTF_LIKE(4);
 /* Adds to the last error. */

@@ -97,11 +97,17 @@ static void report_instance(struct job *job, struct diagnostics *diag, enum seve
                     "reached from here");
 }
 
+bool job_has_given_up(const struct job *job)
+{
+    return job->error_count > MAX_ERRORS;
+}
+
 void job_error(struct job *job, const struct instance *instance, size_t column, const char *format,
                ...)
 {
     job->failed = true;
-    if (++job->error_count > MAX_ERRORS)
+    job->error_count++;
+    if (job_has_given_up(job))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -117,7 +123,7 @@ void job_error(struct job *job, const struct instance *instance, size_t column, 
 
 void job_note(struct job *job, const struct instance *instance, size_t column, const char *text)
 {
-    if (job->error_count <= MAX_ERRORS)
+    if (!job_has_given_up(job))
         report_instance(job, &job->messages.items[job->messages.count - 1].text, SEVERITY_NOTE,
                         instance, column, text);
 }
@@ -359,7 +365,7 @@ static void report_host_line(struct job *job, struct host_line line)
         line.severity = SEVERITY_ERROR;
     job->failed |= line.severity == SEVERITY_ERROR;
     job->error_count += line.severity == SEVERITY_ERROR;
-    if (job->error_count > MAX_ERRORS)
+    if (job_has_given_up(job))
         return;
 
     const bool continues = line.severity == SEVERITY_NOTE && job->messages.count;
@@ -377,7 +383,7 @@ void job_report_host(struct job *job, const struct host_run *run)
     bool is_silenced = false;
     const char *previous = "";
     job->failed = false;
-    for (const char *at = run->errors.bytes; *at && job->error_count <= MAX_ERRORS;
+    for (const char *at = run->errors.bytes; *at && !job_has_given_up(job);
          at += strspn(at, "\n")) {
         const char *text = arena_strndup(job->arena, at, strcspn(at, "\n"));
         at += strlen(text);
@@ -403,7 +409,7 @@ void job_report_host(struct job *job, const struct host_run *run)
             text_printf(&new_message(job, (struct position){0})->text.text, "%s\n", text);
         }
     }
-    job->failed |= job->error_count > MAX_ERRORS;
+    job->failed |= job_has_given_up(job);
     if (!job->failed && !job->silenced.count && (run->status || !run->object.bytes))
         job_error(job, NULL, 0, "the host's assembler made no object (%s)%s",
                   process_describe(job->arena, run->status),
@@ -429,7 +435,7 @@ bool job_finish(struct job *job)
         text_append(&job->diag->text, message->text.text.bytes, message->text.text.length);
         job->diag->errors += message->text.errors;
     }
-    if (job->error_count > MAX_ERRORS)
+    if (job_has_given_up(job))
         diag_error(job->diag, "there are more than %d errors; the rest are not shown", MAX_ERRORS);
     return !job->failed;
 }

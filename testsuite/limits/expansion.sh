@@ -34,9 +34,12 @@ printf '%s\n' 'n = 100000' '.rept n' '.rept n' .endr .endr >slow.s
 PIM_LIMITS=as-seconds=1 refused 1 'GNU as took too long (the limit is as-seconds=1;' \
     pim-as slow.s -o made/out
 
-printf '%s\n' '.rept 1500' "$add, 1, 2" .endr >wrong.s
-refused 1 'there are more than 1000 errors' pim-as wrong.s -o made/out
-equal "$(grep -c '^wrong.s.* error: ' err)" 1000
+# The errors are ours, a device's, and those of GNU as.
+for wrong in "$add, 1, 2" '.isa amc; mov s0.r1' '.error "\@"'; do
+    printf '%s\n' "${wrong%%mov*}" '.macro m' "${wrong#*;}" .endm '.rept 1500' m .endr >wrong.s
+    refused 1 'there are more than 1000 errors' pim-as wrong.s -o made/out
+    equal "$(grep -c '^wrong.s.* error: ' err)" 1000
+done
 
 # What is never reached, or takes no room, is no reason to refuse.
 printf '%s\n' .bss '.skip 1<<40' '.if 0' .text '.rept 1<<40' nop .endr .endif '.skip 1<<40' \
