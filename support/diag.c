@@ -17,13 +17,18 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
-/* A line that would fill the screen is left out. It might hold a thousand errors. */
+/* A line that would fill the screen is left alone. It might hold a thousand errors. */
+static bool is_readable(const char *line)
+{
+    for (size_t length = 0; length <= MAX_SHOWN_BYTES; length++)
+        if (strchr("\r\n", line[length]))
+            return true;
+    return false;
+}
+
 static void show_line(struct text *text, struct place place)
 {
-    size_t length = 0;
-    while (!strchr("\r\n", place.line_text[length]))
-        if (++length > MAX_SHOWN_BYTES)
-            return;
+    const size_t length = strcspn(place.line_text, "\r\n");
     text_append(text, place.line_text, length);
     text_puts(text, "\n");
     if (!place.column)
@@ -103,6 +108,8 @@ void diag_report(struct diagnostics *diag, enum severity severity, struct place 
     va_end(arguments);
     text_puts(text, "\n");
 
+    if (place.line_text && !is_readable(place.line_text))
+        place.line_text = NULL;
     if (place.line_text)
         show_line(text, place);
     if (severity == SEVERITY_ERROR || (severity == SEVERITY_WARNING && place.line_text))
