@@ -4,15 +4,6 @@
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# row LABEL COMMAND...: runs it with 1 and with 10 in place of each '{}.' Only ours have a target.
-row() {
-    local command=("${@:2}")
-    take-turns 3 "${command[@]//\{\}/1}" vs "${command[@]//\{\}/10}" | awk -v label="$1" '{
-        printf "    %-14s %7.3f s %7.3f s %5.1f x %6d MiB %6d MiB %5.1f x", label, $1, $3, $3 / $1,
-            $2 / 1024, $4 / 1024, $4 / $2
-        print label ~ /^pim/ ? "   target 12: " ($3 <= 12 * $1 && $4 <= 12 * $2 ? "met" : "MISSED") : "" }'
-}
-
 # shape LABEL ISA SHAPE COUNT
 shape() {
     echo "  $4 and $(($4 * 10)) $1"
@@ -21,12 +12,12 @@ shape() {
     if [[ $2 == rvu && $3 != macros ]]; then
         write_source avx512 "$3" "$4" >host1.s
         write_source avx512 "$3" $(($4 * 10)) >host10.s
-        row "GNU as" as 'host{}.s' -o host.o
+        tenfold "GNU as" as 'host{}.s' -o host.o
     fi
-    row pim-as pim-as '{}.s' -o '{}.o'
-    row pim-ld pim-ld -shared '{}.o' -o '{}.so'
-    row pim-objdump pim-objdump -dr '{}.o'
-    row pim-opt pim-opt '{}.s'
+    tenfold pim-as pim-as '{}.s' -o '{}.o'
+    tenfold pim-ld pim-ld -shared '{}.o' -o '{}.so'
+    tenfold pim-objdump pim-objdump -dr '{}.o'
+    tenfold pim-opt pim-opt '{}.s'
 }
 
 title "Ten times the input, in CPU time with children and the largest process's memory"

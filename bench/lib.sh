@@ -33,3 +33,12 @@ build() {
 write_source() {
     awk -f "$bench_dir/source.awk" isa="$1" shape="$2" count="$3" "${@:4}" /dev/null
 }
+
+# tenfold LABEL COMMAND...: runs it with 1 and with 10 in place of each '{}.' Only ours have a target.
+tenfold() {
+    local command=("${@:2}")
+    take-turns 3 "${command[@]//\{\}/1}" vs "${command[@]//\{\}/10}" | awk -v label="$1" '{
+        printf "    %-14s %7.3f s %7.3f s %5.1f x %6d MiB %6d MiB %5.1f x", label, $1, $3, $3 / $1,
+            $2 / 1024, $4 / 1024, $4 / $2
+        print label ~ /^pim/ ? "   target 12: " ($3 <= 12 * $1 && $4 <= 12 * $2 ? "met" : "MISSED") : "" }'
+}

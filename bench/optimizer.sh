@@ -1,5 +1,5 @@
 #!/bin/bash
-# Does pim-opt's time grow linearly with its input? The inputs are gcc's code for a
+# Do pim-opt's time and memory grow linearly with its input? The inputs are gcc's code for a
 # few loops, copied many times: as separate functions, and into one huge function.
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -44,22 +44,14 @@ input() {
         }' loops.s
 }
 
-# seconds COMMAND...: the least processor time of three runs, children included.
-seconds() {
-    local TIMEFORMAT='%U %S'
-    for _ in 1 2 3; do { time "$@" 2>&3; } 3>&2 2>&1; done | awk '{ print $1 + $2 }' | sort -n | sed -n 1p
-}
-
-title "pim-opt's time against the size of its input (linear: the last column does not grow)"
-printf '  %-10s %7s %10s %9s %9s %12s\n' shape lines offloaded "GNU as" pim-opt "us per line"
+title "pim-opt on ten times the loops, in CPU time with children and the largest process's memory"
+copies=100
 for shape in functions one; do
-    for copies in 20 200 2000; do
-        input $shape $copies >in.s
-        as_time=$(seconds as in.s -o in.o)
-        opt_time=$(seconds pim-opt --offload=always --summary=summary in.s -o out.s)
-        offloaded=$(awk '{ sum += $1 + $2 } END { print sum + 0 }' summary)
-        ((offloaded >= copies)) || { echo "only $offloaded loops were offloaded" >&2; exit 1; }
-        awk -v shape=$shape -v loops="$offloaded" -v as="$as_time" -v opt="$opt_time" 'END {
-            printf "  %-10s %7d %10d %7.2f s %7.2f s %12.1f\n", shape, NR, loops, as, opt, 1e6 * opt / NR }' in.s
-    done
+    input $shape $copies >1.s
+    input $shape $((10 * copies)) >10.s
+    echo "  $(wc -l <1.s) and $(wc -l <10.s) lines, in ${shape/one/one function}"
+    tenfold "GNU as" as '{}.s' -o in.o
+    tenfold pim-opt pim-opt --offload=always --summary=summary '{}.s' -o out.s
+    offloaded=$(awk '{ sum += $1 + $2 } END { print sum + 0 }' summary)
+    ((offloaded >= 10 * copies)) || { echo "only $offloaded loops were offloaded" >&2; exit 1; }
 done
