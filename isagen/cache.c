@@ -5,21 +5,17 @@
 
 #include "isagen/cache.h"
 
-#include <inttypes.h>
+#include "support/digest.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { DIGEST_LENGTH = 32 };
-
-/* FNV-1a in 128 bits, as hexadecimal. */
 static const char *digest(struct arena *arena, const char *bytes, size_t length)
 {
-    const __uint128_t prime = (__uint128_t)1 << 88 | 0x13b;
-    __uint128_t hash = (__uint128_t)0x6c62272e07bb0142 << 64 | 0x62b821756295c58d;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)bytes[i]) * prime;
-    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, (uint64_t)(hash >> 64), (uint64_t)hash);
+    struct digest digest = digest_start();
+    digest_add(&digest, bytes, length);
+    return digest_spell(arena, digest);
 }
 
 /* The XDG specification says to ignore a relative path. */
@@ -37,11 +33,11 @@ bool cache_get(struct arena *arena, const struct text *key, struct file *content
 {
     struct diagnostics ignored = {.tool = "", .text.arena = arena};
     const char *path = entry_path(arena, key);
-    if (!path || !file_read(arena, path, contents, &ignored) || contents->length < DIGEST_LENGTH)
+    if (!path || !file_read(arena, path, contents, &ignored) || contents->length < DIGEST_DIGITS)
         return false;
-    contents->length -= DIGEST_LENGTH;
+    contents->length -= DIGEST_DIGITS;
     return memcmp(contents->bytes + contents->length,
-                  digest(arena, contents->bytes, contents->length), DIGEST_LENGTH) == 0;
+                  digest(arena, contents->bytes, contents->length), DIGEST_DIGITS) == 0;
 }
 
 void cache_put(struct arena *arena, const struct text *key, const struct file *contents)

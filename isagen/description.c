@@ -17,8 +17,7 @@ bool description_owns(const struct description *description, const struct pim_op
 
 const char *description_record(struct arena *arena, const struct description *description)
 {
-    const char *path = description->file.name, *slash = strrchr(path, '/');
-    char *name = arena_printf(arena, "%s", slash ? slash + 1 : path);
+    char *name = arena_strdup(arena, base_name(description->file.name));
     for (char *at = name; (at = strchr(at, '\n'));)
         *at = '_';
     return arena_printf(arena, RECORD_LEAD "%s\n%s", name, description->file.bytes);
@@ -64,7 +63,7 @@ static const struct description *read_as(struct arena *arena, const struct file 
     if (!read_description(&reader, arena, file, diag))
         return NULL;
     struct description *description = ARENA_NEW(arena, struct description, 1);
-    *description = (struct description){*file, reader.isa, reader.base_name};
+    *description = (struct description){*file, reader.isa, reader.extended};
 
     /* pim_hash ignores case, which a meaning does not. */
     struct text spelt = {.arena = arena};

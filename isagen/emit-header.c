@@ -57,7 +57,7 @@ static size_t operand_count(const struct form *form)
 
 static const char *identifier(struct arena *arena, const char *name, int (*convert)(int))
 {
-    char *copy = arena_strndup(arena, name, strlen(name));
+    char *copy = arena_strdup(arena, name);
     for (char *c = copy; *c; c++)
         *c = (char)(isalnum((unsigned char)*c) ? convert((unsigned char)*c) : '_');
     return copy;

@@ -159,12 +159,6 @@ static void emit_format(struct tables *tables, const struct pim_format *format)
     text_puts(out, "};\n\n");
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static void emit_opcode(const struct tables *tables, const struct pim_opcode *opcode)
 {
     struct text *out = tables->out;

@@ -24,7 +24,7 @@ static const struct embedded_file *find_base(struct statement *statement, const 
 /* An extension of rvu in sat.isa is rvu_sat. */
 static const char *name_after_file(struct arena *arena, const char *base, const char *path)
 {
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    const char *file = base_name(path);
     char *name = arena_printf(arena, "%s_%.*s", base, (int)strcspn(file, "."), file);
     for (char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at))
@@ -51,7 +51,7 @@ bool read_extend(struct reader *reader)
     read_statements(reader);
     *statement = own;
 
-    reader->base_name = isa->name;
+    reader->extended = isa->name;
     reader->group = "Extensions";
     isa->name = name_after_file(reader->arena, isa->name, own.file->name);
     isa->title = title ? title->text : arena_printf(reader->arena, "%s, extended", isa->title);
@@ -94,7 +94,7 @@ static bool check_removable(struct reader *reader, const struct token *name,
 bool read_remove(struct reader *reader)
 {
     struct statement *statement = &reader->statement;
-    if (!reader->base_name)
+    if (!reader->extended)
         return statement_error(statement, "only an extension can remove an instruction");
     const struct token *format = take_attribute(statement, "format");
     token_list names = {0};

@@ -26,7 +26,7 @@ static bool read_fixed_bits(struct entry *entry)
     uint8_t *match = memcpy(ARENA_NEW(arena, uint8_t, size), format->match, size);
     for (size_t i = 0; i < format->open_fields.count; i++) {
         const struct fixed_field *open = &format->open_fields.items[i];
-        const bool may_choose = entry->reader->base_name && !entry->draft.unchosen;
+        const bool may_choose = entry->reader->extended && !entry->draft.unchosen;
         const struct token *value = may_choose ? take_attribute(entry->statement, open->name)
                                                : need_attribute(entry->statement, open->name);
         if (!value && may_choose)

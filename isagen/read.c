@@ -92,7 +92,7 @@ bool read_spelling(struct reader *reader, const struct token *token, const char 
    well placed they become letters, so that read_spelling objects only to the others. */
 static const char *without_word_marks(struct arena *arena, const char *spelling)
 {
-    char *text = arena_strndup(arena, spelling, strlen(spelling)), *blank = strchr(text, ' ');
+    char *text = arena_strdup(arena, spelling), *blank = strchr(text, ' ');
     if (!blank || blank == text || !blank[1])
         return text;
     *blank = '_';

@@ -57,9 +57,9 @@ struct reader {
     string_list failed_entries;
     const char *mnemonic, *group;
 
-    struct file base;      /* the text that is extended */
-    const char *base_name; /* set once that has been read */
-    bool was_checked;      /* by an assembler, whose base may have had fewer entries */
+    struct file base;     /* the text that is extended */
+    const char *extended; /* that ISA's name, once it has been read */
+    bool was_checked;     /* by an assembler, whose base may have had fewer entries */
 };
 
 /* Reads FILE into a reader that is zeroed but for was_checked. */

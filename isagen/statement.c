@@ -178,9 +178,7 @@ const char *did_you_mean(struct arena *arena, const char *word, const string_lis
     struct suggestion suggestion = {.word = word};
     for (size_t i = 0; i < candidates->count; i++)
         suggestion_offer(&suggestion, candidates->items[i]);
-    if (!suggestion.best[0] || strcmp(suggestion.best, word) == 0)
-        return "";
-    return arena_printf(arena, "; did you mean '%s'?", suggestion.best);
+    return suggestion_advice(arena, &suggestion);
 }
 
 static bool report_leftover(struct statement *statement, const struct token *token)

@@ -18,12 +18,6 @@ static bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Names may hold parentheses themselves, so each is tried as the separator. */
 static bool split_member(struct arena *arena, const char *line, struct traced_file *file)
 {

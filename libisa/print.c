@@ -105,7 +105,7 @@ static bool is_rip_relative(const struct pim_value *value)
            (memory->reference == PIM_REFERENCE_RELATIVE || memory->reference == PIM_REFERENCE_GOT);
 }
 
-static const char *base_name(const struct pim_value *value)
+static const char *base_register(const struct pim_value *value)
 {
     if (value->memory.base != PIM_NO_REGISTER)
         return pim_host_gpr_name((uint32_t)value->memory.base, 8);
@@ -115,7 +115,7 @@ static const char *base_name(const struct pim_value *value)
 static void write_intel_memory(struct writer *writer, const struct pim_value *value)
 {
     const struct pim_memory *memory = &value->memory;
-    const char *base = base_name(value);
+    const char *base = base_register(value);
     const bool indexed = memory->index != PIM_NO_REGISTER;
     write_string(writer, memory->fs ? "fs:[" : "[");
     if (base)
@@ -135,7 +135,7 @@ static void write_intel_memory(struct writer *writer, const struct pim_value *va
 static void write_att_memory(struct writer *writer, const struct pim_value *value)
 {
     const struct pim_memory *memory = &value->memory;
-    const char *base = base_name(value);
+    const char *base = base_register(value);
     const bool indexed = memory->index != PIM_NO_REGISTER;
     if (memory->fs)
         write_string(writer, "%fs:");

@@ -24,11 +24,6 @@ static double percent(double part, double whole)
     return whole > 0 ? 100 * part / whole : 0;
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /* "latency 80%, issue 20%", the largest first. Uses up the amounts. */
 static const char *list_shares(struct arena *arena, struct share *shares, size_t count,
                                double whole)

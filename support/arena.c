@@ -102,6 +102,11 @@ char *arena_strndup(struct arena *arena, const char *text, size_t length)
     return length ? memcpy(copy, text, length) : copy;
 }
 
+char *arena_strdup(struct arena *arena, const char *text)
+{
+    return arena_strndup(arena, text, strlen(text));
+}
+
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
     va_list again;

@@ -28,6 +28,7 @@ bool arena_reached_limit(void);
 void *arena_alloc(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void arena_free(struct arena *arena);
 
+char *arena_strdup(struct arena *arena, const char *text);
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);

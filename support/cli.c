@@ -152,10 +152,8 @@ void cli_report_unknown(struct cli *cli, const char *argument)
         if (long_name)
             suggestion_offer(&suggestion, long_name);
     }
-    if (suggestion.best[0])
-        diag_error(&cli->diag, "unknown option '%s'; did you mean '%s'?", word, suggestion.best);
-    else
-        diag_error(&cli->diag, "unknown option '%s'; see --help", word);
+    const char *advice = suggestion_advice(&cli->arena, &suggestion);
+    diag_error(&cli->diag, "unknown option '%s'%s", word, *advice ? advice : "; see --help");
 }
 
 int cli_next(struct cli *cli)

@@ -8,7 +8,7 @@
            switch (id) ...
        return cli_finish(&cli);
 
-   This is the only code outside a tool's own folder that prints or exits. */
+   Outside a tool's own folder, only this prints or exits, with interrupt.c and target_option. */
 
 #ifndef SUPPORT_CLI_H
 #define SUPPORT_CLI_H

@@ -16,7 +16,8 @@ struct digest digest_start(void);
 void digest_add(struct digest *digest, const void *bytes, size_t length);
 void digest_add_string(struct digest *digest, const char *string);
 
-/* 32 hexadecimal digits. */
+/* In hexadecimal. */
+enum { DIGEST_DIGITS = 32 };
 const char *digest_spell(struct arena *arena, struct digest digest);
 
 #endif

@@ -58,10 +58,9 @@ static bool write_and_close(const char *path, int flags, const void *bytes, size
 
 static bool replace(const char *path, const void *bytes, size_t length)
 {
-    const char *slash = strrchr(path, '/');
     char beside[PATH_MAX];
-    if (snprintf(beside, sizeof beside, "%.*s.pim-%ld.tmp", slash ? (int)(slash + 1 - path) : 0,
-                 path, (long)getpid()) >= PATH_MAX) {
+    if (snprintf(beside, sizeof beside, "%.*s.pim-%ld.tmp", (int)(base_name(path) - path), path,
+                 (long)getpid()) >= PATH_MAX) {
         errno = ENAMETOOLONG;
         return false;
     }

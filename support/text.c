@@ -83,6 +83,17 @@ bool has_suffix(const char *string, const char *suffix)
     return length >= tail && strcmp(string + length - tail, suffix) == 0;
 }
 
+const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 enum { LONGEST_WORD = sizeof((struct suggestion){0}.best) - 1 };
 
 static bool same_letter(char a, char b)
@@ -121,4 +132,11 @@ void suggestion_offer(struct suggestion *suggestion, const char *candidate)
         memcpy(suggestion->best, candidate, candidate_length + 1);
         suggestion->distance = distance;
     }
+}
+
+const char *suggestion_advice(struct arena *arena, const struct suggestion *suggestion)
+{
+    if (!suggestion->best[0] || strcmp(suggestion->best, suggestion->word) == 0)
+        return "";
+    return arena_printf(arena, "; did you mean '%s'?", suggestion->best);
 }

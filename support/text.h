@@ -6,6 +6,7 @@
 #include "support/arena.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Start one as {.arena = arena}. It may hold NUL bytes, and always ends in one. */
 struct text {
@@ -28,6 +29,12 @@ bool has_suffix(const char *string, const char *suffix);
 /* Is WORD one of those in LIST, which has blanks or commas between them? */
 bool is_word_of(const char *list, const char *word);
 
+/* What follows the last slash of PATH, or else all of it. */
+const char *base_name(const char *path);
+
+/* The "s" that a noun takes after COUNT, or "". */
+const char *plural(uint64_t count);
+
 /* Finds what a misspelt word was meant to be. Start one as {.word = word},
    offer it every candidate, and read BEST, which is empty if none was near. */
 struct suggestion {
@@ -37,5 +44,8 @@ struct suggestion {
 };
 
 void suggestion_offer(struct suggestion *suggestion, const char *candidate);
+
+/* Ends a message: "; did you mean 'x'?", or "" if no other word was near. */
+const char *suggestion_advice(struct arena *arena, const struct suggestion *suggestion);
 
 #endif

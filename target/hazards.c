@@ -68,12 +68,12 @@ static const char *register_name(const struct checker *checker, struct atom_plac
     struct writer writer = writer_into(name, sizeof name);
     pim_write_operand(&writer, atom_at(checker, place), operand, PIM_SYNTAX_INTEL);
     write_end(&writer);
-    return arena_printf(checker->arena, "%s", name);
+    return arena_strdup(checker->arena, name);
 }
 
 static const char *in_cycles(struct arena *arena, int64_t cycles)
 {
-    return arena_printf(arena, "%" PRId64 " cycle%s", cycles, cycles == 1 ? "" : "s");
+    return arena_printf(arena, "%" PRId64 " cycle%s", cycles, plural((uint64_t)cycles));
 }
 
 /* Rules within one word. */

@@ -113,13 +113,6 @@ const struct pim_isa *target_encoding_isa(const struct target *target, const str
                : insn->isa;
 }
 
-static const char *advice(struct arena *arena, const struct suggestion *suggestion)
-{
-    if (!suggestion->best[0] || strcmp(suggestion->best, suggestion->word) == 0)
-        return "";
-    return arena_printf(arena, "; did you mean '%s'?", suggestion->best);
-}
-
 /* Reads the file that an option names, now that no built-in name matched. */
 static bool read_named(struct arena *arena, const char *option, const char *what,
                        const struct suggestion *name, struct file *file, struct diagnostics *diag)
@@ -127,7 +120,7 @@ static bool read_named(struct arena *arena, const char *option, const char *what
     if (strpbrk(name->word, "./") || strcmp(name->word, "-") == 0 || access(name->word, F_OK) == 0)
         return file_read_text(arena, name->word, file, diag);
     return diag_error(diag, "unknown %s '%s'%s", what, name->word,
-                      name->best[0] ? advice(arena, name)
+                      name->best[0] ? suggestion_advice(arena, name)
                                     : arena_printf(arena, "; %s=help lists them", option));
 }
 
@@ -224,7 +217,7 @@ static bool apply_line(struct target *target, struct arena *arena, const char *l
     pim_machine_each_key(&before, offer, &suggestion);
     place.column = error.column + 1;
     return diag_error_at(diag, place, "%s%s%s", place.file ? "" : "--set: ", error.message,
-                         advice(arena, &suggestion));
+                         suggestion_advice(arena, &suggestion));
 }
 
 static bool apply_file(struct target *target, struct arena *arena, const struct file *file,
@@ -248,7 +241,7 @@ static bool apply_file(struct target *target, struct arena *arena, const struct 
 /* A file that states no name goes by its own, so no report passes it off as the default. */
 static void name_after_file(struct pim_machine *machine, const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = base_name(path);
     const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz_-"
                                        "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
     strncpy(machine->name, "custom", sizeof machine->name);

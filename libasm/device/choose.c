@@ -36,13 +36,10 @@ static bool read_directive(struct job *job, const struct source *source,
     const struct pim_isa *isa = find_isa(job->options->target, name, &suggestion);
     if (!*name)
         return diag_error_at(job->diag, place, ".isa takes the name of an instruction set");
-    if (!isa && suggestion.best[0])
-        return diag_error_at(job->diag, place, "unknown instruction set '%s'; did you mean '%s'?",
-                             name, suggestion.best);
     if (!isa)
-        return diag_error_at(job->diag, place,
-                             "unknown instruction set '%s'; give its description with --isa=FILE",
-                             name);
+        return diag_error_at(job->diag, place, "unknown instruction set '%s'%s", name,
+                             suggestion.best[0] ? suggestion_advice(job->arena, &suggestion)
+                                                : "; give its description with --isa=FILE");
     if (*named && *named != isa)
         return diag_error_at(job->diag, place, "this source is already for %s", (*named)->name);
     *named = isa;

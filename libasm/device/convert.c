@@ -131,7 +131,7 @@ static void explain_relocation(struct job *job, const struct device_section *sec
     else
         job_error(job, &directive, column, "%s has no relocation for %s in %u byte%s%s",
                   program->isa->name, shape.is_relative ? "a distance" : "an address", shape.bytes,
-                  shape.bytes > 1 ? "s" : "", has_pointers ? "; a .quad can hold an address" : "");
+                  plural(shape.bytes), has_pointers ? "; a .quad can hold an address" : "");
 }
 
 void convert_explain(struct job *job)

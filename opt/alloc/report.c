@@ -44,11 +44,6 @@ static void count_step(const struct allocator *allocator, struct step *step, str
     }
 }
 
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void print_vaults(struct text *text, uint32_t lowest, uint32_t highest)
 {
     if (lowest == highest)
