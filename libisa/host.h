@@ -9,7 +9,7 @@
 
 #include <pim/isa.h>
 
-enum { HOST_GPRS = 16, HOST_GPR_BITS = 4, HOST_XMMS = 32, HOST_RSP = 4 };
+enum { HOST_GPRS = 16, HOST_XMMS = 32, HOST_RSP = 4 };
 
 /* The lowest bit of each part of a memory field. */
 enum {

@@ -4,13 +4,18 @@
    exception: descriptions name their own, so any latency.UNIT is taken. */
 
 #include "libisa/parameter.h"
+#include "libisa/writer.h"
 
 #include <pim/machine.h>
 #include <string.h>
 
-#define KEY(member, least, most) PARAMETER_OF(struct pim_machine, member, least, most)
-
 // clang-format off
+/* The key is the member's own name. A member of any other type does not compile. */
+#define OFFSET(member) \
+    _Generic(((struct pim_machine *)0)->member, uint32_t: offsetof(struct pim_machine, member))
+#define KEY(member, low, high) \
+    .key = #member, .offset = OFFSET(member), .least = (low), .most = (high)
+
 static const struct parameter parameters[] = {
     {KEY(vaults,                         1, 256), .power_of_two = true},
     {KEY(banks,                          1, 1024), .power_of_two = true},
@@ -321,18 +326,12 @@ static bool check_together(const struct pim_machine *machine, struct pim_error *
            AT_MOST(host.l2.cycles, host.l3.cycles);
 }
 
-/* A program may have filled in the struct itself, so each value is read back. */
+/* A program may have filled in the struct itself, so each value is checked again. */
 bool pim_machine_check(const struct pim_machine *machine, struct pim_error *error)
 {
-    struct pim_machine copy;
-    for (size_t i = 0; i < PARAMETER_COUNT; i++) {
-        char text[32];
-        struct writer writer = {text, sizeof text};
-        pim_parameter_write(&parameters[i], machine, &writer);
-        const struct span value = {text, text + write_end(&writer)};
-        if (!pim_parameter_read(&parameters[i], value, &copy, error))
+    for (size_t i = 0; i < PARAMETER_COUNT; i++)
+        if (!pim_parameter_check(&parameters[i], machine, error))
             return false;
-    }
     return check_together(machine, error);
 }
 
@@ -353,7 +352,7 @@ static void write_setting(struct writer *writer, const struct parameter *paramet
 {
     write_string(writer, parameter->key);
     write_string(writer, " = ");
-    pim_parameter_write(parameter, owner, writer);
+    write_digits(writer, pim_parameter_value(parameter, owner), 10);
     write_char(writer, '\n');
 }
 

@@ -2,7 +2,6 @@
 
 #include "config.h"
 
-#include "libisa/parameter.h"
 #include "testsuite/unit.h"
 
 #include <pim/isa.h>
@@ -129,37 +128,7 @@ START_TEST(machine_text_has_lines_of_any_ending)
     ck_assert(pim_machine_check(&machine, &error));
     machine.vpu.bytes = 0;
     ck_assert(!pim_machine_check(&machine, &error));
-    ck_assert_ptr_nonnull(strstr(error.message, "vpu.bytes"));
-}
-END_TEST
-
-struct timing {
-    double delay_ns;
-};
-
-static const char *reprinted(const char *value)
-{
-    static const struct parameter delay = {PARAMETER_OF(struct timing, delay_ns, 0.1, 1000)};
-    static char text[32];
-    struct timing timing;
-    struct writer writer = {text, sizeof text};
-    if (!pim_parameter_read(&delay, (struct span){value, value + strlen(value)}, &timing, &error))
-        return error.message;
-    pim_parameter_write(&delay, &timing, &writer);
-    write_end(&writer);
-    return text;
-}
-
-START_TEST(fractions_read_back_exactly)
-{
-    ck_assert_str_eq(reprinted(".1"), "0.1");
-    ck_assert_str_eq(reprinted("13.7500000"), "13.75");
-    ck_assert_str_eq(reprinted("999.000001"), "999.000001");
-    ck_assert_str_eq(reprinted("1000"), "1000");
-    ck_assert_str_eq(reprinted("0.099999"), "delay_ns must be a number of at most 6 decimal places "
-                                            "from 0.1 to 1000, not '0.099999'");
-    ck_assert_ptr_nonnull(strstr(reprinted("1.0000001"), "must be"));
-    ck_assert_ptr_nonnull(strstr(reprinted("1,5"), "must be"));
+    ck_assert_str_eq(error.message, "vpu.bytes must be a power of two from 8 to 8192, not '0'");
 }
 END_TEST
 
@@ -172,7 +141,6 @@ Suite *unit_suite(void)
     tcase_add_test(cases, registers_must_exist_on_the_machine);
     tcase_add_test(cases, entries_are_found_by_name_and_by_operation);
     tcase_add_test(cases, machine_text_has_lines_of_any_ending);
-    tcase_add_test(cases, fractions_read_back_exactly);
     suite_add_tcase(suite, cases);
     return suite;
 }

@@ -16,6 +16,7 @@ for line in 'name = hmc2' 'vaults = 32' 'banks = 16' 'vpu.registers = 8' 'vpu.by
 done
 probe --machine=hmc2 --isa=rvu --isa=rvu | cmp - default
 probe --machine=./default | cmp - default
+probe --set=vaults=32.0 --set=banks=016. | cmp - default
 
 # A file states only what differs, and a setting wins wherever it stands.
 printf '\xef\xbb\xbf# caf\xc3\xa9\r\nvaults\t= 16 # half\rbanks=8' >small.machine
@@ -30,7 +31,7 @@ rejects "named 'rvu' is already chosen" probe --isa=rvu --isa="$rvu"
 rejects "unknown machine parameter 'valuts'; did you mean 'vaults'?" probe --set=valuts=16
 rejects "'latency.fp_alo'; did you mean 'latency.fp_alu'?" probe --set=latency.fp_alo=1
 rejects "vaults must be a power of two from 1 to 256, not '24'" probe --set=vaults=24
-for value in 0 -1 1.5 8x '' 257 4294967304 99999999999999999999999; do
+for value in 0 -1 1.5 8.01 . 8x '' 257 4294967304 99999999999999999999999; do
     rejects "vpu.registers must be a whole number from 1 to 256, not '$value'" \
         probe --set=vpu.registers="$value"
 done
