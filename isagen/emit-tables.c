@@ -15,7 +15,8 @@ struct tables {
     struct map done; /* the operands and formats that are already out */
 };
 
-void emit_c_string(struct text *out, const char *string)
+/* STRING as a C literal, or NULL. */
+static void put_c_string(struct text *out, const char *string)
 {
     if (!string) {
         text_puts(out, "NULL");
@@ -39,7 +40,7 @@ static void put_string(struct text *out, const char *member, const char *string)
     if (!string)
         return;
     text_printf(out, "    .%s = ", member);
-    emit_c_string(out, string);
+    put_c_string(out, string);
     text_puts(out, ",\n");
 }
 
@@ -58,7 +59,7 @@ static void put_strings(struct text *out, const char *opening, const char *const
     text_printf(out, "    %s{", opening);
     for (size_t i = 0; i < count; i++) {
         text_puts(out, i ? ", " : "");
-        emit_c_string(out, strings[i]);
+        put_c_string(out, strings[i]);
     }
     text_puts(out, "},\n");
 }
@@ -254,7 +255,7 @@ static void emit_isa(struct text *out, const struct pim_isa *isa)
         const struct pim_slot *slot = &isa->slots[i];
         text_printf(out, "    .slots[%zu] = {\"%s\", %u, {%u, %u}, ", i, slot->name, slot->kind,
                     slot->bits.low, slot->bits.width);
-        emit_c_string(out, slot->owner_name);
+        put_c_string(out, slot->owner_name);
         text_printf(out, ", %u},\n", slot->owner);
     }
     put_indexes(out, isa);
@@ -296,9 +297,9 @@ void emit_builtins(const isa_list *isas, const file_list *machines, struct text 
         const struct file *machine = &machines->items[i];
         const char *name = base_name(machine->name);
         text_puts(out, "    {");
-        emit_c_string(out, arena_strndup(out->arena, name, (size_t)(strrchr(name, '.') - name)));
+        put_c_string(out, arena_strndup(out->arena, name, (size_t)(strrchr(name, '.') - name)));
         text_puts(out, ",\n     ");
-        emit_c_string(out, machine->bytes);
+        put_c_string(out, machine->bytes);
         text_puts(out, "},\n");
     }
     text_puts(out, "    {NULL, NULL},\n};\n");

@@ -43,7 +43,4 @@ typedef VECTOR(const struct pim_isa *) isa_list;
 typedef VECTOR(struct file) file_list;
 void emit_builtins(const isa_list *isas, const file_list *machines, struct text *out);
 
-/* STRING as a C literal, or NULL. */
-void emit_c_string(struct text *out, const char *string);
-
 #endif

@@ -7,6 +7,7 @@ isagen_libisagen_a_SOURCES = \
 	isagen/conflicts.c \
 	isagen/description.c \
 	isagen/embedded.h \
+	isagen/emit.h \
 	isagen/emit-lanes.c \
 	isagen/emit-launched.c \
 	isagen/emit-tables.c \
@@ -35,24 +36,23 @@ isagen/embedded.c: $(srcdir)/isagen/embed.sh $(BUILTIN_ISAS) $(HEADERS_TO_EMBED)
 ISAGEN = bin/pim-isagen$(EXEEXT)
 bin_PROGRAMS += bin/pim-isagen
 bin_pim_isagen_SOURCES = \
-	isagen/emit.h \
+	isagen/emit-header.c \
 	isagen/emit-manual.c \
 	isagen/emit-tests.c \
 	isagen/emit-vim.c \
 	isagen/example.c isagen/example.h \
+	isagen/macro.c isagen/macro.h \
 	isagen/main.c
 bin_pim_isagen_LDADD = isagen/libisagen.a libisa/libisa-core.la support/libsupport.a
 
 # Each built-in instruction set's page of the manual.
 referencedir = $(docdir)
-nodist_reference_DATA = doc/rvu-instructions.md
+nodist_reference_DATA = \
+	doc/rvu-instructions.md doc/hmc-instructions.md doc/aim-instructions.md doc/amc-instructions.md
 CLEANFILES += $(nodist_reference_DATA)
-doc/rvu-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/rvu.isa
-	$(AM_V_GEN)$(MKDIR_P) doc && $(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/rvu.isa
-
-nodist_reference_DATA += doc/amc-instructions.md
-doc/amc-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/amc.isa
-	$(AM_V_GEN)$(MKDIR_P) doc && $(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/amc.isa
+$(nodist_reference_DATA): $(ISAGEN) $(BUILTIN_ISAS)
+	$(AM_V_GEN)$(MKDIR_P) doc && \
+		$(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/`basename $@ -instructions.md`.isa
 
 # Vim reads every file of this folder after its own syntax for assembly.
 vimsyntaxdir = $(datadir)/vim/vimfiles/after/syntax/asm

@@ -141,10 +141,8 @@ static bool read_isa(struct reader *reader)
     if (bits % 8)
         return token_error(statement, word, "a word is a whole number of bytes, not %s bits",
                            word->text);
-    const struct token *model = take_attribute(statement, "model");
-    const int model_index =
-        model ? token_choice(statement, model, (const char *[]){"issued", "launched", NULL}) : 0;
-    if (model_index < 0)
+    const int model = take_choice(statement, "model", (const char *[]){"issued", "launched", NULL});
+    if (model < 0)
         return false;
     title = take_token(statement, TOKEN_STRING);
     isa->name = name->text;
@@ -152,7 +150,7 @@ static bool read_isa(struct reader *reader)
     isa->revision = (uint32_t)revision_number;
     isa->tag = pim_hash((struct span){name->text, name->text + strlen(name->text)});
     isa->word_bytes = (uint32_t)bits / 8;
-    isa->model = (enum pim_model)model_index;
+    isa->model = (enum pim_model)model;
     return (isa->model == PIM_ISSUED || read_launched(statement, isa)) &&
            statement_finish(statement);
 }

@@ -5,8 +5,6 @@ piminclude_HEADERS = \
 	include/pim/alloc.h include/pim/bundle.h include/pim/error.h include/pim/isa.h \
 	include/pim/launch.h include/pim/machine.h include/pim/sim.h include/pim/table.h
 
-bin_pim_isagen_SOURCES += isagen/emit-header.c
-
 nodist_piminclude_HEADERS = include/pim/rvu.h
 CLEANFILES += $(nodist_piminclude_HEADERS)
 include/pim/rvu.h: $(ISAGEN) $(srcdir)/isa-spec/rvu.isa

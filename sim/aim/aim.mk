@@ -11,7 +11,3 @@ lib_libpimsim_la_SOURCES += \
 	sim/aim/issue.c \
 	sim/aim/state.c sim/aim/state.h
 bin_pim_sim_SOURCES += $(AIM_TIMING_SOURCES) sim/aim/replay.c
-
-nodist_reference_DATA += doc/aim-instructions.md
-doc/aim-instructions.md: $(ISAGEN) $(srcdir)/isa-spec/aim.isa
-	$(AM_V_GEN)$(MKDIR_P) doc && $(ISAGEN) --emit=manual -o $@ $(srcdir)/isa-spec/aim.isa
