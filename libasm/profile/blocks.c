@@ -87,7 +87,7 @@ static void restate(const struct cutter *cutter, uint8_t *number, uint64_t scale
     *number = value.source;
 }
 
-static void add_instruction(struct cutter *cutter, const struct block_description *description,
+static void add_instruction(struct cutter *cutter, const struct described_insn *description,
                             uint64_t offset)
 {
     struct probe_instruction instruction = description->instruction;
@@ -119,8 +119,7 @@ static bool is_whole_gpr(ZydisRegister name)
 }
 
 /* Does the instruction set register *TO to another, or itself, plus a constant? */
-static bool is_step(const struct block_description *description, ZydisRegister *to,
-                    struct value *step)
+static bool is_step(const struct described_insn *description, ZydisRegister *to, struct value *step)
 {
     const ZydisMnemonic mnemonic = description->decoded.mnemonic;
     const ZydisDecodedOperand *first = &description->operands[0], *second = first + 1;
@@ -156,7 +155,7 @@ static void forget(struct cutter *cutter, size_t first, uint32_t registers)
         cutter->values[first + (size_t)__builtin_ctz(registers)].source = PROBE_NO_REGISTER;
 }
 
-static void follow(struct cutter *cutter, const struct block_description *description)
+static void follow(struct cutter *cutter, const struct described_insn *description)
 {
     ZydisRegister to = ZYDIS_REGISTER_NONE;
     struct value step = {0};
@@ -179,7 +178,7 @@ static void follow(struct cutter *cutter, const struct block_description *descri
 }
 
 static bool wants_probe(const struct cutter *cutter, const struct spot *spot,
-                        const struct block_description *description)
+                        const struct described_insn *description)
 {
     if (!cutter->probe.hook || spot->is_entry || description->kind != PROBE_PLAIN ||
         cutter->instructions.count >= LONG_BLOCK)
@@ -193,8 +192,8 @@ static bool wants_probe(const struct cutter *cutter, const struct spot *spot,
 static void add_code(struct cutter *cutter, const struct survey_section *section,
                      const struct survey_insn *insn, const struct spot *spot)
 {
-    struct block_description description;
-    describe(section, insn, spot->is_tls, &description);
+    struct described_insn description;
+    describe_insn(section, insn, spot->is_tls, &description);
     /* An indirect branch must find its endbr64 first. */
     const bool leads = description.decoded.mnemonic == ZYDIS_MNEMONIC_ENDBR64;
     struct hook *hook = leads ? spot->after : spot->hook;

@@ -45,7 +45,7 @@ static bool begins_with_any(const char *name, const char *beginnings)
     return false;
 }
 
-static const char *name_of(const struct block_description *description)
+static const char *name_of(const struct described_insn *description)
 {
     const char *name = ZydisMnemonicGetString(description->decoded.mnemonic);
     return name + (*name == 'v');
@@ -77,8 +77,7 @@ static uint64_t set_of(const struct x86_registers *registers)
            (uint64_t)registers->masks << PROBE_MASK | (registers->flags ? bit_of(PROBE_FLAGS) : 0);
 }
 
-static bool is_access(const struct block_description *description,
-                      const ZydisDecodedOperand *operand)
+static bool is_access(const struct described_insn *description, const ZydisDecodedOperand *operand)
 {
     return operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
            (operand->mem.type == ZYDIS_MEMOP_TYPE_MEM ||
@@ -93,14 +92,14 @@ static bool is_implied_stack(const ZydisDecodedOperand *operand)
            operand->mem.base == ZYDIS_REGISTER_RSP;
 }
 
-static bool uses_x87(const struct block_description *description)
+static bool uses_x87(const struct described_insn *description)
 {
     return description->decoded.meta.category == ZYDIS_CATEGORY_X87_ALU ||
            description->decoded.meta.category == ZYDIS_CATEGORY_FCMOV;
 }
 
 /* A processor keeps track of the stack pointer and guesses at jumps, and waits for neither. */
-static void describe_dependences(struct block_description *description)
+static void describe_dependences(struct described_insn *description)
 {
     struct probe_instruction *instruction = &description->instruction;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
@@ -134,7 +133,7 @@ static bool is_scalar(const char *name)
            strstr(name, "sd2") || strcmp(name, "movd") == 0 || strcmp(name, "movq") == 0;
 }
 
-static void describe_unit(struct block_description *description)
+static void describe_unit(struct described_insn *description)
 {
     unsigned widest = 0, kinds = 0; /* a bit for each kind of register that it names */
     bool has_memory = false;
@@ -164,7 +163,7 @@ static void describe_unit(struct block_description *description)
 }
 
 /* The mask that can keep an access from memory altogether. */
-static uint8_t mask_of(const struct block_description *description, bool is_scattered)
+static uint8_t mask_of(const struct described_insn *description, bool is_scattered)
 {
     const ZydisDecodedInstruction *decoded = &description->decoded;
     const char *name = name_of(description);
@@ -178,7 +177,7 @@ static uint8_t mask_of(const struct block_description *description, bool is_scat
     return PROBE_NO_REGISTER;
 }
 
-static void describe_lanes(const struct block_description *description,
+static void describe_lanes(const struct described_insn *description,
                            const ZydisDecodedOperand *operand, struct probe_address *address)
 {
     const bool is_scattered = operand->mem.type == ZYDIS_MEMOP_TYPE_VSIB;
@@ -199,7 +198,7 @@ static void describe_lanes(const struct block_description *description,
     }
 }
 
-static struct probe_address address_of(const struct block_description *description,
+static struct probe_address address_of(const struct described_insn *description,
                                        const struct survey_insn *insn,
                                        const ZydisDecodedOperand *operand)
 {
@@ -231,7 +230,7 @@ static struct probe_address address_of(const struct block_description *descripti
 }
 
 /* The linker usually does away with a load from the global offset table. */
-static bool may_be_relaxed(const struct block_description *description,
+static bool may_be_relaxed(const struct described_insn *description,
                            const ZydisDecodedOperand *operand)
 {
     const uint32_t type = description->reference ? description->reference->type : R_X86_64_NONE;
@@ -240,7 +239,7 @@ static bool may_be_relaxed(const struct block_description *description,
             type == R_X86_64_REX_GOTPCRELX || type == R_X86_64_GOTTPOFF);
 }
 
-static void add_accesses(struct block_description *description, const struct survey_insn *insn,
+static void add_accesses(struct described_insn *description, const struct survey_insn *insn,
                          bool loads)
 {
     struct probe_instruction *instruction = &description->instruction;
@@ -263,7 +262,7 @@ static void add_accesses(struct block_description *description, const struct sur
     }
 }
 
-static enum probe_kind kind_of(struct block_description *description)
+static enum probe_kind kind_of(struct described_insn *description)
 {
     const ZydisDecodedInstruction *decoded = &description->decoded;
     const enum x86_control control = description->effects.control;
@@ -288,11 +287,10 @@ static enum probe_kind kind_of(struct block_description *description)
     return control == X86_CALL ? PROBE_CALL : PROBE_JUMP;
 }
 
-void describe(const struct survey_section *section, const struct survey_insn *insn, bool is_tls,
-              struct block_description *description)
+void describe_insn(const struct survey_section *section, const struct survey_insn *insn,
+                   bool is_tls, struct described_insn *description)
 {
-    *description =
-        (struct block_description){.reference = reference_in(section, insn), .callee = ""};
+    *description = (struct described_insn){.reference = reference_in(section, insn), .callee = ""};
     survey_decode(section, insn, &description->decoded, description->operands);
     x86_effects_of(&description->decoded, description->operands, &description->effects);
     describe_dependences(description);

@@ -25,9 +25,9 @@ struct spot {
     bool is_label, is_target;
 };
 
-/* The labels that only debugging information can be using. */
+/* The .L labels that the source names outside its debugging information. No other is entered. */
 struct mentions {
-    bool are_known;
+    bool are_known; /* not if GNU as must expand the source */
     struct map names;
 };
 
@@ -43,7 +43,8 @@ const struct survey_reference *reference_in(const struct survey_section *section
 
 enum { MAX_ACCESSES = 2 };
 
-struct block_description {
+/* One instruction, before it joins a block. */
+struct described_insn {
     ZydisDecodedInstruction decoded;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
     const struct survey_reference *reference;
@@ -61,8 +62,8 @@ struct block_description {
     size_t access_count;
 };
 
-void describe(const struct survey_section *section, const struct survey_insn *insn, bool is_tls,
-              struct block_description *description);
+void describe_insn(const struct survey_section *section, const struct survey_insn *insn,
+                   bool is_tls, struct described_insn *description);
 
 /* The number of a general, vector or mask register, or PROBE_NO_REGISTER. */
 uint8_t describe_register(ZydisRegister name);

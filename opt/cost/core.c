@@ -20,7 +20,7 @@ struct iteration {
 };
 
 static void add_instruction(const struct estimator *estimator, struct iteration *iteration,
-                            const struct block_description *description, double share)
+                            const struct described_insn *description, double share)
 {
     const struct probe_instruction *instruction = &description->instruction;
     const uint32_t piece = estimator->rates.machine->host.divider_bytes;
@@ -55,10 +55,10 @@ static struct iteration iteration_of(const struct estimator *estimator, const st
         if ((*block)->loop != loop || block_sets_errno(*block))
             continue;
         for (size_t i = 0; i < (*block)->insn_count; i++) {
-            struct block_description description;
+            struct described_insn description;
             if ((*block)->insns[i].kind != SURVEY_HOST)
                 continue;
-            describe((*block)->section, &(*block)->insns[i], false, &description);
+            describe_insn((*block)->section, &(*block)->insns[i], false, &description);
             add_instruction(estimator, &iteration, &description, share_of(loop, *block));
         }
     }
@@ -225,10 +225,10 @@ unsigned widest_vector(const struct block *block)
 {
     unsigned bytes = 0;
     for (size_t i = 0; i < block->insn_count; i++) {
-        struct block_description description;
+        struct described_insn description;
         if (block->insns[i].kind != SURVEY_HOST)
             continue;
-        describe(block->section, &block->insns[i], false, &description);
+        describe_insn(block->section, &block->insns[i], false, &description);
         if (description.access_count)
             bytes = MAX(bytes, description.instruction.vector_bytes);
     }
