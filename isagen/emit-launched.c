@@ -64,8 +64,9 @@ static void add_stepped(struct loop *loop, const struct pim_operand *operand,
                 operand->reads ? value_at(arena, cell, "LANE_INDEX") : "0");
     if (!operand->writes)
         return;
-    text_printf(&loop->reads, "        const uint64_t old_%s = %s[LANE_INDEX];\n", cell->pointer,
-                cell->pointer);
+    text_printf(&loop->reads,
+                "        const uint64_t old_%s __attribute__((unused)) = %s[LANE_INDEX];\n",
+                cell->pointer, cell->pointer);
     text_printf(&loop->writes, "        %s[LANE_INDEX] = is_active_ ? %s : old_%s;\n",
                 cell->pointer, bits_of(arena, cell), cell->pointer);
 }

@@ -12,9 +12,10 @@ contains version pimutils
 contains version "$(cc --version | sed -n 1p)"
 
 # An option that a tool gains must be handed on, or be listed here as the driver's own business.
+# Device code, which --pack is for, is assembled as written.
 pim-cc --help >offered
 for option in $( (pim-opt --help; pim-as --help) | grep -o '^  --[a-z-]*'); do
-    [[ $option =~ ^--(help|version|summary|defsym)$ ]] || contains offered "--pim-${option#--}"
+    [[ $option =~ ^--(help|version|summary|defsym|pack)$ ]] || contains offered "--pim-${option#--}"
 done
 
 exits 0 pim-cc "${lifting[@]}" -v --pim-set=vaults=16 --pim-vector-size=512 --pim-profile \
