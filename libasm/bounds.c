@@ -10,7 +10,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/resource.h>
 
 /* A compiler's output needs a small part of each. */
@@ -28,13 +27,6 @@ struct census {
     enum { TAKES_ROOM, MAY_BE_FREE, LOST_TRACK } section; /* .bss takes none in the file */
     double reserved_bytes;
 };
-
-static bool is_named(const struct source *source, const struct statement *statement,
-                     const char *name)
-{
-    return statement->kind == STATEMENT_DIRECTIVE && statement->name_length == strlen(name) &&
-           strncasecmp(source->file.bytes + statement->start, name, strlen(name)) == 0;
-}
 
 /* The operand at *AT, if it is a number or one shifted left; else 0. Moves to the next. */
 static double plain_operand(const char **at)
@@ -56,12 +48,12 @@ static double least_rounds(struct arena *arena, const struct source *source,
                            const struct statement *statement)
 {
     const char *operands = source_operands(arena, source, statement);
-    if (is_named(source, statement, ".rept") || is_named(source, statement, ".rep"))
+    if (source_is_named(source, statement, ".rept") || source_is_named(source, statement, ".rep"))
         return plain_operand(&operands);
     if (strpbrk(operands, "\"'\\<("))
         return 1;
     const bool by_character =
-        is_named(source, statement, ".irpc") || is_named(source, statement, ".irepc");
+        source_is_named(source, statement, ".irpc") || source_is_named(source, statement, ".irepc");
     double rounds = 0;
     for (const char *at = strchr(operands, ','); at && at[1]; at++)
         rounds += by_character ? !strchr(" \t", at[1]) : *at == ',';
@@ -73,12 +65,12 @@ static void follow_section(struct census *census, const struct source *source,
 {
     const enum directive directive = statement->directive;
     if (census->section == LOST_TRACK || directive == DIRECTIVE_MACRO ||
-        directive == DIRECTIVE_INCLUDE || is_named(source, statement, ".struct") ||
-        is_named(source, statement, ".offset"))
+        directive == DIRECTIVE_INCLUDE || source_is_named(source, statement, ".struct") ||
+        source_is_named(source, statement, ".offset"))
         census->section = LOST_TRACK;
     else if (directive_changes_section(directive))
         census->section = directive == DIRECTIVE_SECTION_NAME && !statement->in_body &&
-                                  !census->conditions && !is_named(source, statement, ".bss")
+                                  !census->conditions && !source_is_named(source, statement, ".bss")
                               ? TAKES_ROOM
                               : MAY_BE_FREE;
 }
@@ -88,10 +80,11 @@ static bool count_reserved(struct census *census, const struct source *source,
                            const struct statement *statement)
 {
     enum { MAX_FILL_BYTES = 8 };
-    const bool fills = is_named(source, statement, ".fill"),
-               moves = is_named(source, statement, ".org");
-    if (!fills && !moves && !is_named(source, statement, ".skip") &&
-        !is_named(source, statement, ".space") && !is_named(source, statement, ".zero"))
+    const bool fills = source_is_named(source, statement, ".fill"),
+               moves = source_is_named(source, statement, ".org");
+    if (!fills && !moves && !source_is_named(source, statement, ".skip") &&
+        !source_is_named(source, statement, ".space") &&
+        !source_is_named(source, statement, ".zero"))
         return true;
     const char *operands = source_operands(census->job->arena, source, statement);
     double bytes = plain_operand(&operands);
@@ -135,8 +128,8 @@ static bool count_unit(struct census *census, const struct unit *unit)
         const enum directive directive = statement->directive;
         if (statement->kind != STATEMENT_DIRECTIVE && !statement->in_body)
             continue;
-        census->has_ended |=
-            directive == DIRECTIVE_END || (times > 0 && is_named(source, statement, ".exitm"));
+        census->has_ended |= directive == DIRECTIVE_END ||
+                             (times > 0 && source_is_named(source, statement, ".exitm"));
         if (census->has_ended)
             break;
         const bool is_reached = times > 0 && !census->conditions;
@@ -147,7 +140,7 @@ static bool count_unit(struct census *census, const struct unit *unit)
             return false;
         if (directive == DIRECTIVE_IF) {
             census->conditions++;
-        } else if (census->conditions && is_named(source, statement, ".endif")) {
+        } else if (census->conditions && source_is_named(source, statement, ".endif")) {
             census->conditions--;
         } else if (directive == DIRECTIVE_MACRO || directive == DIRECTIVE_REPEAT) {
             VECTOR_PUSH(arena, &outer_times, times);

@@ -103,9 +103,8 @@ static bool is_short_branch(struct position position)
                                         "loopz", "loopne", "loopnz"};
     const struct statement *statement = position.statement;
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (statement->kind == STATEMENT_HOST && statement->name_length == strlen(names[i]) &&
-            strncasecmp(position.unit->source.file.bytes + statement->start, names[i],
-                        statement->name_length) == 0)
+        if (statement->kind == STATEMENT_HOST &&
+            source_is_named(&position.unit->source, statement, names[i]))
             return true;
     return false;
 }

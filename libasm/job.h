@@ -1,12 +1,16 @@
 /* One assembly, as the files of libasm share it. Its steps, one to a file:
 
        input.c      read the files, and settle their syntax
+       follow.c     keep the syntax, section and frame at each statement
        instance.c   parse and encode each PIM instruction
        trace.c      under macros and conditionals, ask GNU as which those are
        rewrite.c    write the source again, with issue sites for them
        hook.c       for --profile, make places where probes can go
        host.c       run GNU as
        bounds.c     keep it from expanding without end
+       depend.c     put the user's names in its rule for make
+       restate.c    read its messages
+       suggest.c    find the mnemonic that was meant
        record.c     fill the records in, from the values that GNU as computed
        sites.c      fill the issue sites in
        report.c     put everyone's errors in the order of the source
@@ -140,7 +144,7 @@ struct job {
     VECTOR(struct message) messages;
     size_t error_count;
     VECTOR(struct position) silenced;
-    struct map lines, suggestions; /* report.c fills them as it needs them */
+    struct map lines, suggestions; /* filled when first needed */
     bool failed;
 };
 
@@ -159,11 +163,13 @@ struct unit *job_included_unit(struct job *job, const struct unit *unit,
                                const struct statement *statement);
 void job_choose_dialect(struct job *job, bool has_pim);
 
-/* instance.c */
+/* follow.c */
 void job_start_following(struct job *job);
 void job_follow(struct job *job, struct position position);
-void job_add_instance(struct job *job, struct instance instance);
 bool job_text_varies(const struct job *job, struct position position);
+
+/* instance.c */
+void job_add_instance(struct job *job, struct instance instance);
 bool job_encode(const struct pim_insn *insn, uint8_t *word, struct pim_error *error);
 
 /* trace.c */
@@ -194,6 +200,18 @@ void bounds_set(const struct job *job, struct process *host);
 /* False, reported, if GNU as did not run to its end. */
 bool bounds_check_run(struct job *job, const struct process *host, const struct host_run *run);
 
+/* depend.c */
+const char *job_dependency_file(const struct job *job); /* NULL without --MD */
+bool job_rename_dependencies(struct job *job, const char *path, const char *object);
+
+/* restate.c */
+/* We have reported that statement, so what GNU as says of its line is left out. */
+void job_silence_host(struct job *job, struct position position);
+void job_report_host(struct job *job, const struct host_run *run);
+
+/* suggest.c: NULL if none is near. */
+const char *job_nearest_mnemonic(struct job *job, const char *word, size_t length);
+
 /* record.c */
 void job_fill_records(struct job *job, struct object *object);
 
@@ -206,10 +224,9 @@ void job_error(struct job *job, const struct instance *instance, size_t column, 
                ...) PRINTF_LIKE(4);
 /* Adds to the last error. */
 void job_note(struct job *job, const struct instance *instance, size_t column, const char *text);
-/* We have reported that statement, so what GNU as says of its line is left out. */
-void job_silence_host(struct job *job, struct position position);
-const char *job_nearest_mnemonic(struct job *job, const char *word, size_t length);
-void job_report_host(struct job *job, const struct host_run *run);
+struct message *job_add_message(struct job *job, struct position position);
+uint32_t job_root_line(struct position position);
+size_t job_column_in_body(struct job *job, const struct instance *instance, size_t column);
 bool job_finish(struct job *job);
 
 /* device/choose.c: once the input has been added. */

@@ -3,6 +3,7 @@ libasm_libasm_a_SOURCES = \
 	libasm/assemble.c libasm/assemble.h \
 	libasm/bounds.c \
 	libasm/code.c \
+	libasm/depend.c \
 	libasm/device.h \
 	libasm/device/choose.c \
 	libasm/device/convert.c \
@@ -12,6 +13,7 @@ libasm_libasm_a_SOURCES = \
 	libasm/device/run.c \
 	libasm/device/steps.h \
 	libasm/device/word.c \
+	libasm/follow.c \
 	libasm/frame.c libasm/frame.h \
 	libasm/hook.c \
 	libasm/host.c \
@@ -21,9 +23,11 @@ libasm_libasm_a_SOURCES = \
 	libasm/object.c libasm/object.h \
 	libasm/record.c \
 	libasm/report.c \
+	libasm/restate.c \
 	libasm/rewrite.c \
 	libasm/sites.c \
 	libasm/source.c libasm/source.h \
+	libasm/suggest.c \
 	libasm/survey.c libasm/survey.h libasm/surveyor.h \
 	libasm/trace.c
 libasm_libasm_a_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS)

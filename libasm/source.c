@@ -378,6 +378,13 @@ const char *source_text(struct arena *arena, const struct source *source,
     return copy;
 }
 
+bool source_is_named(const struct source *source, const struct statement *statement,
+                     const char *name)
+{
+    return statement->kind != STATEMENT_LABEL && statement->name_length == strlen(name) &&
+           strncasecmp(source->file.bytes + statement->start, name, statement->name_length) == 0;
+}
+
 const char *source_operands(struct arena *arena, const struct source *source,
                             const struct statement *statement)
 {

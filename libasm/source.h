@@ -93,6 +93,10 @@ void source_follow_dialect(const struct source *source, const struct statement *
 const char *source_text(struct arena *arena, const struct source *source,
                         const struct statement *statement);
 
+/* Is NAME its directive or mnemonic, in any letter case? A label has neither. */
+bool source_is_named(const struct source *source, const struct statement *statement,
+                     const char *name);
+
 /* What follows a statement's name, without blanks around it. */
 const char *source_operands(struct arena *arena, const struct source *source,
                             const struct statement *statement);
