@@ -1,5 +1,6 @@
 /* Host and device assembly, all the way: through GNU as, its trace, its messages and its
-   object, and then through pim-opt. Also pim-opt's options and tuning files. */
+   object, and then through pim-opt. A description and a form feed may come first. Also
+   pim-opt's options and tuning files. */
 
 #include "config.h"
 
@@ -21,19 +22,23 @@ static bool read_options(const struct fuzz *fuzz)
     return fuzz_finish_cli(&cli);
 }
 
-static bool assemble(const struct fuzz *fuzz, bool profiles)
+/* For the description in the file ISA, or for all that are built in if that is NULL. */
+static bool assemble(const struct fuzz *fuzz, const char *path, const char *isa, bool profiles)
 {
     struct target target = {0};
-    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
-        VECTOR_PUSH(fuzz->arena, &target.isa_names, (*isa)->name);
-    target_resolve(&target, fuzz->arena, fuzz->diag);
+    if (isa)
+        VECTOR_PUSH(fuzz->arena, &target.isa_names, isa);
+    for (const struct pim_isa *const *each = pim_builtin_isas; !isa && *each; each++)
+        VECTOR_PUSH(fuzz->arena, &target.isa_names, (*each)->name);
 
     const struct assemble_options options = {.target = &target};
-    struct assembly assembly;
+    struct assembly assembly = {0};
     string_list paths = {0};
-    VECTOR_PUSH(fuzz->arena, &paths, fuzz->input.name);
-    if (!fuzz_verdict(fuzz->diag, (profiles ? profile_files : assemble_files)(
-                                      fuzz->arena, &options, &paths, &assembly, fuzz->diag)))
+    VECTOR_PUSH(fuzz->arena, &paths, path);
+    const bool is_assembled = target_resolve(&target, fuzz->arena, fuzz->diag) &&
+                              (profiles ? profile_files : assemble_files)(
+                                  fuzz->arena, &options, &paths, &assembly, fuzz->diag);
+    if (!fuzz_verdict(fuzz->diag, is_assembled))
         return false;
 
     const struct file *made = &assembly.object;
@@ -41,6 +46,16 @@ static bool assemble(const struct fuzz *fuzz, bool profiles)
     REQUIRE(!device_is_object(made->bytes, made->length) ||
                 device_read(fuzz->arena, "output", made->bytes, made->length, &object, fuzz->diag),
             "the device object cannot be read back: %s", text_string(&fuzz->diag->text));
+    return true;
+}
+
+static bool optimize(const struct fuzz *fuzz)
+{
+    const char *path = fuzz->input.name;
+    if (!fuzz_tool("pim-opt", "--remarks", path, "-o", "fuzz-output", NULL))
+        return false;
+    REQUIRE(assemble(fuzz, "fuzz-output", NULL, false) || !assemble(fuzz, path, NULL, false),
+            "only pim-opt's output fails to assemble: %s", text_string(&fuzz->diag->text));
     return true;
 }
 
@@ -52,9 +67,14 @@ bool fuzz_target(const struct fuzz *fuzz)
     if (skip_prefix(input->bytes, TUNING_HEADING))
         return fuzz_tool("pim-opt", "--tuning", input->name, "no-such-file.s", NULL);
 
-    /* Each step runs GNU as, so an input takes only one, chosen by its length. */
     fuzz_allow_children();
-    if (input->length % 4 == 0)
-        return fuzz_tool("pim-opt", "--remarks", input->name, "-o", "fuzz-output", NULL);
-    return assemble(fuzz, input->length % 4 == 1);
+    const char *source = strchr(input->bytes, '\f');
+    if (source) {
+        fuzz_write("fuzz.isa", input->bytes, (size_t)(source - input->bytes));
+        fuzz_write("fuzz.s", source + 1, strlen(source + 1));
+        return assemble(fuzz, "fuzz.s", "fuzz.isa", false);
+    }
+    /* Each of these runs GNU as, so an input takes only one, chosen by its length. */
+    return input->length % 4 ? assemble(fuzz, input->name, NULL, input->length % 4 == 1)
+                             : optimize(fuzz);
 }

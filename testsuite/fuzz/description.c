@@ -16,7 +16,10 @@ static void try_boundaries(const struct fuzz *fuzz, const struct description *de
     emit_tests(sample, &lines, fuzz->diag);
     for (const char *line = text_string(&lines), *end; (end = strchr(line, '\n')); line = end + 1) {
         const char *text = strchr(line, ' ') + 1;
-        round_trip_text(fuzz, description->isa, text, (size_t)(end - text));
+        const int length = (int)(end - text);
+        REQUIRE(round_trip_text(fuzz, description->isa, text, (size_t)length) ||
+                    !skip_prefix(line, "accept"),
+                "'%.*s' is within its limits, but is refused", length, text);
     }
 }
 

@@ -1,13 +1,16 @@
 /* All that pim-ld reads by itself: device objects and archives, through the whole device
-   link; the notes, traits and descriptions of host files; the linker's trace; its options. */
+   link; the notes, traits and descriptions of host files; the linker's words; its options. */
 
 #include "config.h"
 
 #include "ld/agreement.h"
 #include "ld/device/host.h"
 #include "ld/device/link.h"
+#include "ld/placement.h"
 #include "libobj/descriptions.h"
 #include "testsuite/fuzz/fuzz.h"
+
+#include <string.h>
 
 /* The host's linker would have chosen among an archive's members. Here all are taken. */
 static struct trace trace_of_all(struct arena *arena, const struct stand_ins *stand_ins)
@@ -21,7 +24,8 @@ static struct trace trace_of_all(struct arena *arena, const struct stand_ins *st
     return trace;
 }
 
-static void link_devices(struct cli *cli, const struct request *request, const device_files *files)
+static void link_devices(struct cli *cli, const struct request *request, const device_files *files,
+                         const char *complaints)
 {
     struct device_link link = {0};
     if (!fuzz_verdict(&cli->diag, device_link_start(&link, cli, request, files)))
@@ -30,6 +34,7 @@ static void link_devices(struct cli *cli, const struct request *request, const d
     device_link_take(&link, &trace);
     if (fuzz_verdict(&cli->diag, device_link_run(&link, &trace, "host.o")))
         program_print_map(&link.program, &(struct text){.arena = &cli->arena});
+    device_link_explain(&link, complaints, true);
 }
 
 /* Sets the file against a device object, as a host object, an archive or a library. */
@@ -42,6 +47,7 @@ static void read_host_file(struct cli *cli, const struct request *request, const
     VECTOR_PUSH(arena, &trace.files, {path, "host.o"});
     inputs_add_objects(arena, &trace, &inputs, &cli->diag);
     agreement_check(arena, &inputs, &request->target, &cli->diag);
+    placement_plan(arena, request, &trace);
 
     struct file file;
     struct device_object object;
@@ -83,12 +89,16 @@ bool fuzz_target(const struct fuzz *fuzz)
     /* As in object.c, ELF's padding makes a choice. */
     enum { PADDING = 15 };
     const bool collects = input->length > PADDING && input->bytes[PADDING] % 2;
-    char *words[] = {(char *)ld_tool.name, (char *)input->name, (char *)"--gc-sections"};
+    /* Text is what the host's linker said of a link. */
+    const bool is_text = strlen(input->bytes) == input->length && input->bytes[0] != '!';
+    char *words[] = {(char *)ld_tool.name, (char *)(is_text ? "device.o" : input->name),
+                     (char *)"--gc-sections"};
     cli_start(&cli, &ld_tool, collects ? 3 : 2, words);
     request_read(&request, &cli);
+    target_resolve(&request.target, &cli.arena, &cli.diag);
     const device_files files = search_device_files(&cli.arena, &request, false);
     if (files.count)
-        link_devices(&cli, &request, &files);
+        link_devices(&cli, &request, &files, input->bytes);
     else
         read_host_file(&cli, &request, input->name);
     trace_parse(&cli.arena, input->bytes);

@@ -4,7 +4,6 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=testsuite/fuzz/seeds.sh
 . "$top_srcdir/testsuite/fuzz/seeds.sh"
-need_program prlimit
 make_seeds
 
 # survives TARGET ROUNDS

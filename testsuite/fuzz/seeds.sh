@@ -6,7 +6,8 @@
 : "${top_srcdir:?}"
 
 # A damaged source can ask GNU as for any amount of time, memory or disk.
-export PIM_AS="prlimit --cpu=2 --as=500000000 --fsize=1000000 --core=0 ${PIM_AS:-as}"
+export PIM_LIMITS=as-seconds=1,as-memory=256M,file=4M,expansion=64K
+ulimit -c 0
 
 # each_line DIRECTORY PREFIX: a seed for each line of the input, without its newline.
 each_line() {
@@ -64,7 +65,7 @@ make_command_line_seeds() {
 
 make_binary_seeds() {
     local debug=(-g "--debug-prefix-map=$PWD=.")
-    local small=(-shared -nostdlib '-Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=16')
+    local small=(-nostartfiles '-Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=16')
     sed 's/model=launched/& elf=0xd00/; /^lw/d' "$top_srcdir/testsuite/isa/sketches/split.isa" >split.isa
     printf '%s
 ' 'isa toy revision=1 word=8' 'field op 3:0' 'type small integer signed' \
@@ -74,21 +75,31 @@ make_binary_seeds() {
     pim-as --profile kernel.s -o host.o
     pim-as --isa=split.isa - -o described.o <<<'add r1, r2, 3'
     pim-as --isa=toy.isa - -o toy.o <<<'poke 3'
+    local isa
+    for isa in toy.isa split.isa $(grep -l '^isa .*word=' quoted/*); do
+        pim-isagen --emit=tests "$isa" >lines 2>&1 || continue
+        { cat "$isa" && printf '\f' && sed -n 's/^accept//p' lines | tail -n 4; } >"seeds/assembly/own-${isa##*/}"
+    done
     pim-as "${debug[@]}" device.s -o device.o
     pim-opt --isa=amc "$top_srcdir/examples/amc/horner.s" -o horner.s
     pim-as --isa=amc horner.s -o horner.o
-    pim-ld "${small[@]}" host.o device.o -o library.so
+    pim-as --defsym THREAD_LOCAL=1 kernel.s -o local.o
+    pim-ld "${small[@]}" -shared host.o device.o -o library.so
+    pim-ld "${small[@]}" -no-pie -Wl,-e,main local.o device.o -o fixed
     ar rcs host.a host.o
     ar rcs mixed.a host.o device.o horner.o
     ar rcsT thin.a host.o device.o
-    cp ./*.o ./*.a library.so seeds/object
-    cp ./*.o ./*.a library.so seeds/link
+    cp ./*.o ./*.a library.so fixed seeds/object
+    cp ./*.o ./*.a library.so fixed seeds/link
+    printf '%s\n' /lib/crt1.o '(a.a)b.o' 'c.a(d.o)' "ld: a.o: undefined reference to \`factor'" \
+        'ld.lld: error: undefined symbol: factor' ' .pim.stand_in 0x10' >seeds/link/words
 
     pim-ld host.o device.o -o program
     pim-sim --json=report.json --annotate ./program 2>table
     tr -s ' \n' ' ' <report.json | tee seeds/object/report >seeds/report/report
     printf '1\n0\n%s\n%s\n0\n\n1\nx\n0\n\n' "$(wc -c <seeds/report/report)" "$(cat seeds/report/report)" \
         >seeds/report/result
+    tr -d ' \n' <"$top_srcdir/testsuite/stored/0.1.0/report.json" >seeds/report/launched
 }
 
 make_seeds() {
