@@ -45,4 +45,4 @@ copy:	xor eax, eax
 	ret
 EOF
 build copy main.c copy.s
-pim-sim ./copy 2>report || { cat report >&2; exit 1; }
+simulate ./copy

@@ -28,8 +28,7 @@ sed 's/^host\.//; s/ = /=/' surveyed | paste -sd' ' | fold -sw 100
 
 ./native | while read -r loop kind; do
     measured=$(./native "$loop" 15)
-    pim-sim --machine=this.machine --region=measured --json=report.json ./probed "$loop" 1 \
-        >/dev/null 2>report || { cat report >&2; exit 1; }
+    simulate --machine=this.machine --region=measured ./probed "$loop" 1 >/dev/null
     echo "$loop $kind $measured $(jq -e .time_ns report.json)"
 done >results
 

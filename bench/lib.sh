@@ -29,6 +29,11 @@ build() {
     pim-ld "${objects[@]}" -o "$program"
 }
 
+# simulate ARGUMENT...: pim-sim, which leaves report.json and shows its report only on failure.
+simulate() {
+    pim-sim --json=report.json "$@" 2>report || { cat report >&2; exit 1; }
+}
+
 # write_source ISA SHAPE COUNT [NAME=VALUE]...: assembly to time the tools on; see source.awk.
 write_source() {
     awk -f "$bench_dir/source.awk" isa="$1" shape="$2" count="$3" "${@:4}" /dev/null

@@ -2,8 +2,8 @@
 
 BENCHMARKS = bench/vector-sum.sh bench/probes.sh bench/cube.sh bench/speed-up.sh bench/optimizer.sh
 BENCHMARKS += bench/histogram.sh bench/amc.sh bench/tools.sh bench/growth.sh
-EXTRA_DIST += $(BENCHMARKS) bench/amc-stopwatch.c bench/histogram.c bench/lib.sh bench/race.c bench/race.h
-EXTRA_DIST += bench/source.awk
+EXTRA_DIST += $(BENCHMARKS) bench/amc-stopwatch.c bench/histogram.c bench/lib.sh bench/source.awk
+EXTRA_DIST += bench/race.c bench/race.h bench/sum.c bench/sum.h
 
 EXTRA_PROGRAMS += bench/cube-rate bench/take-turns
 CLEANFILES += bench/cube-rate$(EXEEXT) bench/take-turns$(EXEEXT)

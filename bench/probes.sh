@@ -49,16 +49,14 @@ void NAMED(PREFIX, sort)(int *first, int *last)
 EOF
 
 cat >main.c <<'EOF'
-#include "race.h"
+#include "sum.h"
 
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { LENGTH = (16 << 20) / sizeof(uint32_t), ORDER = 200, KEYS = 300000 };
-static _Alignas(4096) uint32_t a[LENGTH], b[LENGTH], c[LENGTH];
+enum { ORDER = 200, KEYS = 300000 };
 static double x[ORDER][ORDER], y[ORDER][ORDER], z[ORDER][ORDER];
 static int keys[KEYS];
 
@@ -75,21 +73,6 @@ static void run_native(void)
 static void run_probed(void)
 {
     probed_sum(a, b, c, LENGTH);
-}
-
-static void reset(void)
-{
-    memset(a, 0, sizeof a);
-    for (uint32_t i = 0; i < LENGTH; i++)
-        b[i] = 3 * i, c[i] = i + 1;
-}
-
-static bool is_right(void)
-{
-    for (uint32_t i = 0; i < LENGTH; i++)
-        if (a[i] != 4 * i + 1)
-            return false;
-    return true;
 }
 
 static bool multiply(void)
@@ -116,7 +99,7 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "sum") == 0) {
         const struct runner runners[] = {{"native loop", run_native},
                                          {"probed loop", run_probed, argc > 2 ? 20 : 0}};
-        return !run_race(&(struct race){runners, 2, reset, is_right});
+        return !race_sums(runners, 2);
     }
     const clock_t start = clock();
     const bool ok = strcmp(argv[1], "sort") == 0 ? sort() : multiply();
@@ -129,21 +112,17 @@ widest=(-O3 -march=native -mprefer-vector-width=512 -DVECTOR)
 gcc "${widest[@]}" -DPREFIX=native_ -c kernels.c -o native.o
 gcc "${widest[@]}" -DPREFIX=probed_ -S kernels.c -o - | pim-as --profile -o vector.o
 gcc -O2 -fno-tree-vectorize -DPREFIX=probed_ -S kernels.c -o - | pim-as --profile -o scalar.o
-gcc -O2 -I"$bench_dir" -c main.c "$bench_dir/race.c"
-pim-ld main.o race.o native.o vector.o scalar.o -o probes
-
-simulate() {
-    pim-sim --json=report.json ./probes "$@" 2>report || { cat report >&2; exit 1; }
-}
+gcc -O2 -I"$bench_dir" -c main.c "$bench_dir"/{race,sum}.c
+pim-ld main.o race.o sum.o native.o vector.o scalar.o -o probes
 
 title "Probed host code"
 echo "Scalar code under pim-sim, best of 5 (target: 100 million instructions a second):"
 for kernel in product sort; do
-    for _ in 1 2 3 4 5; do simulate $kernel; done >seconds
+    for _ in 1 2 3 4 5; do simulate ./probes $kernel; done >seconds
     printf '  %-8s %4.0f million instructions a second\n' $kernel \
         "$(jq ".host.instructions / $(sort -n seconds | sed -n 1p) / 1e6" report.json)"
 done
 echo "The sum of two 16 MiB arrays in the host's widest vectors, run directly:"
 ./probes sum
 echo "Under pim-sim:"
-simulate sum timed
+simulate ./probes sum timed

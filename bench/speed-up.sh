@@ -1,6 +1,7 @@
 #!/bin/bash
 # The modelled speed-up of a = b + c over one core's AVX-512 loop, at each size of instruction.
 # Both runs are probed, and both start from the caches that filling the arrays left.
+# MACHINE=NAME models another machine than hmc2.
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -65,8 +66,7 @@ kernel() {
 # time_of OBJECT BANKS_APART
 time_of() {
     pim-ld main.o "$1" -o sum
-    pim-sim --machine="${MACHINE:-hmc2}" --region=sum --json=report.json ./sum "$2" 2>report ||
-        { cat report >&2; exit 1; }
+    simulate --machine="${MACHINE:-hmc2}" --region=sum ./sum "$2"
     jq .time_ns report.json
 }
 

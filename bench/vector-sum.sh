@@ -4,13 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 cat >main.c <<'EOF'
-#include "race.h"
-
-#include <stdint.h>
-#include <string.h>
-
-enum { LENGTH = (16 << 20) / sizeof(uint32_t) };
-_Alignas(4096) uint32_t a[LENGTH], b[LENGTH], c[LENGTH];
+#include "sum.h"
 
 void sum_4096(void), sum_256(void);
 
@@ -18,21 +12,6 @@ static void sum_native(void)
 {
     for (size_t i = 0; i < LENGTH; i++)
         a[i] = b[i] + c[i];
-}
-
-static void reset(void)
-{
-    memset(a, 0, sizeof a);
-    for (uint32_t i = 0; i < LENGTH; i++)
-        b[i] = 3 * i, c[i] = i + 1;
-}
-
-static bool is_right(void)
-{
-    for (uint32_t i = 0; i < LENGTH; i++)
-        if (a[i] != 4 * i + 1)
-            return false;
-    return true;
 }
 
 /* An argument says that the run is timed. */
@@ -43,7 +22,7 @@ int main(int argc, char **argv)
         {"4096-byte instructions", sum_4096, argc > 1 ? 4 : 2},
         {"256-byte instructions", sum_256, argc > 1 ? 0 : 3},
     };
-    return !run_race(&(struct race){runners, sizeof runners / sizeof *runners, reset, is_right});
+    return !race_sums(runners, sizeof runners / sizeof *runners);
 }
 EOF
 
@@ -65,12 +44,12 @@ sum_$bytes:
 	ret
 EOF
 done
-build sum main.c sum_4096.s sum_256.s
+build sum main.c "$bench_dir/sum.c" sum_4096.s sum_256.s
 
 title "The sum of two 16 MiB arrays of 32-bit integers"
 echo "Run directly:"
 ./sum
 echo "Under pim-sim --functional:"
-pim-sim --functional ./sum 2>report || { cat report >&2; exit 1; }
+simulate --functional ./sum
 echo "Under pim-sim, timed:"
-pim-sim ./sum timed 2>report || { cat report >&2; exit 1; }
+simulate ./sum timed

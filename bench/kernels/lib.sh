@@ -38,16 +38,16 @@ begin() {
     pim-cc --pim-profile --pim-offload=off -O2 -c "$kernels/harness.c"
 }
 
-# sweep KERNEL SIZES KEY=A,B JSON: one run for each value. The store lets all the sweeps of a
-# kernel at one size share their baseline, and any program that comes out the same.
+# sweep KERNEL SIZES KEY=A,B JSON [OPTION]...: one run for each value. The store lets all the
+# sweeps of a kernel at one size share their baseline, and any program that comes out the same.
 sweep() {
     local name=$1 arguments extra status=0
     IFS=, read -ra arguments <<<"$2"
     read -ra extra <<<"${flags[$name]}"
-    pim-compare "${options[@]}" --vary="$3" --jobs=1 --no-progress --region="${name//-/_}" \
-        "${arguments[@]/#/--arg=}" --json="$4" -- \
+    pim-compare "${options[@]}" "${@:5}" --vary="$3" --jobs=1 --no-progress \
+        --region="${name//-/_}" "${arguments[@]/#/--arg=}" --json="$4" -- \
         "${host_flags[@]}" "${extra[@]}" "$kernels/$name.c" harness.o -lm >"$4.log" 2>&1 || status=$?
-    [ $status = 0 ] || echo "$name at $2, with $3: $(cat "$4.log")" >&2
+    [ $status = 0 ] || echo "$name at $2, with $3${5:+ ${*:5}}: $(cat "$4.log")" >&2
     [ $status != 1 ] || touch different
     [ $status -le 1 ] || touch failed
 }
