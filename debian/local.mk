@@ -1,3 +1,3 @@
 EXTRA_DIST += \
-	debian/changelog debian/control debian/copyright debian/docs debian/pimutils.lintian-overrides \
+	debian/changelog debian/control debian/copyright debian/pimutils.lintian-overrides \
 	debian/rules debian/source/format debian/source/lintian-overrides

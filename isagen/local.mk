@@ -46,7 +46,7 @@ bin_pim_isagen_SOURCES = \
 bin_pim_isagen_LDADD = isagen/libisagen.a libisa/libisa-core.la support/libsupport.a
 
 # Each built-in instruction set's page of the manual.
-referencedir = $(docdir)
+referencedir = $(manualdir)
 nodist_reference_DATA = \
 	doc/rvu-instructions.md doc/hmc-instructions.md doc/aim-instructions.md doc/amc-instructions.md
 CLEANFILES += $(nodist_reference_DATA)

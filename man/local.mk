@@ -18,5 +18,5 @@ man/pim-sim.1: bin/pim-sim$(EXEEXT) doc/pim-sim.md
 $(nodist_man1_MANS): man/page.awk
 	$(AM_V_GEN)$(MKDIR_P) man && tool=`basename $@ .1` && help=`bin/$$tool --help` && \
 	printf '%s\n' "$$help" | $(AWK) -f $(srcdir)/man/page.awk -v package='$(PACKAGE_STRING)' \
-	    -v docdir='$(docdir)' -v pages='$(nodist_man1_MANS)' - $(srcdir)/doc/$$tool.md >$@.new && \
+	    -v docdir='$(manualdir)' -v pages='$(nodist_man1_MANS)' - $(srcdir)/doc/$$tool.md >$@.new && \
 	mv $@.new $@

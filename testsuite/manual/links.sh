@@ -1,6 +1,6 @@
 #!/bin/bash
-# Each link in the manual leads to a file and a heading, each source file that it names exists,
-# and the README leads to every page.
+# Each link in the manual leads to a heading of a file that is installed with it, each source
+# file that it names exists, and the README leads to every page.
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -13,6 +13,10 @@ anchors() {
     prose "$1" | sed -nE 's/^#+ +//p' | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
 }
 
+is_installed() {
+    [[ $(realpath --relative-to=. "$1") =~ ^(README\.md|doc|examples|isa-spec)(/|$) ]]
+}
+
 cd "$top_srcdir"
 # The pages name man/ only as it is installed.
 folders=$(printf '%s\n' */local.mk isa-spec/ | cut -d/ -f1 | grep -vx man | paste -sd'|')
@@ -22,6 +26,8 @@ for page in README.md doc/*.md; do
         target=$(dirname "$page")/${file:-$(basename "$page")}
         if [ ! -e "$target" ]; then
             echo "$page: there is no $file"
+        elif ! is_installed "$target"; then
+            echo "$page: $file is not installed, so name it without a link"
         elif [ -n "$anchor" ] && ! grep -qx -- "$anchor" <<<"$(anchors "$target")"; then
             echo "$page: $target has no heading #$anchor"
         fi
