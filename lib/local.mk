@@ -19,26 +19,5 @@ lib_libisa_la_LDFLAGS = -release $(PACKAGE_VERSION) \
 EXTRA_lib_libisa_la_DEPENDENCIES = libisa/exports.map
 EXTRA_DIST += libisa/exports.map
 
-lib_libpimsim_la_SOURCES += sim/runtime/query.c
-EXTRA_lib_libpimsim_la_DEPENDENCIES = sim/runtime/exports.map
-
 pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = lib/libisa.pc lib/libpimsim.pc
-
-dist_example_DATA += examples/decode.c
-
-SCRIPT_TESTS += \
-	testsuite/libraries/alloc.sh \
-	testsuite/libraries/every-macro.sh \
-	testsuite/libraries/exports.sh \
-	testsuite/libraries/kernels.sh \
-	testsuite/libraries/misuse.sh \
-	testsuite/libraries/own-header.sh
-EXTRA_DIST += testsuite/libraries/installed.sh testsuite/libraries/lib.sh
-
-.PHONY: installcheck-libraries
-installcheck-local: installcheck-libraries
-installcheck-libraries:
-	PATH='$(bindir)':"$$PATH" PKG_CONFIG_PATH='$(pkgconfigdir)' PKG_CONFIG='$(PKG_CONFIG)' \
-	    CC='$(CC) $(SANITIZE_TOOLS)' top_srcdir='$(abs_top_srcdir)' \
-	    bash $(srcdir)/testsuite/libraries/installed.sh

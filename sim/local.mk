@@ -56,6 +56,7 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/log.c sim/runtime/log.h \
 	sim/runtime/meaning.h \
 	sim/runtime/probe.c sim/runtime/probe.h \
+	sim/runtime/query.c \
 	sim/runtime/rebind.c \
 	sim/runtime/region.c sim/runtime/region.h sim/runtime/region-edges.S \
 	sim/runtime/routine.c sim/runtime/routine.h \
@@ -78,6 +79,7 @@ lib_libpimsim_la_LIBADD = $(LANES_LIBS) $(RUNTIME_LIBISA)
 lib_libpimsim_la_LDFLAGS = -version-info 2:0:2 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,--defsym=__libc_start_main=pimsim_start_main \
 	-Wl,--version-script=$(srcdir)/sim/runtime/exports.map
+EXTRA_lib_libpimsim_la_DEPENDENCIES = sim/runtime/exports.map
 EXTRA_DIST += sim/runtime/exports.map
 
 include sim/hmc/local.mk

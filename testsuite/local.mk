@@ -41,6 +41,7 @@ include testsuite/extend/local.mk
 include testsuite/aim/local.mk
 include testsuite/files/local.mk
 include testsuite/examples/local.mk
+include testsuite/libraries/local.mk
 include testsuite/package/local.mk
 include testsuite/stored/local.mk
 include testsuite/manual/local.mk

@@ -1,4 +1,3 @@
 BENCHMARKS += bench/kernels.sh bench/passes.sh
-SCRIPT_TESTS += testsuite/cc/kernels.sh
 EXTRA_DIST += bench/kernels/list bench/kernels/harness.h $(srcdir)/bench/kernels/*.c
 EXTRA_DIST += bench/kernels/lib.sh bench/kernels/limits bench/kernels/sizes

@@ -5,6 +5,7 @@ SCRIPT_TESTS += \
 	testsuite/cc/columns.sh \
 	testsuite/cc/cost-guard.sh \
 	testsuite/cc/inner-loops.sh \
+	testsuite/cc/kernels.sh \
 	testsuite/cc/nest-corners.sh \
 	testsuite/cc/diagonal.sh \
 	testsuite/cc/nests.sh \

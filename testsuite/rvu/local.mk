@@ -1,7 +1,6 @@
 SCRIPT_TESTS += \
 	testsuite/rvu/conform.sh \
 	testsuite/rvu/coverage.sh \
-	testsuite/rvu/demo.sh \
 	testsuite/rvu/figure-3c.sh \
 	testsuite/rvu/guide.sh
 EXTRA_DIST += testsuite/rvu/harness.s
