@@ -12,8 +12,8 @@ step "pim-cc takes the place of cc, and moves loops into memory."
 run "pim-cc -O3 fade.c -o fade && ./fade"
 expect '^mean brightness: 151\.500$'
 
-step "What does that gain? Build it with and without PIM, and time fade() in both."
-run pim-compare --region=fade -- -O3 -march=native -fno-inline fade.c
+step "What does that gain? Build it with and without PIM, and time fade() in both. main stays on the host."
+run pim-compare --region=fade --exclude=main -- -O3 -march=native -fno-inline fade.c
 expect '^Output and exit status (0) are identical'
 expect '^ *PIM instructions  *0  *[1-9]'
 

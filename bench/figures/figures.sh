@@ -9,7 +9,8 @@ is_small=false
 
 # The captions name the machine and the policies.
 [ ${#options[@]} = 0 ] || { echo "$0: error: unknown option '${options[0]}'" >&2 && exit 2; }
-baseline="gcc -O3 with${caveat:+out} AVX-512"
+baseline="gcc -O3 with AVX-512"
+[ ! "$caveat" ] || baseline="gcc -O3 without AVX-512"
 ! $is_small || baseline+=", at test sizes"
 
 operand_sizes=(128 256 512 1024 2048 4096)

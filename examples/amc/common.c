@@ -1,3 +1,5 @@
+/* What the hosts of the three kernels share; common.h describes each function. */
+
 #include "common.h"
 
 #include <getopt.h>

@@ -1,3 +1,5 @@
+/* The rig for the cube's unit tests, and their suite. */
+
 #include "testsuite/cube/rig.h"
 
 #include <string.h>

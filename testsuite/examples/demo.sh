@@ -1,5 +1,5 @@
 #!/bin/bash
-# The demo runs, and its hand-written kernel is right around every vector boundary.
+# The demos run, and the hand-written RVU kernel is right around every vector boundary.
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -9,6 +9,7 @@ contains out "PIM_4096B_VFMADD_DWORD"
 contains out "100000 of 100000 elements are right"
 contains out "Speed-up: "
 contains out "The demo passed."
+exits 0 bash "$examples/amc/run.sh"
 
 pim-opt --vector-size=4096 "$examples/saxpy.s" | pim-as - -o saxpy.o
 cc -c "$examples/main.c"

@@ -290,6 +290,7 @@ int main(void)
         .code = {(uint32_t)((char *)image.code - (char *)&image), 0},
         .parts = {(uint32_t)((char *)&image.part - (char *)&image), 1},
         .strings = {(uint32_t)(image.strings - (char *)&image), sizeof image.strings}};
+    load_routine = image.header.code.count;
     put_transfer(true);
     put("ret s0.r30");
     save_routine = image.header.code.count;
