@@ -100,8 +100,7 @@ static expr count_by_exit(const struct values *values, const struct loop *loop,
     step = size_for_guard(values, step);
     if (!gap || !step)
         return NULL;
-    return expr_offset(expr_integer(OP_UDIV, gap, expr_integer(OP_UMAX, step, expr_like(step, 1))),
-                       1);
+    return expr_offset(divided_safely(gap, step), 1);
 }
 
 static expr count_of(const struct values *values, const struct loop *loop)

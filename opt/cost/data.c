@@ -83,7 +83,7 @@ static void add_stream(struct data *data, const struct stream *stream, expr coun
         follow_parent(estimator, &array);
     for (unsigned i = data->outside; i < data->dimensions; i++) {
         array.steps[i] = step_around(estimator, array.base, i - data->outside);
-        array.counts[i] = data->estimator->around.counts[i - data->outside];
+        array.counts[i] = estimator->around.counts[i - data->outside];
     }
     for (unsigned i = data->dimensions; i-- > AROUND;)
         array.reuse = moves(&array, i) ? array.reuse : i;
@@ -193,9 +193,7 @@ static expr handed_over(const struct data *data, const struct array *array)
             break;
         runs = expr_mul(runs, array->counts[i]);
     }
-    return expr_integer(OP_UDIV, bytes,
-                        runs->op == OP_CONSTANT ? runs
-                                                : expr_integer(OP_UMAX, runs, expr_like(runs, 1)));
+    return divided_safely(bytes, runs);
 }
 
 /* What the PIM stores, the host must next fetch from memory and not from a cache. */
@@ -257,7 +255,7 @@ static void find_arrays(struct data *data)
 {
     struct estimator *estimator = data->estimator;
     data->outside = AROUND + estimator->lift->is_deep;
-    data->dimensions = data->outside + data->estimator->around.levels;
+    data->dimensions = data->outside + estimator->around.levels;
     if (!estimator->lift->is_deep)
         add_streams(data, estimator->lift, estimator->iterations);
     VECTOR_EACH(child, &estimator->lift->children) {

@@ -11,7 +11,6 @@
 #include "opt/lift/child.h"
 
 enum {
-    LINE_BYTES = 64,
     MAX_LEVELS = 3, /* of the loops around one, that are looked at */
     LARGE_TABLE_BYTES = 1 << 30
 };
@@ -87,6 +86,7 @@ expr times(expr a, double factor);
 expr least_of(expr a, expr b);
 expr most_of(expr a, expr b);
 expr divided(expr a, int64_t divisor);
+expr divided_safely(expr a, expr divisor); /* zero counts as one */
 expr new_quantity(struct estimator *estimator, expr value, enum quantity_kind kind);
 /* TRIPS + 1, in a typical iteration of the input. */
 expr typical_count(struct estimator *estimator, expr trips);

@@ -25,6 +25,11 @@ expr divided(expr a, int64_t divisor)
     return expr_integer(OP_UDIV, a, expr_like(a, divisor));
 }
 
+expr divided_safely(expr a, expr divisor)
+{
+    return expr_integer(OP_UDIV, a, expr_integer(OP_UMAX, divisor, expr_like(divisor, 1)));
+}
+
 expr times(expr a, double factor)
 {
     if (factor < FINE_FACTOR && (double)rounded(factor) != factor)
@@ -57,10 +62,7 @@ expr new_quantity(struct estimator *estimator, expr value, enum quantity_kind ki
 {
     if (value->op == OP_SUM || value->op == OP_MUL || value->op == OP_CONSTANT)
         value = least_of(value, expr_like(value, INT32_MAX));
-    VECTOR_EACH(known, &estimator->quantities)
-        if (known->value == value)
-            return value;
-    if (value->op != OP_CONSTANT)
+    if (value->op != OP_CONSTANT && !quantity_at(estimator, value))
         VECTOR_PUSH(estimator->lift->arena, &estimator->quantities, {value, kind});
     return value;
 }
@@ -89,7 +91,7 @@ static expr mean_length(const struct estimator *estimator, expr length, const ex
             return NULL;
         length =
             expr_substitute(length, end, expr_substitute(end, iteration, expr_offset(rows, -1)));
-        return expr_integer(OP_UDIV, length, expr_integer(OP_UMAX, rows, expr_like(rows, 1)));
+        return divided_safely(length, rows);
     }
     return NULL;
 }

@@ -224,10 +224,7 @@ static void emit_test(struct host *host, const struct twin *twin, expr stays)
         host_borrow(host, gpr);
     host_open_frame(host, live);
     host_jump_unless(host, expr_not(stays), passed);
-    host_close_frame(host, live);
-    host_jump(host, "mp", twin->twin_start->function);
-    if (host->setting->cfi_follows_rsp)
-        host_line(host, "\t.cfi_adjust_cfa_offset %d", (int)host->assumed.bytes);
+    host_leave_frame(host, live, twin->twin_start->function);
     host_label(host, passed);
     host_close_frame(host, live);
 }

@@ -72,13 +72,9 @@ static void add_copy(struct copy copy, const struct plan *single, struct plan *w
         VECTOR_PUSH(arena, &wide->stores,
                     {expr_rewrite(store->store, copy_node, &copy), store->segment});
     for (size_t i = 0; i < single->lift->inners.count; i++)
-        VECTOR_EACH(variable, &single->lift->inners.items[i]->variables) {
-            struct variable added = *variable;
-            added.phi = expr_rewrite(added.phi, copy_node, &copy);
-            added.initial = expr_rewrite(added.initial, copy_node, &copy);
-            added.next = expr_rewrite(added.next, copy_node, &copy);
-            VECTOR_PUSH(arena, &wide->lift->inners.items[i]->variables, added);
-        }
+        VECTOR_EACH(variable, &single->lift->inners.items[i]->variables)
+            VECTOR_PUSH(arena, &wide->lift->inners.items[i]->variables,
+                        rewritten_variable(*variable, copy_node, &copy));
 }
 
 /* Last values come from the chunk that runs alone after these. */

@@ -33,14 +33,20 @@ static expr index_of(expr address, unsigned bits, expr *base, int64_t *scale)
     return index->op == OP_SEXT && bits == 32 ? index->args[0] : index;
 }
 
-/* The guard has checked the same addresses, so the ranges that this assumes are covered. */
-static bool steps_evenly(struct lift *lift, expr address, struct affine *affine)
+unsigned moving_segment(expr address)
 {
     expr_list iterations = {0};
     unsigned segment = 0;
     expr_collect(address, OP_ITERATION, &iterations);
     VECTOR_EACH(iteration, &iterations)
         segment |= (unsigned)(*iteration)->number;
+    return segment;
+}
+
+/* The guard has checked the same addresses, so the ranges that this assumes are covered. */
+static bool steps_evenly(struct lift *lift, expr address, struct affine *affine)
+{
+    const unsigned segment = moving_segment(address);
     if (!affine_address(lift, address, segment, affine))
         return false;
     if (segment)

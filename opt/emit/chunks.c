@@ -11,7 +11,6 @@
 
 #include "opt/emit/chunks.h"
 
-#include "opt/alloc/wish.h"
 #include "opt/emit/overlap.h"
 #include "opt/emit/peel.h"
 
@@ -37,19 +36,24 @@ static expr chunk_lanes(const struct plan *plan, uint32_t lanes)
     return expr_scale(plan->limit ? umin(plan->limit, iterations) : iterations, plan->unroll);
 }
 
-/* Of LANES from here, those up to the next cut. */
-static expr up_to_cut(const struct vector_loop *loop, expr lanes)
+expr up_to_cut(const struct plan *plan, expr done, expr lanes)
 {
-    VECTOR_EACH(cut, &loop->plan->cuts)
-        lanes = expr_offset(umin(expr_offset(lanes, -1), expr_sub(*cut, loop->done)), 1);
+    VECTOR_EACH(cut, &plan->cuts)
+        lanes = expr_offset(umin(expr_offset(lanes, -1), expr_sub(*cut, done)), 1);
     return lanes;
+}
+
+/* Those that are left, as far as the next cut. */
+static expr lanes_ahead(const struct vector_loop *loop)
+{
+    return up_to_cut(loop->plan, loop->done, expr_sub(loop->total, loop->done));
 }
 
 static void emit_chunk(const struct chunker *chunker)
 {
     const struct vector_loop *loop = chunker->loop;
     if (loop->plan->cuts.count)
-        host_set(loop->host, loop->count, up_to_cut(loop, loop->count));
+        host_set(loop->host, loop->count, up_to_cut(loop->plan, loop->done, loop->count));
     emit_abreast(chunker->vectors, loop->total);
     emit_body(chunker->vectors, chunker->reductions, chunker->out);
     host_set(loop->host, loop->done, expr_add(loop->done, chunker->vectors->count));
@@ -92,10 +96,9 @@ static const struct kernel *choose_kernel(const struct chunker *chunker)
     expr total = chunker->loop->total;
     if (!plan->counted || plan->lift->inners.count ||
         (plan->options->unroll == 1 && !plan->options->pipelines) ||
-        (total->op == OP_CONSTANT && total->number <= step) ||
-        chunker->loop->host->setting->first_register >= FIRST_WISH / 2)
+        (total->op == OP_CONSTANT && total->number <= step) || !vector_may_wish(chunker->vectors))
         return NULL;
-    const bool has_lasts = has_last_values(plan);
+    const bool has_lasts = keeps_last_values(plan);
     const struct kernel *ragged = has_lasts ? NULL : kernel_for(chunker, false);
     const struct kernel *whole =
         (has_lasts || plan->accumulators.count) && step == chunker->vectors->lanes
@@ -129,7 +132,7 @@ static void emit_ragged_kernel(const struct chunker *chunker, const char *next)
     struct host *host = loop->host;
     const char *alone = host_new_label(host);
     const uint32_t places = kernel->groups << kernel->alternates;
-    expr left = up_to_cut(loop, expr_sub(loop->total, loop->done));
+    expr left = lanes_ahead(loop);
     struct overlap overlap = {kernel, full_step(chunker->vectors), left, expr_like(left, 0),
                               .give_up = chunker->out};
     /* Merging the groups' accumulators is not worth it for less than a chunk each. */
@@ -152,7 +155,7 @@ static void emit_whole_kernel(const struct chunker *chunker, const char *top)
     const struct vector_loop *loop = chunker->loop;
     struct host *host = loop->host;
     const int64_t step = full_step(chunker->vectors);
-    expr spare = expr_offset(up_to_cut(loop, expr_sub(loop->total, loop->done)), -1);
+    expr spare = expr_offset(lanes_ahead(loop), -1);
     expr lanes = expr_integer(OP_AND, spare, expr_like(spare, -step * chunker->kernel->groups));
     host_operand(host, lanes);
     host_jump_unless(host, expr_compare(OP_ULT, expr_like(lanes, step), lanes), top);

@@ -17,6 +17,8 @@ struct vector_loop {
 };
 
 void emit_vector_loop(struct vector_loop *loop);
+/* Of LANES from DONE on, those up to the plan's next cut. */
+expr up_to_cut(const struct plan *plan, expr done, expr lanes);
 
 /* rows.c: all the rounds of a shape that runs row by row, with its parts' guards. LOOP is the
    first part's. It leaves the shape's round bound to the number that ran. */

@@ -152,8 +152,7 @@ static void emit_rounds(struct emitter *emitter)
     host_jump_unless(host, expr_compare(OP_ULT, emitter->plan->iterations, next), top);
     host_label(host, out);
     host->bindings.count = known;
-    host_jump_unless(host, expr_not(expr_compare(OP_EQ, round, expr_like(round, 0))),
-                     emitter->skip);
+    host_jump_unless(host, is_nonzero(round), emitter->skip);
 }
 
 /* How many iterations of the input have been done, and whether that is all. */
@@ -184,10 +183,7 @@ static void emit_ending(struct emitter *emitter)
                                        : NULL);
     if (plan->finishes) {
         host_jump_unless(host, is_all, emitter->skip);
-        host_close_frame(host, live_gprs(plan));
-        host_jump(host, "mp", host->setting->exit_label);
-        if (host->setting->cfi_follows_rsp)
-            host_line(host, "\t.cfi_adjust_cfa_offset %d", (int)host->assumed.bytes);
+        host_leave_frame(host, live_gprs(plan), host->setting->exit_label);
     }
     host_label(host, emitter->skip);
     host_close_frame(host, plan->lift->outer.loop->header->live_in.gprs);

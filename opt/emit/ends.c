@@ -5,7 +5,6 @@
 
 #include "opt/emit/overlap.h"
 
-#include "opt/emit/peel.h"
 #include "opt/loop/stream.h"
 
 /* Does one vector's write-back take the caches longer than it and a chunk take the vaults? */
@@ -42,7 +41,7 @@ expr_list both_ends_conditions(struct plan *plan, const struct kernel *kernel, u
     stream_list streams = {0};
     const bool may = plan->options->pipelines && kernel->groups == 1 && !kernel->alternates &&
                      kernel->copies > 1 && !plan->bails.count && !plan->cuts.count &&
-                     !plan->scattered && !has_last_values(plan) &&
+                     !plan->scattered && !keeps_last_values(plan) &&
                      is_paced_by_caches(machine, kernel->pattern) && find_streams(plan, &streams);
     lift->ranges.count = ranges;
     if (!may)

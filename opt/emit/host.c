@@ -185,12 +185,17 @@ void host_borrow(struct host *host, unsigned gpr)
     host->homes[gpr] = host_reserve(host, 8);
 }
 
+static void note_stack_growth(struct host *host, int64_t bytes)
+{
+    if (host->setting->cfi_follows_rsp)
+        host_line(host, "\t.cfi_adjust_cfa_offset %" PRId64, bytes);
+}
+
 static void move_stack(struct host *host, int64_t by)
 {
     host_emit(host, "lea", gpr_operand(X86_RSP, 8),
               (struct operand){OPERAND_MEMORY, 8, by, X86_RSP});
-    if (host->setting->cfi_follows_rsp)
-        host_line(host, "\t.cfi_adjust_cfa_offset %" PRId64, -by);
+    note_stack_growth(host, -by);
 }
 
 void host_open_frame(struct host *host, uint16_t live)
@@ -207,4 +212,11 @@ void host_close_frame(struct host *host, uint16_t live)
         if ((host->assumed.written & live) >> gpr & 1)
             host_emit(host, "mov", gpr_operand(gpr, 8), host->homes[gpr]);
     move_stack(host, host->assumed.bytes);
+}
+
+void host_leave_frame(struct host *host, uint16_t live, const char *label)
+{
+    host_close_frame(host, live);
+    host_jump(host, "mp", label);
+    note_stack_growth(host, host->assumed.bytes);
 }

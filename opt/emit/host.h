@@ -72,6 +72,8 @@ void host_move_vector(struct host *host, unsigned vector, unsigned slots, struct
 void host_borrow(struct host *host, unsigned gpr);
 void host_open_frame(struct host *host, uint16_t live);
 void host_close_frame(struct host *host, uint16_t live);
+/* Closes it and jumps. For the code that follows, it is still open. */
+void host_leave_frame(struct host *host, uint16_t live, const char *label);
 
 /* compute.c */
 void host_bind(struct host *host, expr value, struct operand place);

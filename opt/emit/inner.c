@@ -172,8 +172,7 @@ static expr at_hand(struct host *host, expr value)
 static vreg choose_name(struct writer *writer, size_t action, size_t turn)
 {
     const struct timing *timing = &writer->modulo->timings[action];
-    if (writer->modulo->colours > 0 &&
-        writer->vectors->host->setting->first_register < FIRST_WISH / 2)
+    if (writer->modulo->colours > 0 && vector_may_wish(writer->vectors))
         return wished_register(0, timing->colours[turn]);
     return timing->stays && turn > 0 ? writer->names[action * writer->modulo->period]
                                      : vector_new(writer->vectors);

@@ -2,11 +2,18 @@
 
 #include "opt/emit/pattern.h"
 
+#include "opt/alloc/wish.h"
+
 enum { TEXT_SIZE = 512 };
 
 vreg vector_new(struct vectors *vectors)
 {
     return (vreg){.index = vectors->next_register++, .is_virtual = true};
+}
+
+bool vector_may_wish(const struct vectors *vectors)
+{
+    return vectors->host->setting->first_register < FIRST_WISH / 2;
 }
 
 static struct pim_memory memory_of(struct operand memory)

@@ -16,19 +16,12 @@ struct candidate {
 
 static bool describe(const struct plan *plan, expr access, struct candidate *candidate)
 {
-    struct lift *lift = plan->lift;
-    const size_t ranges = lift->ranges.count;
-    expr_list iterations = {0};
-    unsigned segment = 0;
-    struct affine affine;
-    expr_collect(access->args[0], OP_ITERATION, &iterations);
-    VECTOR_EACH(iteration, &iterations)
-        segment |= (unsigned)(*iteration)->number;
-    const bool is_affine = affine_address(lift, access->args[0], segment, &affine);
-    lift->ranges.count = ranges;
+    const unsigned segment = moving_segment(access->args[0]);
     const int64_t bytes = access->bits / 8;
+    struct affine affine;
     /* The input need not load what a masked access's address is made from. */
-    if (!is_affine || !expr_is(affine.stride, plan->descends ? -bytes : bytes) ||
+    if (!affine_address(plan->lift, access->args[0], segment, &affine) ||
+        !expr_is(affine.stride, plan->descends ? -bytes : bytes) ||
         (affine.base->traits & HAS_LOAD && !expr_is(access->args[1], -1)))
         return false;
     *candidate = (struct candidate){affine.base, bytes,
@@ -60,14 +53,6 @@ static bool choose_stream(const struct plan *plan, int64_t block, struct candida
     return best->weight > 0;
 }
 
-bool has_last_values(const struct plan *plan)
-{
-    VECTOR_EACH(carry, &plan->carries)
-        if (carry->kind == CARRY_LAST)
-            return true;
-    return false;
-}
-
 /* Lanes that stand for one iteration may be parted if no access can tell. A bail must hand back
    whole iterations, and a register that was set before the loop has a lane for each. */
 static bool may_part_iterations(const struct plan *plan)
@@ -80,7 +65,7 @@ static bool may_part_iterations(const struct plan *plan)
         if (!plan->lift->pim_registers[(*tile)->number - SLOT_PIM].is_uniform)
             return false;
     return !plan->bails.count && !plan->scattered && !plan->lift->inners.count &&
-           !(plan->accumulators.count && (plan->descends || has_last_values(plan)));
+           !(plan->accumulators.count && (plan->descends || keeps_last_values(plan)));
 }
 
 static expr masked(expr value, int64_t period)

@@ -16,9 +16,6 @@ struct peel {
     expr phase;           /* if they are: a variable, the lanes done when they last were */
 };
 
-/* Does the code after the loop look at the last chunk's registers and count? */
-bool has_last_values(const struct plan *plan);
-
 /* Writes what is decided once for the loop. False if it is not to be peeled. */
 bool peel_start(struct vectors *vectors, expr total, struct peel *peel);
 

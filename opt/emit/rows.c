@@ -13,8 +13,6 @@
 
 #include "opt/emit/chunks.h"
 
-enum { LINE_BYTES = 64 };
-
 static void require_all(const struct runner *runner, const expr_list *conditions, expr round,
                         const char *otherwise)
 {

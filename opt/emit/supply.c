@@ -4,6 +4,8 @@
 
 #include "opt/emit/runner.h"
 
+#include "opt/emit/chunks.h"
+
 /* A span is what the part's guard calls a chunk: all its loads may come before its stores. */
 static expr span_from(const struct runner *runner, struct visit visit, expr done)
 {
@@ -12,9 +14,7 @@ static expr span_from(const struct runner *runner, struct visit visit, expr done
     expr most = expr_like(done, row->chunks * runner->lanes / part->unroll);
     most = expr_scale(part->limit ? umin(part->limit, most) : most, part->unroll);
     expr span = umin(expr_sub(lanes_in_row(runner, visit), done), most);
-    VECTOR_EACH(cut, &part->cuts)
-        span = expr_offset(umin(expr_offset(span, -1), expr_sub(*cut, done)), 1);
-    return runner_in_round(runner, span, visit.round);
+    return runner_in_round(runner, up_to_cut(part, done, span), visit.round);
 }
 
 static void issue_scalar(struct runner *runner, expr load, expr round, vreg into)

@@ -4,8 +4,6 @@
 
 #include "opt/emit/trace.h"
 
-enum { LINE_BYTES = 64 };
-
 vreg trace_add(struct vectors *vectors, struct action action)
 {
     action.result = vector_new(vectors);

@@ -62,6 +62,8 @@ static inline expr is_nonzero(expr value)
 
 /* instruction.c */
 vreg vector_new(struct vectors *vectors);
+/* Are the numbers that wish for a place (alloc/wish.h) clear of the file's own and of new ones? */
+bool vector_may_wish(const struct vectors *vectors);
 vreg vector_emit(struct vectors *vectors, struct operation operation);
 vreg vector_binary(struct vectors *vectors, const char *does, unsigned bits, vreg a, vreg b);
 vreg vector_copy(struct vectors *vectors, unsigned bits, vreg source, const vreg *result);
@@ -97,6 +99,8 @@ struct prepared {
     struct affine affine;
 };
 
+/* That of the inner loop in which ADDRESS moves, or 0. */
+unsigned moving_segment(expr address);
 struct prepared vector_prepare(struct vectors *vectors, expr access);
 vreg vector_access(struct vectors *vectors, struct prepared *prepared);
 vreg vector_tile(struct vectors *vectors, expr tile);

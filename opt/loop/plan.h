@@ -50,6 +50,7 @@ struct bail {
 typedef VECTOR(struct bail) bail_list;
 
 enum { MAX_SIZES = 8 };
+enum { LINE_BYTES = 64 }; /* of the host's caches */
 
 struct plan {
     struct lift *lift;

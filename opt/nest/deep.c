@@ -104,17 +104,6 @@ static expr viewed(struct viewer *viewer, expr value)
     return value ? expr_rewrite(value, view_node, viewer) : NULL;
 }
 
-struct variable rewritten_variable(struct variable variable, expr (*replace)(expr node, void *data),
-                                   void *data)
-{
-    expr *values[] = {&variable.phi, &variable.initial, &variable.next, &variable.closed,
-                      &variable.step};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        if (*values[i])
-            *values[i] = expr_rewrite(*values[i], replace, data);
-    return variable;
-}
-
 static void view_body(struct viewer *viewer, const struct body *own, struct body *body)
 {
     body->loop = own->loop;

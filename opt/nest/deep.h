@@ -9,10 +9,6 @@
 /* deep.c. If it finds none, it sets the refusal in NEST's lift. */
 shaper add_jammed;
 
-/* The variable, with each of its values rewritten. */
-struct variable rewritten_variable(struct variable variable, expr (*replace)(expr node, void *data),
-                                   void *data);
-
 /* jam.c: how many rounds of the part the registers can hold; 1 if they would share nothing. */
 int64_t rounds_to_jam(const struct shape *shape, const struct plan *part);
 /* Makes a part that was planned for one round do all of the shape's ROUND_STEP. */

@@ -8,8 +8,6 @@
 
 #include "opt/nest/view.h"
 
-enum { INSIDE = 1 };
-
 struct flattener {
     struct plan *input;
     expr width, period; /* of a row, in elements */

@@ -13,8 +13,6 @@
 
 #include "opt/nest/view.h"
 
-enum { BEFORE, INSIDE, AFTER };
-
 static bool has_interchangeable_form(const struct lift *nest)
 {
     if (nest->inners.count != 1 || expr_varies(nest->inners.items[0]->trips) || nest->reload_depth)

@@ -12,7 +12,6 @@
 #include "opt/nest/shape.h"
 #include "opt/nest/view.h"
 
-enum { BEFORE, INSIDE, AFTER };
 enum { FIRST_NEW_PHI = 1 << 30 };
 
 struct ragged {

@@ -9,7 +9,7 @@
 
 #include "opt/nest/view.h"
 
-enum { INSIDE = 1, MAX_REACH = 4 /* rows or columns from the store */ };
+enum { MAX_REACH = 4 }; /* rows or columns from the store */
 
 struct neighbour {
     const struct access *access;

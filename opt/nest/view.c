@@ -53,6 +53,17 @@ struct variable view_variable(const struct body *inner, expr initial)
     return (struct variable){slot, 0, phi, initial};
 }
 
+struct variable rewritten_variable(struct variable variable, expr (*replace)(expr node, void *data),
+                                   void *data)
+{
+    expr *values[] = {&variable.phi, &variable.initial, &variable.next, &variable.closed,
+                      &variable.step};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (*values[i])
+            *values[i] = expr_rewrite(*values[i], replace, data);
+    return variable;
+}
+
 expr access_expr(const struct access *access)
 {
     return expr_store(access->address, access->condition,
@@ -76,7 +87,7 @@ bool is_perfect_nest(const struct lift *nest)
         return false;
     VECTOR_EACH(access, &nest->accesses)
         if (access->is_cell ||
-            (access->segment != 1 && (access->value || expr_varies(access->address))) ||
+            (access->segment != INSIDE && (access->value || expr_varies(access->address))) ||
             (access->value && !expr_varies(access->address)))
             return false;
     return is_memoryless(nest);

@@ -8,6 +8,9 @@
 
 #include "opt/lift/lift.h"
 
+/* The segments of a nest that has one inner loop. */
+enum { BEFORE, INSIDE, AFTER };
+
 /* A copy whose lists can grow, and which can be refused, without the original's being so. */
 struct lift *lift_copy(const struct lift *lift);
 
@@ -19,6 +22,10 @@ struct body *view_add_inner(struct lift *view, expr iterations);
 
 /* The next variable for that loop. The caller sets its NEXT, and adds it. */
 struct variable view_variable(const struct body *inner, expr initial);
+
+/* The variable, with each of its values rewritten. */
+struct variable rewritten_variable(struct variable variable, expr (*replace)(expr node, void *data),
+                                   void *data);
 
 /* Is each access a function of the iterations and of memory alone, with no carried value? */
 bool is_memoryless(const struct lift *lift);

@@ -60,7 +60,8 @@ static bool follows(const struct step *step)
            here->offset == before->offset + here->bundle.isa->word_bytes;
 }
 
-static bool is_rewritable(const struct program *program, const struct step *steps, size_t count)
+/* Are they one run of words, with an operation among them? */
+static bool is_packable(const struct step *steps, size_t count)
 {
     bool has_operation = false;
     for (size_t i = 0; i < count; i++) {
@@ -68,7 +69,7 @@ static bool is_rewritable(const struct program *program, const struct step *step
         if (i && !follows(&steps[i]))
             return false;
     }
-    return has_operation && construct_is_plain(&program->source, steps->instruction->statement);
+    return has_operation;
 }
 
 static void add_block(struct arena *arena, struct program *program, struct block block)
@@ -96,8 +97,9 @@ static void add_statement(struct arena *arena, struct program *program, struct s
                           size_t count)
 {
     const size_t first = steps->instruction->statement;
+    const bool is_plain = construct_is_plain(&program->source, first);
     const struct passage next = {first, construct_end(&program->source, first),
-                                 program->blocks.count, 0, is_rewritable(program, steps, count)};
+                                 program->blocks.count, 0, is_plain && is_packable(steps, count)};
     struct passage *last =
         program->passages.count ? &program->passages.items[program->passages.count - 1] : NULL;
     if (last && last->is_rewritable && next.is_rewritable && last->last + 1 == first)
@@ -105,7 +107,6 @@ static void add_statement(struct arena *arena, struct program *program, struct s
     else
         VECTOR_PUSH(arena, &program->passages, next);
 
-    const bool is_plain = construct_is_plain(&program->source, first);
     for (size_t i = 0; i < count; i++) {
         if (next.is_rewritable) {
             add_rewritable(arena, program, &steps[i]);
