@@ -7,12 +7,14 @@
        rates.c      times that follow from the machine file
        quantity.c   the unknowns of an estimate, and trying values for them
        values.c     what the code around the loop keeps in its registers
+       translate.c  between those values and the lift's expressions
        around.c     from that, the enclosing loops' counts and steps
        core.c       the host's instructions
        data.c       the host's caches, and coherence
        cube.c       a shape on the VPUs
        choose.c     the comparison, and the guard's part in it
-       twin.c       the same for a whole function that has a twin */
+       share.c      a loop's estimates in its function's arguments
+       twin.c       from those, the choice for a whole function that has a twin */
 
 #ifndef OPT_COST_COST_H
 #define OPT_COST_COST_H

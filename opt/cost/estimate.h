@@ -138,7 +138,7 @@ expr shape_time(struct estimator *estimator, const struct shape *shape);
 expr pays_for_checks(const struct rates *rates, const expr_list *checks, expr issue,
                      bool is_repeated);
 
-/* twin.c: SHARE is for one run of the input, in the estimator's terms. */
+/* share.c: SHARE is for one run of the input, in the estimator's terms. */
 void add_share(const struct estimator *estimator, struct twin *twin, struct share share);
 
 #endif

@@ -48,16 +48,27 @@ struct values {
     struct places at_guard; /* as the lift's loop is entered */
 };
 
-/* False if there is too much code to read. */
+static inline size_t place_count(const struct values *values)
+{
+    return PLACE_SLOT + values->slots.count;
+}
+
+static inline expr loaded_from(expr address)
+{
+    return expr_load(64, address, expr_truth(address->pool, true), 0);
+}
+
+/* values.c. False if there is too much code to read. */
 bool values_read(struct lift *lift, struct values *values);
 
 const struct places *values_after(const struct values *values, const struct block *block);
 const struct unknown *values_unknown(const struct values *values, expr name);
+unsigned slot_place(const struct values *values, struct stack_slot slot); /* or MAX_PLACES */
 
 /* What a place holds whenever LOOP goes round, or NULL if the ways round differ. */
 expr values_next(const struct values *values, const struct loop *loop, unsigned place);
 
-/* An expression of the lift's, in these terms. */
+/* translate.c: an expression of the lift's, in these terms. */
 expr values_of(const struct values *values, expr lifted);
 
 /* The converse: the low 32 bits of VALUE as the guard can compute them, or NULL. */

@@ -50,11 +50,12 @@ vreg *action_operand(struct operation *operation, unsigned operand);
 /* A broadcast of the same value in every iteration. */
 bool action_is_invariant(const struct action *action);
 
-/* hazard.c */
-/* A copy in which no row is loaded that one of the last REACH iterations loaded. */
+/* reuse.c: a copy in which no row is loaded that one of the last REACH iterations loaded. */
 struct trace trace_reusing(const struct vectors *vectors, const struct trace *trace,
                            unsigned reach);
-/* Adds the conditions on which no load sees a store of the SPAN iterations before its own. */
+
+/* hazard.c: adds the conditions on which no load sees a store of the SPAN iterations before its
+ * own. */
 void trace_independence(const struct vectors *vectors, const struct trace *trace, unsigned span,
                         expr_list *conditions);
 

@@ -10,6 +10,8 @@ opt_libloop_a_SOURCES = \
 	opt/cost/estimate.h \
 	opt/cost/quantity.c \
 	opt/cost/rates.c \
+	opt/cost/share.c \
+	opt/cost/translate.c \
 	opt/cost/twin.c \
 	opt/cost/twin.h \
 	opt/cost/values.c \
@@ -43,6 +45,7 @@ opt_libloop_a_SOURCES = \
 	opt/emit/peel.h \
 	opt/emit/reduce.c \
 	opt/emit/rename.c \
+	opt/emit/reuse.c \
 	opt/emit/rows.c \
 	opt/emit/runner.c \
 	opt/emit/runner.h \

@@ -100,7 +100,7 @@ bool plan_guard(struct plan *plan);                          /* depend.c */
 /* depend.c: only that part of the guard which keeps 32-bit indices in range. */
 bool plan_ranges(struct plan *plan);
 
-/* emit/hazard.c: does an inner loop load a row that an earlier iteration could have kept? */
+/* emit/reuse.c: does an inner loop load a row that an earlier iteration could have kept? */
 bool plan_reloads_rows(const struct plan *plan);
 
 /* policy.c */
