@@ -50,20 +50,22 @@ int main(int argc, char **argv)
 }
 END
 
-# offloaded N: the functions that ran PIM instructions, after checking the result.
-offloaded() {
-    equal "$(pim-sim --functional --report=/dev/null --json=report.json ./pim "$1")" "$(./native "$1")"
-    json report.json '[.functions[] | select(.pim_instructions > 0).name] - ["repeated"] | sort | join(" ")'
+# offloads N 'FUNCTION...': the result is right, and just these ran PIM instructions.
+offloads() {
+    exits 0 pim-sim --functional --report=/dev/null --json=report.json ./pim "$1"
+    ./native "$1" | cmp - out
+    json report.json '[.functions[] | select(.pim_instructions > 0).name] - ["repeated"] | sort | join(" ")' >busy
+    equal "$(cat busy)" "$2"
 }
 
 for compiler in "gcc -O2" "gcc -O3" "clang -O3"; do
     $compiler loops.c -o native
     PIM_CC=${compiler% *} pim-cc "${compiler#* }" loops.c -o pim
-    equal "$(offloaded 3)" ""
-    equal "$(offloaded 12)" ""
-    equal "$(offloaded 2100)" "columns flat rows"
+    offloads 3 ""
+    offloads 12 ""
+    offloads 2100 "columns flat rows"
 done
 
 # The bound follows the machine's cache.
 pim-cc -O2 --pim-set=host.l3.kib=2048 loops.c -o pim
-equal "$(offloaded 700)" "columns flat rows"
+offloads 700 "columns flat rows"
