@@ -184,6 +184,7 @@ static void mark_code(const struct finder *finder)
         is_reached = spot->is_target || kind == SURVEY_PIM || (is_reached && !spot->is_label);
         if (kind == SURVEY_PIM || is_padding(finder, i))
             continue;
+        spot->is_reached = is_reached;
         spot->is_code = kind == SURVEY_HOST && (spot->is_written || is_reached);
         is_reached = spot->is_code;
         if (spot->is_code && !spot[1].is_written) {
@@ -208,19 +209,43 @@ static bool counts_bytes(const struct finder *finder, size_t index, size_t targe
     return spot->hook && hook_counts_bytes(finder->surveyor->job.arena, spot->hook->position);
 }
 
-static void join_under_branch(const struct finder *finder, size_t index, size_t target)
+static void warn_inexact(const struct finder *finder, size_t index, const char *cause)
 {
-    if (target == index + 1 || !counts_bytes(finder, index, target))
-        return;
     const struct source *source = &finder->surveyor->survey->source;
     const size_t statement = finder->section->insns.items[index].statement;
     diag_report(finder->surveyor->job.diag, SEVERITY_WARNING,
                 source_place(source, &source->statements.items[statement], 0),
-                "this branch goes to no label, so the code that it spans is not counted exactly");
+                "%s, so the code that it spans is not counted exactly", cause);
+}
+
+static void join_under_branch(const struct finder *finder, size_t index, size_t target)
+{
+    if (target == index + 1 || !counts_bytes(finder, index, target))
+        return;
+    warn_inexact(finder, index, "this branch goes to no label");
     if (target > index)
         join(finder, index, target - 1);
     else
         join(finder, target, index);
+}
+
+/* An opcode that is written as data may take the next instruction for its operand, as a way
+   to skip it: ".byte 0xa8; stc". The survey never decodes across a statement like that. */
+static void join_swallowed(const struct finder *finder, size_t index)
+{
+    const struct survey_section *section = finder->section;
+    const uint64_t offset = section->insns.items[index].offset;
+    ZydisDecoder decoder;
+    ZydisDecodedInstruction decoded;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, NULL, section->bytes + offset,
+                                                    section->size - offset, &decoded)))
+        return;
+    const size_t last = insn_at(section, offset + decoded.length - 1);
+    if (!finder->spots[last].is_code)
+        return;
+    warn_inexact(finder, index, "this data begins an instruction");
+    join(finder, index, last);
 }
 
 /* The dynamic models' sequences end in a call, a few instructions on. */
@@ -238,6 +263,8 @@ static void join_tls_sequence(const struct finder *finder, size_t first)
 static void join_sequences(const struct finder *finder)
 {
     for (size_t i = 0; i < finder->section->insns.count; i++) {
+        if (finder->spots[i].is_reached && !finder->spots[i].is_code)
+            join_swallowed(finder, i);
         if (!finder->spots[i].is_code)
             continue;
         const struct survey_reference *reference =

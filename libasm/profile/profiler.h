@@ -22,6 +22,7 @@ struct spot {
     struct hook *after; /* where one may go straight after it, before any label */
 
     bool is_written; /* as an instruction, not spelt out in data */
+    bool is_reached; /* by a branch, or from the code before it */
     bool is_label, is_target;
 };
 

@@ -92,6 +92,16 @@ main:	xor eax, eax
 EOF
 contains warnings "prog.s:3:2: warning: this branch goes to no label"
 
+# So does an opcode that skips what follows, by taking it for an operand.
+count >/dev/null <<'EOF'
+main:	xor eax, eax
+	.byte 0xa9			# test eax, imm32
+1:	inc eax
+2:	inc eax
+	ret
+EOF
+contains warnings "prog.s:3:2: warning: this data begins an instruction"
+
 equal "$(count <<'EOF'
 	.macro twice
 	PIM_256B_VADD_DWORD V_0_R2048b_0, V_0_R2048b_0, V_0_R2048b_0
