@@ -10,6 +10,7 @@
 
 #include "libisa/mnemonic.h"
 #include "libisa/operand.h"
+#include "libisa/print.h"
 
 #include <string.h>
 
@@ -134,8 +135,11 @@ static void put_template(struct text *out, const struct form *form)
     }
     text_puts(out, " ");
     for (size_t i = 0; i < format->operand_count; i++) {
-        text_puts(out, format->punctuation[i]);
-        put_operand(out, form, i, false);
+        const char *before = format->punctuation[i];
+        const bool is_present = form->insn.values[i].present;
+        text_append(out, before, is_present ? strlen(before) : pim_kept_punctuation(format, i));
+        if (is_present)
+            put_operand(out, form, i, false);
     }
     text_puts(out, format->punctuation[format->operand_count]);
 }

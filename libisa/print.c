@@ -190,8 +190,7 @@ void pim_write_operand(struct writer *writer, const struct pim_insn *insn, size_
     }
 }
 
-/* Of the punctuation before an optional operand, what stays when that is left out. */
-static size_t kept_punctuation(const struct pim_format *format, size_t operand)
+size_t pim_kept_punctuation(const struct pim_format *format, size_t operand)
 {
     return format->is_list || !format->operands[operand]->optional
                ? 0
@@ -205,7 +204,7 @@ void pim_write_synopsis(struct writer *writer, const struct pim_format *format,
     for (size_t i = 0; i < format->operand_count; i++) {
         const size_t index = reversed ? format->operand_count - 1 - i : i;
         const struct pim_operand *operand = format->operands[index];
-        const size_t kept = kept_punctuation(format, index);
+        const size_t kept = pim_kept_punctuation(format, index);
         write_bytes(writer, format->punctuation[index], kept);
         write_string(writer, operand->optional ? "[" : "");
         write_string(writer, reversed ? operand->name : format->punctuation[index] + kept);
@@ -225,7 +224,7 @@ size_t pim_print(const struct pim_insn *insn, enum pim_syntax syntax, char *text
     for (size_t i = 0; i < format->operand_count; i++) {
         const size_t operand = syntax == PIM_SYNTAX_ATT ? format->operand_count - 1 - i : i;
         if (!operand_is_given(insn, operand)) {
-            write_bytes(&writer, format->punctuation[i], kept_punctuation(format, operand));
+            write_bytes(&writer, format->punctuation[i], pim_kept_punctuation(format, operand));
             continue;
         }
         if (!written)

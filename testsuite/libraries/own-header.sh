@@ -41,6 +41,8 @@ absent toy.h
 cat >mine.isa <<'END'
 extend rvu
 VAVG rrr op=0xc0 lanes=u32 unit=int_alu { d = (a & b) + ((a ^ b) >> 1) } "Average."
+format set "{d} = ({a}), {n}" bits=op,bytes,lane,d,a,n zero=14,63:48,159:68
+VSET set lanes=u32 unit=int_alu { d = a }
 END
 pim-isagen --emit=header -o mine.h mine.isa
 cat >main.c <<'END'
@@ -51,7 +53,9 @@ int main(void)
     rvu_broadcast_immediate32(64, 0, 74);
     rvu_vindex32(64, 1);
     rvu_mine_vavg32(64, 0, 0, 1);
-    return (int)rvu_extract_gpr32(64, 0, 10);
+    rvu_mine_vset32(64, 2, 0);
+    rvu_mine_vset32(64, 3, 2, 11);
+    return (int)rvu_extract_gpr32(64, 3, 10);
 }
 END
 XDG_CACHE_HOME=$PWD/cache pim-cc --pim-isa=mine.isa -O2 main.c
