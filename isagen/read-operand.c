@@ -123,7 +123,9 @@ static bool read_relocation(struct reader *reader, struct pim_operand_type *type
     int64_t number = 0;
     if (!token)
         return true;
-    if (!token_number(statement, token, 1, UINT32_MAX, &number))
+    /* An object has 16 bits for it (libobj/device-format.h). */
+    const int64_t most = reader->isa->elf_machine ? UINT16_MAX : UINT32_MAX;
+    if (!token_number(statement, token, 1, most, &number))
         return false;
     VECTOR_EACH(other, &reader->types)
         if ((*other)->relocation == number)

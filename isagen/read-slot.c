@@ -64,20 +64,20 @@ void check_slots(struct reader *reader)
 {
     static const uint8_t zeros[PIM_MAX_WORD_BYTES];
     const struct pim_isa *isa = reader->isa;
-    size_t last_offset = 0;
+    struct place place = {0}; /* of the last slot statement, which may be a base's */
     VECTOR_EACH(each, &reader->definitions) {
         struct pim_insn atom;
         if ((*each)->kind != DEFINES_SLOT)
             continue;
-        last_offset = (*each)->offset;
+        place = file_place((*each)->file, (*each)->offset);
         if (!pim_decode_atom(isa, (*each)->slot.kind, zeros, &atom))
-            error_at_offset(&reader->statement, last_offset,
-                            "slot '%s' needs an entry of all zeros, for when it is left empty",
-                            (*each)->name);
+            diag_error_at(reader->statement.diag, place,
+                          "slot '%s' needs an entry of all zeros, for when it is left empty",
+                          (*each)->name);
     }
     for (unsigned bit = 0; isa->slot_count && bit < 8 * isa->word_bytes; bit++) {
         if (!slot_at(isa, bit)) {
-            error_at_offset(&reader->statement, last_offset, "bit %u is in no slot", bit);
+            diag_error_at(reader->statement.diag, place, "bit %u is in no slot", bit);
             return;
         }
     }

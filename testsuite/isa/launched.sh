@@ -25,6 +25,7 @@ changed 's/capacity=256/capacity=0/' "from 1"
 changed 's/c{owner}\./c/' 'the spelling needs {owner}'
 changed 's/owners=2/private/' 'a private register needs owners='
 changed 's/pc-relative/pc-relative indirect/' 'an indirect relocation is neither pc-relative nor data'
+changed 's/relocation=1/relocation=65537/' "from 1 to 65535, not '65537'"
 changed 's/pc-relative//' 'jump needs one pc-relative operand, for its target'
 changed 's/flow=jump .*/flow=branch lanes=u64 { (void)0 }/' 'its expression must set TAKEN'
 changed 's/^add .*unit=[a-z_]*/& flow=halt/' 'add has flow=, which only one slot' often
@@ -40,5 +41,9 @@ rejects 'the encodings of add and again overlap' pim-isagen --check t.isa
 equal "$(grep -c ': error: ' err)" 1
 printf 'extend amc\nagain vvv,vvw unit=lane_int lanes=u64 { d = a }\n' >t.isa
 rejects "t.isa:2:11: error: unknown format 'vvw'" pim-isagen --check t.isa
+printf 'extend amc\nremove nop\n' >t.isa
+rejects "error: slot 'arithmetic' needs an entry of all zeros" pim-isagen --check t.isa
+contains err '<built-in amc>:'
+contains err 'slot arithmetic '
 printf 'extend rvu\nagain rrr unit=int_alu lanes=u64 flow=halt { d = a }\n' >t.isa
 rejects "unexpected 'flow='" pim-isagen --check t.isa
