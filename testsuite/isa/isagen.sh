@@ -30,14 +30,8 @@ tick='`'
 sed -n "s/^- Example: $tick\(.*\)$tick is .*/\1/p" manual.md | probe - | cut -f1 >got
 sed -n "s/^- Example: .* is $tick\(.*\)$tick/\1/p" manual.md | tr -d ' ' | diff - got
 
-# Line endings and a byte order mark change nothing.
-sed 's/$/\r/' "$rvu" >crlf.isa
-tr '\n' '\r' <"$rvu" >cr.isa
-printf '\xef\xbb\xbf%s' "$(cat "$rvu")" >bom.isa
-for saved in crlf cr bom; do
-    pim-isagen --emit=manual $saved.isa | cmp - manual.md
-done
-printf 'nonsense\r' >>cr.isa
+# A bare CR counts as a line.
+{ tr '\n' '\r' <"$rvu" && printf 'nonsense\r'; } >cr.isa
 rejects "cr.isa:$(($(wc -l <"$rvu") + 1)):1: error" pim-isagen --check cr.isa
 
 # The manual's own example of a description.

@@ -34,6 +34,10 @@ interrupt() {
     nothing_is_left
 }
 
+script deaf <<<"trap '' TERM; exec ./stuck \"\$@\""
+PIM_CC=./deaf aside interrupt TERM grandchild pim-cc pim.o -o made/out
+deaf_case=$!
+
 export PIM_AS=./stuck
 for signal in INT TERM HUP QUIT; do
     interrupt $signal grandchild pim-as pim.s --MD made/rule -o made/out
@@ -51,10 +55,8 @@ interrupt TERM grandchild pim-cc pim.o -o made/out
 interrupt TERM grandchild pim-cc -c -fstack-usage main.c -o made/out
 interrupt TERM grandchild pim-isagen --check my.isa
 
-script deaf <<<"trap '' TERM; exec ./stuck \"\$@\""
-PIM_CC=./deaf interrupt TERM grandchild pim-cc pim.o -o made/out
-
 # The replay has begun its output, and waits for the rest of a trace.
 mkfifo trace
 exec 3<>trace
 interrupt INT made/out pim-sim --replay=trace --request-size=64 --memory-trace=made/out
+wait $deaf_case

@@ -36,6 +36,17 @@ script() {
     chmod +x "$1"
 }
 
+# aside COMMAND...: starts a case that mostly waits, in the background. It gets a
+# folder of its own, with a copy of the files so far.
+aside() {
+    mkdir -p aside/made aside/tmp
+    find . -maxdepth 1 -type f -exec cp -t aside {} +
+    (
+        cd aside || exit
+        TMPDIR=$PWD/tmp "$@"
+    ) &
+}
+
 # is_gone FILE: the process whose number is there has ended.
 is_gone() {
     [ -s "$1" ] || fail "nothing wrote $1"

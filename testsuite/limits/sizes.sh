@@ -4,13 +4,12 @@
 . "$(dirname "$0")/lib.sh"
 
 pim-as pim.s -o pim.o
-refused 1 "cannot read '/dev/zero': it is too long (the limit is stream=256M" \
-    pim-as /dev/zero -o made/out
 truncate -s 2G sparse.s
 refused 1 "cannot read 'sparse.s': it is too long (the limit is file=1G" pim-as sparse.s -o made/out
 
 export PIM_LIMITS=stream=64K
 long='it is too long (the limit is stream=64K'
+refused 1 "cannot read '/dev/zero': $long" pim-as /dev/zero -o made/out
 refused 1 "$long" pim-as -o made/out </dev/zero
 refused 1 "$long" pim-as @/dev/zero -o made/out
 refused 1 "$long" pim-as --isa=/dev/zero pim.s -o made/out

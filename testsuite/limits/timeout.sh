@@ -18,6 +18,9 @@ int main(int argc, char **argv)
 END
 cc -c hang.c
 
+script stuck <<<'echo $$ >compiler; exec sleep 60'
+PIM_CC=./stuck aside refused 2 'was stopped after --timeout=1 ' pim-compare --timeout=1 -- main.c
+
 # The builds have the same time, and must not miss it on a busy machine.
 exits 2 pim-compare --timeout=4 --jobs=4 --vary=arg=fine,hang --json=sweep.json -- hang.o
 contains err 'the program was stopped after --timeout=4 seconds'
@@ -25,9 +28,8 @@ equal "$(json sweep.json '[.points[].status] | join(" ")')" 'identical failed'
 is_gone hung
 nothing_is_left
 
-script stuck <<<'echo $$ >compiler; exec sleep 60'
-PIM_CC=./stuck refused 2 'was stopped after --timeout=1 ' pim-compare --timeout=1 -- main.c
-is_gone compiler
+wait $!
+is_gone aside/compiler
 
 exits 0 pim-compare --timeout=4 --vary=arg=fine --print-jobs -- hang.o
 contains out ' --timeout=4 '

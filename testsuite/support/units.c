@@ -3,13 +3,16 @@
 #include "config.h"
 
 #include "support/file.h"
+#include "support/limit.h"
 #include "support/map.h"
 #include "support/process.h"
 #include "testsuite/unit.h"
 
 #include <signal.h>
 #include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static struct arena arena;
@@ -141,6 +144,23 @@ START_TEST(writing_replaces_a_file_and_spares_its_other_names)
 }
 END_TEST
 
+/* To meet each of them would take the tests of limits too long. */
+START_TEST(the_limits_are_the_manuals)
+{
+    const char *top = getenv("top_srcdir");
+    struct file page;
+    ck_assert(
+        file_read(&arena, arena_printf(&arena, "%s/doc/limits.md", top ? top : "."), &page, &diag));
+    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        const struct limit_advice advice = limit_advice(limit);
+        char name[32], value[32];
+        ck_assert_int_eq(sscanf(advice.text, "the limit is %31[^=]=%31[^;]", name, value), 2);
+        const char *row = arena_printf(&arena, "| `%s` | %s |", name, value);
+        ck_assert_msg(strstr(page.bytes, row), "the manual lacks %s", row);
+    }
+}
+END_TEST
+
 static int status_of(const char *script, const char *argument, const char *output)
 {
     struct process process = {.output = output};
@@ -189,6 +209,7 @@ Suite *unit_suite(void)
     tcase_add_test(tests, the_caret_allows_for_tabs_and_wide_characters);
     tcase_add_test(tests, text_files_are_made_plain);
     tcase_add_test(tests, writing_replaces_a_file_and_spares_its_other_names);
+    tcase_add_test(tests, the_limits_are_the_manuals);
     tcase_add_test(tests, a_child_gets_its_arguments_whole_and_gives_its_status);
     tcase_add_test(tests, a_command_variable_is_split_at_blanks);
     Suite *suite = suite_create("support");
