@@ -14,10 +14,12 @@ void compiler_add_command(struct arena *arena, string_list *arguments)
 bool compiler_option_takes_value(const char *option)
 {
     return !strchr(option, '=') &&
-           is_word_of("-A -B -D -I -MF -MJ -MQ -MT -U -Xassembler -Xclang -Xpreprocessor -aux-info "
-                      "-dumpbase -dumpbase-ext -dumpdir -idirafter -imacros -imultilib -include "
-                      "-include-pch -iprefix -iquote -isysroot -isystem -iwithprefix "
-                      "-iwithprefixbefore -mllvm -resource-dir -specs -target -wrapper --config "
-                      "--param --specs --sysroot",
-                      option);
+           is_word_of(
+               "-A -B -D -I -MF -MJ -MQ -MT -U -Xassembler -Xclang -Xpreprocessor -aux-info "
+               "-dumpbase -dumpbase-ext -dumpdir -idirafter -imacros -imultilib -include "
+               "-include-pch -iprefix -iquote -isysroot -isystem -iwithprefix "
+               "-iwithprefixbefore -mllvm -resource-dir -specs -target -wrapper --config "
+               "--define-macro --imacros --include --include-directory --param --specs --std "
+               "--sysroot --undefine-macro",
+               option);
 }

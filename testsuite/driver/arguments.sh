@@ -12,5 +12,6 @@ check() {
         -Wl,--as-needed -lm
     equal "$(cat err)" ""
     adds_on_pim "./my program"
+    pim-cc -c main.c --include-directory "my files" --include limits.h --define-macro X=1 --std c11
 }
 under_each_compiler check
