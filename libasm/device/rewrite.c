@@ -73,11 +73,11 @@ static bool is_hosts_directive(struct position position)
     static const char *const hosts[] = {".arch",         ".att_syntax", ".code16",
                                         ".code32",       ".code64",     ".largecomm",
                                         ".intel_syntax", ".nop",        ".nops"};
-    const char *name = position.unit->source.file.bytes + position.statement->start;
-    const size_t length = position.statement->name_length;
+    const struct source *source = &position.unit->source;
+    const char *name = source->file.bytes + position.statement->start;
     bool is_hosts = strncasecmp(name, ".cfi_", strlen(".cfi_")) == 0;
     for (size_t i = 0; i < COUNT_OF(hosts); i++)
-        is_hosts |= strlen(hosts[i]) == length && strncasecmp(name, hosts[i], length) == 0;
+        is_hosts |= source_is_named(source, position.statement, hosts[i]);
     return is_hosts && position.statement->kind == STATEMENT_DIRECTIVE;
 }
 
