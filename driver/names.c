@@ -7,16 +7,13 @@
 
 const char *stem_of(struct arena *arena, const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path,
-               *dot = strrchr(name, '.');
+    const char *name = base_name(path), *dot = strrchr(name, '.');
     return arena_strndup(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }
 
 const char *without_suffix(struct arena *arena, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path,
-                        stem_of(arena, path));
+    return arena_printf(arena, "%.*s%s", (int)(base_name(path) - path), path, stem_of(arena, path));
 }
 
 const char *scratch_file(struct job *job, const char *suffix)
@@ -37,8 +34,8 @@ const char *side_file_base(struct job *job, const struct input *input)
     if (job->is_clang)
         return stem;
     /* gcc puts the program's name in front, unless that would only repeat it. */
-    const char *program = output ? output : "a", *slash = strrchr(program, '/');
-    return job->inputs.count == 1 && strcmp(slash ? slash + 1 : program, stem) == 0
+    const char *program = output ? output : "a";
+    return job->inputs.count == 1 && strcmp(base_name(program), stem) == 0
                ? program
                : arena_printf(arena, "%s-%s", program, stem);
 }
@@ -48,9 +45,9 @@ const char *intermediate_file(struct job *job, const struct input *input, const 
     struct arena *arena = &job->cli.arena;
     if (!job->saves_temps)
         return scratch_file(job, suffix);
-    const char *base = side_file_base(job, input), *slash = strrchr(base, '/');
+    const char *base = side_file_base(job, input);
     const char *saved =
-        arena_printf(arena, "%s%s", slash && job->saves_temps_here ? slash + 1 : base, suffix);
+        arena_printf(arena, "%s%s", job->saves_temps_here ? base_name(base) : base, suffix);
     bool is_taken = job->goal == GOAL_ASSEMBLY && strcmp(suffix, ".s") == 0;
     VECTOR_EACH(other, &job->inputs)
         is_taken |= file_same(saved, other->path);

@@ -42,7 +42,7 @@ json_t *output_string(struct arena *arena, const char *text)
     json_t *string = json_string(text);
     if (string)
         return string;
-    char *plain = arena_printf(arena, "%s", text);
+    char *plain = arena_strdup(arena, text);
     for (char *at = plain; *at; at++)
         if (*at & 0x80)
             *at = '?';

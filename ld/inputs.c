@@ -109,7 +109,7 @@ static void visit_member(struct object *member, void *data)
         collector->visit(member->image.elf ? &member->image : NULL, file, collector->data);
     else if (bfd_is_thin_archive(member->bfd->my_archive))
         *map_slot(&collector->thin_names, name, strlen(name)) =
-            arena_strndup(collector->arena, member->name, strlen(member->name));
+            arena_strdup(collector->arena, member->name);
 }
 
 static void visit_file(struct collector *collector, const struct traced_file *file,
@@ -170,7 +170,7 @@ static void add_object(const struct image *image, const struct traced_file *file
     const struct note_reader *reader = data;
     if (!image || image->header.e_type != ET_REL)
         return;
-    struct input input = {.name = arena_strndup(reader->arena, image->name, strlen(image->name))};
+    struct input input = {.name = arena_strdup(reader->arena, image->name)};
     notes_read(reader->arena, image, &input.notes, reader->diag);
     VECTOR_PUSH(reader->arena, reader->inputs, input);
 }

@@ -189,7 +189,7 @@ static const char *name_bound(struct arena *arena, enum limit limit, unsigned re
     struct rlimit users;
     return getrlimit(resource, &users) == 0 && users.rlim_cur <= ours
                ? arena_printf(arena, "see ulimit %s", ulimit_option)
-               : arena_printf(arena, "%s", limit_advice(limit).text);
+               : arena_strdup(arena, limit_advice(limit).text);
 }
 
 static bool ran_out_of_memory(const struct host_run *run)

@@ -76,7 +76,7 @@ static void encode(struct job *job, struct instance *instance, struct pim_insn *
     for (size_t i = 0; i < insn->opcode->format->operand_count; i++) {
         const char **expression = &insn->values[i].expression;
         if (*expression) {
-            *expression = arena_strndup(job->arena, *expression, strlen(*expression));
+            *expression = arena_strdup(job->arena, *expression);
             instance->expressions++;
         }
     }

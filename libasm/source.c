@@ -178,7 +178,7 @@ static void skip_stray(struct lexer *lexer)
                                 (uint32_t)(lexer->at - lexer->line_start) + 1,
                                 lookalike_at(lexer->at) ? lexer->line_start : NULL};
     diag_report(lexer->diag, SEVERITY_ERROR, as_marked(lexer->source, place), "stray byte%s%s",
-                length > 1 ? "s" : "", bytes.bytes);
+                plural(length), bytes.bytes);
     lexer->at = *lexer->at ? rawmemchr(lexer->at, '\n') : lexer->end;
 }
 

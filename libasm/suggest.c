@@ -35,7 +35,7 @@ const char *job_nearest_mnemonic(struct job *job, const char *word, size_t lengt
         struct suggestion suggestion = {.word = arena_strndup(job->arena, word, length)};
         VECTOR_EACH(isa, &job->options->target->isas)
             pim_each_mnemonic(*isa, offer, &suggestion);
-        *known = arena_strndup(job->arena, suggestion.best, strlen(suggestion.best));
+        *known = arena_strdup(job->arena, suggestion.best);
     }
     return *(const char *)*known ? *known : NULL;
 }

@@ -56,7 +56,7 @@ struct site_description site_describe(struct object *object, const struct target
     if (bfd_find_nearest_line(object->bfd, section, symbols_of(object)->regular.items, offset,
                               &file, &function, &line) &&
         file && line) {
-        description.file = arena_strndup(&object->arena, file, strlen(file));
+        description.file = arena_strdup(&object->arena, file);
         description.line = line;
     }
 

@@ -67,7 +67,7 @@ static void add_copy(struct object *object, const asymbol *symbol)
 {
     asymbol *copy = ARENA_NEW(&object->arena, asymbol, 1);
     *copy = *symbol;
-    copy->name = arena_strndup(&object->arena, symbol->name, strlen(symbol->name));
+    copy->name = arena_strdup(&object->arena, symbol->name);
     add_symbol(object, copy, 0);
 }
 

@@ -42,7 +42,7 @@ struct annotations {
 
 static const char *key_as_words(struct arena *arena, const char *key)
 {
-    char *words = arena_printf(arena, "%s", key);
+    char *words = arena_strdup(arena, key);
     for (char *at = words; *at; at++)
         if (!isalpha((unsigned char)*at))
             *at = ' ';

@@ -54,7 +54,7 @@ const char *names_demangled(struct object *object, const struct options *options
         options->demangle ? bfd_demangle(object->bfd, name, DEMANGLE_AS_DECLARED) : NULL;
     if (!decoded)
         return name;
-    name = arena_strndup(&object->arena, decoded, strlen(decoded));
+    name = arena_strdup(&object->arena, decoded);
     free(decoded);
     return name;
 }

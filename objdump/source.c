@@ -46,7 +46,7 @@ static struct source_file *find_file(struct source_cursor *cursor, const char *p
     if (*slot)
         return *slot;
     struct source_file *source = *slot = ARENA_NEW(arena, struct source_file, 1);
-    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
+    const char *base = base_name(path);
     bool found = load(arena, path, source);
     VECTOR_EACH(directory, &cursor->options->source_directories)
         found = found || load(arena, arena_printf(arena, "%s/%s", *directory, base), source);
@@ -74,7 +74,7 @@ static bool update(struct arena *arena, const char **kept, const char *name)
 {
     if (!name || !name[0] || (*kept && strcmp(*kept, name) == 0))
         return false;
-    *kept = arena_strndup(arena, name, strlen(name));
+    *kept = arena_strdup(arena, name);
     return true;
 }
 

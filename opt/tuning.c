@@ -70,7 +70,7 @@ static const char *unit_of(struct arena *arena, const struct source *source)
         if (*text++ != '"')
             continue;
         text = arena_strndup(arena, text, strcspn(text, "\""));
-        return tuning_word(arena, strrchr(text, '/') ? strrchr(text, '/') + 1 : text);
+        return tuning_word(arena, base_name(text));
     }
     return tuning_word(arena, NULL);
 }

@@ -46,8 +46,7 @@ static json_t *append_object(json_t *array)
 
 static void set_place(json_t *object, struct place place, struct arena *arena)
 {
-    const char *slash = strrchr(place.file, '/');
-    set(object, "file", json_name(slash ? slash + 1 : place.file, arena));
+    set(object, "file", json_name(base_name(place.file), arena));
     set_count(object, "line", place.line);
 }
 

@@ -27,7 +27,7 @@ static void add_block(struct tally *tally, const struct layout *layout, size_t b
 
 static const char *counted(struct arena *arena, uint64_t count, const char *noun)
 {
-    return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+    return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, plural(count));
 }
 
 static void remark(struct arena *arena, struct place place, const char *lead,

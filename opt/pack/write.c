@@ -157,7 +157,7 @@ static const char *idle_text(struct arena *arena, const struct word *word)
 {
     char text[ATOM_TEXT_BYTES];
     pim_bundle_print(&word->bundle, text, sizeof text);
-    return arena_printf(arena, "%s", text);
+    return arena_strdup(arena, text);
 }
 
 static const char *count_text(const struct writer *writer, const struct word *word)
@@ -170,7 +170,7 @@ static const char *count_text(const struct writer *writer, const struct word *wo
     char text[ATOM_TEXT_BYTES];
     count.values[0].integer = word->cycles;
     pim_print(&count, PIM_SYNTAX_INTEL, text, sizeof text);
-    return arena_printf(writer->arena, "%s", text);
+    return arena_strdup(writer->arena, text);
 }
 
 static void start_line(struct writer *writer)
