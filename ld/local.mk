@@ -1,6 +1,7 @@
 bin_PROGRAMS += bin/pim-ld
 bin_pim_ld_SOURCES = \
 	ld/agreement.c ld/agreement.h \
+	ld/check.c ld/check.h \
 	ld/command.c ld/command.h \
 	ld/device/archive.c ld/device/archive.h \
 	ld/device/embed.c \
@@ -19,6 +20,7 @@ bin_pim_ld_SOURCES = \
 	ld/link.c ld/link.h \
 	ld/main.c \
 	ld/meanings.c ld/meanings.h \
+	ld/needs.c ld/needs.h \
 	ld/placement.c ld/placement.h \
 	ld/request.c ld/request.h
 bin_pim_ld_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'
