@@ -63,21 +63,6 @@ static bool is_large_array(const struct survey *survey, const GElf_Sym *symbol)
            symbol->st_size >= survey->turns.least_bytes;
 }
 
-static void read_symbols(struct arena *arena, struct source *source)
-{
-    const struct image *image = source->image;
-    struct image_section table = {0};
-    if (!image_find_section(image, image->header.e_type == ET_REL ? SHT_SYMTAB : SHT_DYNSYM,
-                            &table))
-        return;
-    Elf_Data *data = elf_getdata(table.section, NULL);
-    GElf_Sym entry;
-    for (int i = 0; gelf_getsym(data, i, &entry); i++) {
-        const char *name = elf_strptr(image->elf, table.header.sh_link, entry.st_name);
-        VECTOR_PUSH(arena, &source->symbols, (struct symbol){entry, name ? name : ""});
-    }
-}
-
 static struct name *find_name(struct survey *survey, const char *text)
 {
     void **slot = map_slot(&survey->names, text, strlen(text));
@@ -245,7 +230,9 @@ static void survey_file(const struct image *image, const struct traced_file *fil
     }
     const bool is_object = image->header.e_type == ET_REL;
     struct source source = {image, file, .is_named = is_object && is_named(survey->request, file)};
-    read_symbols(survey->arena, &source);
+    struct image_symbols table = image_symbols(image, is_object ? SHT_SYMTAB : SHT_DYNSYM);
+    for (uint32_t i = 0; image_read_symbol(&table, i); i++)
+        VECTOR_PUSH(survey->arena, &source.symbols, (struct symbol){table.symbol, table.name});
     VECTOR_EACH(symbol, &source.symbols)
         if (symbol->entry.st_shndx != SHN_UNDEF && GELF_ST_BIND(symbol->entry.st_info) != STB_LOCAL)
             note_global(survey, &source, symbol);

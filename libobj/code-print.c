@@ -89,8 +89,7 @@ static const char *name_operand(struct arena *arena, const struct device_code *c
     return name_address(arena, bundle->isa, datum->symbol, datum->addend);
 }
 
-/* False if a place in the table of addresses has no name: its number would be read as an address.
- */
+/* False if a slot of the table of addresses has no name: its number would read as an address. */
 static bool name_operands(struct arena *arena, const struct device_code *code, uint64_t address,
                           struct pim_bundle *bundle)
 {

@@ -5,8 +5,6 @@
 
 #include "libobj/code.h"
 
-#include "libobj/record.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static bool add(struct arena *arena, const char *record, description_list *list,
-                struct diagnostics *diag)
+const struct description *descriptions_add(struct arena *arena, const char *record,
+                                           description_list *list, struct diagnostics *diag)
 {
     VECTOR_EACH(known, list)
         if (strcmp(description_record(arena, *known), record) == 0)
-            return true;
+            return *known;
     const struct description *description = description_from_record(arena, record, diag);
     if (description)
         VECTOR_PUSH(arena, list, description);
@@ -29,7 +29,8 @@ static bool read_section(struct arena *arena, Elf_Scn *section, description_list
         return false;
     const char *at = data->d_buf, *end = at + data->d_size;
     for (; at < end; at += strlen(at) + 1)
-        if (!memchr(at, '\0', (size_t)(end - at)) || (*at && !add(arena, at, list, diag)))
+        if (!memchr(at, '\0', (size_t)(end - at)) ||
+            (*at && !descriptions_add(arena, at, list, diag)))
             return false;
     return true;
 }

@@ -7,6 +7,10 @@
 #include "isagen/isagen.h"
 #include "libobj/image.h"
 
+/* The description in LIST that has this RECORD, appended if it is new. NULL if it is bad. */
+const struct description *descriptions_add(struct arena *arena, const char *record,
+                                           description_list *list, struct diagnostics *diag);
+
 /* Appends those that LIST lacks. */
 bool descriptions_read(struct arena *arena, const struct image *image, description_list *list,
                        struct diagnostics *diag);

@@ -72,8 +72,8 @@ bool device_is_object(const void *bytes, size_t length);
 /* BYTES may have any alignment, and are not needed afterwards. On success every
    index is in range, alignments are powers of two, each relocation and line starts
    inside a section with contents, and each function's value is at most its
-   section's size (other symbols may point anywhere). Whether a relocation's type and width suit its
-   place is for the caller. */
+   section's size (other symbols may point anywhere). Whether a relocation's type
+   and width suit its place is for the caller. */
 bool device_read(struct arena *arena, const char *name, const void *bytes, size_t length,
                  struct device_object *object, struct diagnostics *diag);
 

@@ -79,3 +79,21 @@ bool image_find_segment(const struct image *image, uint32_t type, GElf_Phdr *fou
             return true;
     return false;
 }
+
+struct image_symbols image_symbols(const struct image *image, uint32_t type)
+{
+    struct image_section table;
+    if (!image_find_section(image, type, &table))
+        return (struct image_symbols){.image = image};
+    return (struct image_symbols){image, elf_getdata(table.section, NULL), .header = table.header};
+}
+
+bool image_read_symbol(struct image_symbols *symbols, uint64_t index)
+{
+    if (!gelf_getsym(symbols->data, (int)index, &symbols->symbol))
+        return false;
+    const char *name =
+        elf_strptr(symbols->image->elf, symbols->header.sh_link, symbols->symbol.st_name);
+    symbols->name = name ? name : "";
+    return true;
+}

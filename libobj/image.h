@@ -35,4 +35,15 @@ bool image_next_section(const struct image *image, struct image_section *cursor)
 bool image_find_section(const struct image *image, uint32_t type, struct image_section *found);
 bool image_find_segment(const struct image *image, uint32_t type, GElf_Phdr *found);
 
+/* The first symbol table of some type. A file that has none gives an empty one. */
+struct image_symbols {
+    const struct image *image;
+    Elf_Data *data;
+    GElf_Shdr header; /* its sh_info is the index of the first that is not local */
+    GElf_Sym symbol;  /* the last one read */
+    const char *name; /* that one's; empty if it is damaged */
+};
+struct image_symbols image_symbols(const struct image *image, uint32_t type);
+bool image_read_symbol(struct image_symbols *symbols, uint64_t index);
+
 #endif

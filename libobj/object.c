@@ -45,14 +45,20 @@ bool object_end_reading(struct object *object, bool ok, const char *what)
                       cause == bfd_error_no_error ? "the file is damaged" : bfd_errmsg(cause));
 }
 
+const char *object_container(const struct object *object, uint64_t *offset)
+{
+    const bfd *file = object->bfd;
+    for (*offset = 0; file->my_archive && !bfd_is_thin_archive(file->my_archive);
+         file = file->my_archive)
+        *offset += file->origin;
+    return bfd_get_filename(file);
+}
+
 static void open_image(struct object *object)
 {
     uint64_t offset = 0;
-    bfd *container = object->bfd;
-    for (; container->my_archive && !bfd_is_thin_archive(container->my_archive);
-         container = container->my_archive)
-        offset += container->origin;
-    image_open(&object->image, bfd_get_filename(container), offset);
+    const char *path = object_container(object, &offset);
+    image_open(&object->image, path, offset);
     object->image.name = object->name;
 }
 
@@ -149,6 +155,14 @@ void object_each_member(struct object *archive, void (*visit)(struct object *mem
 bool object_is_linked(const struct object *object)
 {
     return object->bfd->flags & (EXEC_P | DYNAMIC);
+}
+
+const description_list *object_descriptions(struct object *object)
+{
+    if (!object->has_read_descriptions && object->image.elf)
+        descriptions_read(&object->arena, &object->image, &object->descriptions, object->diag);
+    object->has_read_descriptions = true;
+    return &object->descriptions;
 }
 
 struct section_cache *object_section_cache(struct object *object, asection *section)

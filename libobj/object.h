@@ -44,6 +44,12 @@ void object_close(struct object *object);
 void object_each_member(struct object *archive, void (*visit)(struct object *member, void *data),
                         void *data);
 
+/* The path of the file that holds its bytes, which start at OFFSET there. */
+const char *object_container(const struct object *object, uint64_t *offset);
+
+/* The users' descriptions that the file records, read at the first call. */
+const description_list *object_descriptions(struct object *object);
+
 /* Is it a program or a shared library? */
 bool object_is_linked(const struct object *object);
 

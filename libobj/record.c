@@ -18,14 +18,6 @@ bool section_holds_records(const asection *section)
     return strcmp(section->name, FAT_TEXT_SECTION) == 0;
 }
 
-const description_list *object_descriptions(struct object *object)
-{
-    if (!object->has_read_descriptions && object->image.elf)
-        descriptions_read(&object->arena, &object->image, &object->descriptions, object->diag);
-    object->has_read_descriptions = true;
-    return &object->descriptions;
-}
-
 static const struct pim_isa *isa_at(struct object *object, const struct target *target,
                                     const uint8_t *bytes, size_t room)
 {

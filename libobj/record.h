@@ -20,9 +20,6 @@ struct record {
 
 bool section_holds_records(const asection *section);
 
-/* The users' descriptions that the file records, read at the first call. */
-const description_list *object_descriptions(struct object *object);
-
 /* False only if SECTION has no byte at OFFSET. */
 bool record_read(struct object *object, const struct target *target, asection *section,
                  uint64_t offset, struct record *record);

@@ -123,13 +123,10 @@ static void show(const struct view *view, const char *name)
         show_code(view, i);
 }
 
-/* FILE may be a member of an archive. */
-static bool read_whole(bfd *file, void *bytes, size_t size)
+static bool read_whole(const struct object *object, void *bytes, size_t size)
 {
     uint64_t offset = 0;
-    for (; file->my_archive && !bfd_is_thin_archive(file->my_archive); file = file->my_archive)
-        offset += file->origin;
-    const int descriptor = open(bfd_get_filename(file), O_RDONLY | O_CLOEXEC);
+    const int descriptor = open(object_container(object, &offset), O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
     const bool ok = pread(descriptor, bytes, size, (off_t)offset) == (ssize_t)size;
@@ -144,7 +141,7 @@ bool device_show(struct object *object, const char *name, const struct options *
         return false;
     const size_t size = bfd_get_file_size(file);
     void *bytes = arena_alloc(&object->arena, size, 1);
-    if (!read_whole(file, bytes, size) || !device_is_object(bytes, size))
+    if (!read_whole(object, bytes, size) || !device_is_object(bytes, size))
         return false;
     struct view view = {object, options};
     if (!device_read(&object->arena, object->name, bytes, size, &view.device, object->diag))

@@ -4,7 +4,6 @@
 #include "config.h"
 
 #include "libobj/notes.h"
-#include "libobj/record.h"
 #include "objdump/annotate.h"
 #include "objdump/device.h"
 #include "objdump/disassemble.h"

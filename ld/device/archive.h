@@ -1,6 +1,6 @@
 /* Archives, member by member with their index, so that one can be written again with
-   some members changed. libbfd would make an index of its own, and lose what a plug-in put there.
- */
+   some members changed. libbfd would make an index of its own, and lose what a plug-in
+   put there. */
 
 #ifndef LD_DEVICE_ARCHIVE_H
 #define LD_DEVICE_ARCHIVE_H

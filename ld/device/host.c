@@ -9,33 +9,6 @@
 
 #include <string.h>
 
-struct symbols {
-    const struct image *image;
-    Elf_Data *data;
-    GElf_Shdr header;
-
-    GElf_Sym symbol; /* the last one read */
-    const char *name;
-};
-
-static struct symbols open_symbols(const struct image *image, uint32_t type)
-{
-    struct image_section table;
-    if (!image_find_section(image, type, &table))
-        return (struct symbols){.image = image};
-    return (struct symbols){image, elf_getdata(table.section, NULL), .header = table.header};
-}
-
-static bool read_symbol(struct symbols *symbols, uint64_t index)
-{
-    if (!gelf_getsym(symbols->data, (int)index, &symbols->symbol))
-        return false;
-    const char *name =
-        elf_strptr(symbols->image->elf, symbols->header.sh_link, symbols->symbol.st_name);
-    symbols->name = name ? name : "";
-    return true;
-}
-
 static size_t section_index(const struct image *image, const char *name)
 {
     for (struct image_section section = {0}; image_next_section(image, &section);)
@@ -54,8 +27,8 @@ static bool is_same_number(const GElf_Sym *linked, const struct device_symbol *s
 static void read_trial(struct program *program, const struct image *image)
 {
     const size_t stand_ins = section_index(image, STAND_IN_SECTION);
-    struct symbols table = open_symbols(image, SHT_SYMTAB);
-    for (uint32_t i = 1; read_symbol(&table, i); i++) {
+    struct image_symbols table = image_symbols(image, SHT_SYMTAB);
+    for (uint32_t i = 1; image_read_symbol(&table, i); i++) {
         struct global *global = program_find(program, table.name);
         if (!global || !global->unit || table.symbol.st_shndx == SHN_UNDEF)
             continue;
@@ -81,7 +54,7 @@ static bool is_call(const GElf_Rela *relocation, const Elf_Data *code)
 }
 
 /* Reports each call of a name that KERNELS maps to the file that defines it, once. */
-static void check_calls(struct symbols *table, const char *file, struct map *kernels,
+static void check_calls(struct image_symbols *table, const char *file, struct map *kernels,
                         struct diagnostics *diag)
 {
     const struct image *image = table->image;
@@ -92,7 +65,8 @@ static void check_calls(struct symbols *table, const char *file, struct map *ker
         const Elf_Data *code = elf_getdata(elf_getscn(image->elf, section.header.sh_info), NULL);
         GElf_Rela relocation;
         for (int i = 0; gelf_getrela(data, i, &relocation); i++) {
-            if (!is_call(&relocation, code) || !read_symbol(table, GELF_R_SYM(relocation.r_info)) ||
+            if (!is_call(&relocation, code) ||
+                !image_read_symbol(table, GELF_R_SYM(relocation.r_info)) ||
                 table->symbol.st_shndx != SHN_UNDEF)
                 continue;
             void **definer = map_slot(kernels, table->name, strlen(table->name));
@@ -159,9 +133,9 @@ static void compare_file(const struct image *image, const struct traced_file *tr
         return;
     const char *file = stand_ins_rename(comparison->stand_ins, image->name);
     const bool is_shared = image->header.e_type == ET_DYN;
-    struct symbols table = open_symbols(image, is_shared ? SHT_DYNSYM : SHT_SYMTAB);
+    struct image_symbols table = image_symbols(image, is_shared ? SHT_DYNSYM : SHT_SYMTAB);
     struct map kernels = {.arena = program->arena};
-    for (uint32_t i = table.header.sh_info; read_symbol(&table, i); i++) {
+    for (uint32_t i = table.header.sh_info; image_read_symbol(&table, i); i++) {
         struct global *global = program_find(program, table.name);
         if (!global)
             continue;
@@ -196,7 +170,7 @@ void host_compare(struct program *program, const struct stand_ins *stand_ins,
     inputs_visit(program->arena, trace, compare_file, &(struct comparison){program, stand_ins});
 }
 
-static bool is_kernel(const struct symbols *table)
+static bool is_kernel(const struct image_symbols *table)
 {
     const GElf_Sym *symbol = &table->symbol;
     if (symbol->st_size != sizeof(struct pim_kernel) || GELF_ST_TYPE(symbol->st_info) != STT_OBJECT)
@@ -220,13 +194,13 @@ void host_check_library_calls(struct arena *arena, const struct image *output,
         struct image image;
         if (!image_open(&image, library->name, 0))
             continue;
-        struct symbols table = open_symbols(&image, SHT_DYNSYM);
-        for (uint32_t i = table.header.sh_info; read_symbol(&table, i); i++)
+        struct image_symbols table = image_symbols(&image, SHT_DYNSYM);
+        for (uint32_t i = table.header.sh_info; image_read_symbol(&table, i); i++)
             if (is_kernel(&table))
                 add_kernel(&kernels, table.name, library->name);
         image_close(&image);
     }
-    struct symbols table = open_symbols(output, SHT_DYNSYM);
+    struct image_symbols table = image_symbols(output, SHT_DYNSYM);
     if (kernels.count)
         check_calls(&table, output->name, &kernels, diag);
 }

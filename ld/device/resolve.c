@@ -6,21 +6,11 @@
 
 #include "ld/device/program.h"
 
+#include "libobj/descriptions.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
-
-static const struct description *recorded_description(struct program *program, const char *record)
-{
-    VECTOR_EACH(known, &program->descriptions)
-        if (strcmp(description_record(program->arena, *known), record) == 0)
-            return *known;
-    const struct description *description =
-        description_from_record(program->arena, record, program->diag);
-    if (description)
-        VECTOR_PUSH(program->arena, &program->descriptions, description);
-    return description;
-}
 
 /* Sets the unit's table and tag, and returns the name of the ISA whose image it joins. */
 static const char *find_isa(struct program *program, struct unit *unit, const struct target *target)
@@ -28,7 +18,8 @@ static const char *find_isa(struct program *program, struct unit *unit, const st
     const struct device_object *object = unit->object;
     const char *name = object->isa;
     if (object->description) {
-        const struct description *description = recorded_description(program, object->description);
+        const struct description *description = descriptions_add(
+            program->arena, object->description, &program->descriptions, program->diag);
         if (!description) {
             diag_error(program->diag, "'%s' records a description that cannot be read",
                        object->name);
