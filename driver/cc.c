@@ -105,8 +105,7 @@ static bool link_all(struct job *job)
     if (job->is_clang)
         add_argument(arena, &linker.arguments, "-Qunused-arguments");
     if (job->output)
-        add_arguments(arena, &linker.arguments,
-                      &(string_list){(const char *[]){"-o", job->output}, 2});
+        add_option(arena, &linker.arguments, "-o", job->output);
     if (!(linker.errors = scratch_file(job, ".errors")))
         return false;
     const bool linked = tool_run(&job->cli, &linker, job->verbose);

@@ -60,7 +60,7 @@ struct unit {
 extern const struct cli_tool cc_tool;
 bool read_command_line(struct job *job);
 
-/* names.c. Those that may be temporary are NULL on failure. */
+/* files.c. Names that may be temporary are NULL on failure. */
 const char *stem_of(struct arena *arena, const char *path);
 const char *without_suffix(struct arena *arena, const char *path);
 const char *scratch_file(struct job *job, const char *suffix);
@@ -68,6 +68,9 @@ const char *scratch_file(struct job *job, const char *suffix);
 const char *side_file_base(struct job *job, const struct input *input);
 /* A file between two tools, which -save-temps keeps. */
 const char *intermediate_file(struct job *job, const struct input *input, const char *suffix);
+/* Fails in silence if PATH is NULL, which has been reported. */
+bool write_text(struct job *job, const char *path, struct text text);
+bool copy_file(struct job *job, const char *from, const char *to);
 
 /* mend.c: in Intel syntax clang gives a gather's memory the whole vector's size, which
    GNU as refuses. No size is needed. */
@@ -87,6 +90,13 @@ bool is_for_device(struct unit *unit);
 
 /* translate.c: makes OUTPUT, an object or assembly as the goal says. */
 bool translate(struct job *job, const struct input *input, const char *output);
+string_list optimize_command(const struct unit *unit, const char *assembly, const char *output,
+                             const char *summary);
+
+/* compile.c: makes the unit's assembly. */
+bool compile_unit(struct unit *unit);
+/* Makes OUTPUT with the compiler alone, where only that gives the stock object. False if not. */
+bool make_stock_object(const struct unit *unit, const char *output);
 /* Lets the compiler find <pim/...>, after every other place that it searches. */
 void add_own_headers(struct job *job, string_list *command);
 bool can_compile_again(const struct unit *unit);
@@ -96,8 +106,6 @@ bool try_quietly(struct job *job, const string_list *command);
 bool mend_assembly(const struct unit *unit, const char *assembly);
 /* The command that compiles the unit, with no dependency or other side files. */
 string_list compile_command(const struct unit *unit, const char *assembly);
-string_list optimize_command(const struct unit *unit, const char *assembly, const char *output,
-                             const char *summary);
 
 /* prototypes.c: the functions that return nothing, each after a space. NULL if none is known. */
 const char *void_functions(const struct unit *unit);

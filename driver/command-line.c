@@ -183,14 +183,6 @@ static enum goal goal_of(const char *option)
                                        : GOAL_LINK;
 }
 
-static void add_option(struct arena *arena, string_list *list, const char *option,
-                       const char *value)
-{
-    add_argument(arena, list, option);
-    if (value)
-        add_argument(arena, list, value);
-}
-
 static void read_foreign(struct reader *reader, const char *option)
 {
     struct job *job = reader->job;

@@ -9,7 +9,6 @@
 #include "libasm/device.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static struct diagnostics unheard(struct job *job)
 {
@@ -55,12 +54,9 @@ static bool read_assembly(struct unit *unit, struct file *file)
 {
     struct job *job = unit->job;
     struct diagnostics diag = unheard(job);
-    struct stat status;
-    const bool is_regular = strcmp(unit->assembly, "-") != 0 &&
-                            stat(unit->assembly, &status) == 0 && S_ISREG(status.st_mode);
     if (!file_read(&job->cli.arena, unit->assembly, file, &diag))
         return false;
-    const char *copy = is_regular ? NULL : scratch_file(job, ".s");
+    const char *copy = is_regular_file(unit->assembly) ? NULL : scratch_file(job, ".s");
     if (copy && file_write(copy, file->bytes, file->length, &job->cli.diag))
         unit->assembly = copy;
     return true;

@@ -4,9 +4,10 @@ bin_pim_cc_SOURCES = \
 	driver/arrays.c \
 	driver/cc.c driver/cc.h \
 	driver/command-line.c \
+	driver/compile.c \
 	driver/device.c \
+	driver/files.c \
 	driver/mend.c \
-	driver/names.c \
 	driver/prototypes.c \
 	driver/simplify.c \
 	driver/tool.c driver/tool.h \

@@ -4,12 +4,12 @@
 
 #include "driver/request.h"
 
+#include "support/compiler.h"
 #include "support/file.h"
 
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define DEFAULT_STORE "pim-sweep"
 #define DEFAULT_TUNING "pim.tuning"
@@ -192,12 +192,6 @@ static void check_outputs(struct request *request)
                 diag_error(&request->cli.diag, "two outputs would go to '%s'", outputs[i]);
 }
 
-static bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static void check_combination(struct request *request)
 {
     const bool sweeps = request->varied.count;
@@ -257,7 +251,7 @@ static void report_unknown(struct cli *cli)
 
 static void warn_if_unoptimized(struct request *request)
 {
-    const char *compiler = getenv("PIM_CC");
+    const char *compiler = getenv(COMPILER_VARIABLE);
     bool has_source = false, may_optimize = compiler && strstr(compiler, " -O");
     VECTOR_EACH(varied, &request->varied)
         may_optimize |= skip_prefix(*varied, "cc=") != NULL;

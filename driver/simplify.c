@@ -122,30 +122,48 @@ static bool list_functions(const struct unit *unit, function_list *functions)
     return functions->count > 0;
 }
 
-/* LEVEL is for all the functions, or 0 for each to have its own. */
-static void add_level_flags(const struct job *job, struct arena *arena,
-                            const function_list *functions, size_t level, string_list *command)
+static size_t level_count(const struct job *job)
 {
-    for (size_t at = 0; at < (job->is_clang ? 1 : COUNT_OF(gcc_levels)); at++) {
-        struct text names = {.arena = arena};
-        VECTOR_EACH(function, functions) {
-            if ((level ? level : function->level) <= at)
-                continue;
-            text_printf(&names, "%s%s", names.length ? "," : "", function->name);
-            /* clang has no switch for one function's passes, but this stops those that matter. */
-            if (job->is_clang) {
-                add_argument(arena, command, "-mllvm");
-                add_argument(arena, command,
-                             arena_printf(arena, "-force-attribute=%s:optsize", function->name));
-            }
+    return job->is_clang ? 1 : COUNT_OF(gcc_levels);
+}
+
+/* clang has no switch for one function's passes, but this stops those that matter. */
+static void hold_back_clang(struct arena *arena, const string_list *names, string_list *command)
+{
+    VECTOR_EACH(name, names)
+        add_option(arena, command, "-mllvm",
+                   arena_printf(arena, "-force-attribute=%s:optsize", *name));
+}
+
+static void hold_back_gcc(struct arena *arena, const string_list *names, const char *passes,
+                          string_list *command)
+{
+    struct text list = {.arena = arena};
+    VECTOR_EACH(name, names)
+        text_printf(&list, "%s%s", list.length ? "," : "", *name);
+    const string_list each = split_at(arena, names->count ? passes : "", " ");
+    VECTOR_EACH(pass, &each)
+        add_argument(arena, command,
+                     arena_printf(arena, "-fdisable-tree-%s=%s", *pass, list.bytes));
+}
+
+/* LEVEL is for all the functions, or 0 for each to have its own. */
+static void add_level_flags(struct job *job, const function_list *functions, size_t level,
+                            string_list *command)
+{
+    struct arena *arena = &job->cli.arena;
+    for (size_t at = 0; at < level_count(job); at++) {
+        string_list names = {0};
+        VECTOR_EACH(function, functions)
+            if ((level ? level : function->level) > at)
+                add_argument(arena, &names, function->name);
+        if (job->is_clang) {
+            hold_back_clang(arena, &names, command);
+            continue;
         }
-        const char *passes = arena_printf(arena, "%s %s", gcc_levels[at],
-                                          at == 0 && job->offloads_all ? GCC_IDIOMS : "");
-        for (size_t length; !job->is_clang && names.length && (length = strcspn(passes, " "));
-             passes += length + (passes[length] == ' '))
-            add_argument(
-                arena, command,
-                arena_printf(arena, "-fdisable-tree-%.*s=%s", (int)length, passes, names.bytes));
+        hold_back_gcc(arena, &names, gcc_levels[at], command);
+        if (at == 0 && job->offloads_all)
+            hold_back_gcc(arena, &names, GCC_IDIOMS, command);
     }
 }
 
@@ -158,7 +176,7 @@ static const char *compile_at(const struct unit *unit, const function_list *func
     if (!assembly)
         return NULL;
     string_list command = compile_command(unit, assembly);
-    add_level_flags(job, &job->cli.arena, functions, level, &command);
+    add_level_flags(job, functions, level, &command);
     /* A caller must not rely on what one of two twins does with registers or the stack. */
     if (for_twins && !job->is_clang) {
         add_argument(&job->cli.arena, &command, "-fno-ipa-ra");
@@ -240,7 +258,7 @@ static const char *write_twins(struct job *job, const struct compilations *both,
     }
     text_puts(&joined, both->plain + done);
     const char *path = done ? scratch_file(job, ".s") : NULL;
-    return path && file_write(path, joined.bytes, joined.length, &job->cli.diag) ? path : NULL;
+    return write_text(job, path, joined) ? path : NULL;
 }
 
 static bool compile_both(const struct unit *unit, const function_list *functions,
@@ -303,7 +321,7 @@ const char *simplified_assembly(const struct unit *unit)
         return NULL;
 
     const char *trials[COUNT_OF(gcc_levels) + 1] = {0};
-    for (size_t level = 1; level <= (job->is_clang ? 1 : COUNT_OF(gcc_levels)); level++)
+    for (size_t level = 1; level <= level_count(job); level++)
         trials[level] = try_level(unit, &functions, level);
     const char *assembly = job->weighs ? with_useful_twins(unit, &functions) : NULL;
     bool levels_differ = false;

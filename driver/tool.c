@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *respell_option(struct cli *cli, int id, size_t skipped, const char *prefix)
@@ -35,9 +36,32 @@ void append_replacing(struct text *text, const char *string, const char *old, co
     text_puts(text, string);
 }
 
+string_list split_at(struct arena *arena, const char *text, const char *separators)
+{
+    string_list words = {0};
+    for (size_t length; text && *(text += strspn(text, separators)); text += length) {
+        length = strcspn(text, separators);
+        add_argument(arena, &words, arena_strndup(arena, text, length));
+    }
+    return words;
+}
+
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 void add_argument(struct arena *arena, string_list *command, const char *argument)
 {
     VECTOR_PUSH(arena, command, argument);
+}
+
+void add_option(struct arena *arena, string_list *command, const char *option, const char *value)
+{
+    add_argument(arena, command, option);
+    if (value)
+        add_argument(arena, command, value);
 }
 
 void add_arguments(struct arena *arena, string_list *command, const string_list *arguments)

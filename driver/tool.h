@@ -56,9 +56,17 @@ void answer_if_help(struct cli *cli, int id, const char *option);
 /* Appends STRING with NEW in place of each OLD, so as to hide a temporary file's name. */
 void append_replacing(struct text *text, const char *string, const char *old, const char *new);
 
+/* The parts of TEXT, which may be NULL, between any SEPARATORS. None is empty. */
+string_list split_at(struct arena *arena, const char *text, const char *separators);
+
+/* Can it be read more than once? Not if it is "-". */
+bool is_regular_file(const char *path);
+
 /* A command line that starts with the tool NAME. */
 string_list tool_command(struct arena *arena, const char *name);
 void add_argument(struct arena *arena, string_list *command, const char *argument);
+/* VALUE may be NULL. */
+void add_option(struct arena *arena, string_list *command, const char *option, const char *value);
 void add_arguments(struct arena *arena, string_list *command, const string_list *arguments);
 void show_command(const string_list *command);
 

@@ -66,7 +66,7 @@ bool trial_build(struct request *request, const struct trial *trial, const char 
     if (trial->offloads && trial->setup.tuning &&
         !add_tuning(cli, trial->setup.tuning, &cc.arguments))
         return false;
-    add_arguments(arena, &cc.arguments, &(string_list){(const char *[]){"-o", program}, 2});
+    add_option(arena, &cc.arguments, "-o", program);
     const bool is_built = tool_run(cli, &cc, request->verbose);
     struct file errors;
     if (said && file_read(arena, cc.errors, &errors, &cli->diag))

@@ -11,6 +11,7 @@
 #include "opt/tuning-file.h"
 #include "support/quantity.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -192,15 +193,11 @@ static bool is_in_force(const struct tuner *tuner, const struct subject *loop, s
 
 static string_list values_of(const struct tuner *tuner, const struct knob *knob)
 {
-    string_list values = {0};
-    for (const char *at = knob->values; *at; at += strspn(at, " ")) {
-        add_argument(tuner->arena, &values, arena_strndup(tuner->arena, at, strcspn(at, " ")));
-        at += strcspn(at, " ");
-    }
+    string_list values = split_at(tuner->arena, knob->values, " ");
     const uint64_t least = parameter(tuner, "vpu.bytes"), most = least * parameter(tuner, "vaults");
     for (uint64_t bytes = least; strcmp(knob->key, SIZE_KEY) == 0 && bytes && bytes <= most;
          bytes *= 2)
-        add_argument(tuner->arena, &values, arena_printf(tuner->arena, "%lu", bytes));
+        add_argument(tuner->arena, &values, arena_printf(tuner->arena, "%" PRIu64, bytes));
     return values;
 }
 

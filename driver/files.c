@@ -1,4 +1,4 @@
-/* The names of files. The compiler derives its side files' names from its output's,
+/* Files and their names. The compiler derives its side files' names from its output's,
    and those must come out as if pim-cc were not in between. */
 
 #include "driver/cc.h"
@@ -55,4 +55,16 @@ const char *intermediate_file(struct job *job, const struct input *input, const 
     VECTOR_EACH(argument, &job->for_link)
         is_taken |= strcmp(saved, *argument) == 0;
     return is_taken ? scratch_file(job, suffix) : saved;
+}
+
+bool write_text(struct job *job, const char *path, struct text text)
+{
+    return path && file_write(path, text_string(&text), text.length, &job->cli.diag);
+}
+
+bool copy_file(struct job *job, const char *from, const char *to)
+{
+    struct file file;
+    return file_read(&job->cli.arena, from, &file, &job->cli.diag) &&
+           file_write(to, file.bytes, file.length, &job->cli.diag);
 }
