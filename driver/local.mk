@@ -31,9 +31,11 @@ bin_pim_compare_SOURCES = \
 	driver/sweep/inputs.c driver/sweep/inputs.h \
 	driver/sweep/jobs.c \
 	driver/sweep/results.c \
+	driver/sweep/sources.c driver/sweep/sources.h \
 	driver/sweep/store.c driver/sweep/store.h \
 	driver/sweep/sweep.c driver/sweep/sweep.h \
 	driver/sweep/tune.c driver/sweep/tune.h \
+	driver/sweep/watch.c driver/sweep/watch.h \
 	driver/sweep/worker.c \
 	driver/tool.c driver/tool.h \
 	driver/trial.c driver/trial.h \

@@ -6,7 +6,8 @@
 
 #include "driver/sweep/store.h"
 
-#include "driver/sweep/inputs.h"
+#include "driver/sweep/watch.h"
+#include "driver/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>

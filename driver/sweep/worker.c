@@ -88,7 +88,7 @@ static bool save(const struct worker *worker, const char *key, struct record *re
     struct diagnostics *diag = &worker->request->cli.diag;
     record->said = arena_printf(worker->arena, "%s%s", record->said, text_string(&diag->text));
     *diag = (struct diagnostics){diag->tool, {.arena = worker->arena}};
-    const char *changed = inputs_changed(worker->inputs);
+    const char *changed = watch_find_changed(&worker->inputs->watch);
     if (changed)
         return diag_error(diag, "'%s' has changed since the runs began", changed);
     return store_save(worker->arena, worker->request->store, key, record, diag);
