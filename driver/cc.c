@@ -72,6 +72,11 @@ static bool translate_all(struct job *job)
                             "'%s' is not used at this stage", input->path);
             continue;
         }
+        if (input->kind == INPUT_HEADER) {
+            /* With -o, the link would only overwrite what that made. */
+            all_succeeded &= job->output || precompile_header(job, input);
+            continue;
+        }
         const char *output = output_for(job, input);
         if (output && translate(job, input, output)) {
             job->for_link.items[input->link_position] = output;
@@ -88,7 +93,7 @@ static bool translate_all(struct job *job)
 static const char *naming_sources(struct job *job, const char *messages)
 {
     VECTOR_EACH(input, &job->inputs) {
-        if (input->kind == INPUT_OTHER)
+        if (input->kind == INPUT_OTHER || input->kind == INPUT_HEADER)
             continue;
         struct text text = {.arena = &job->cli.arena};
         append_replacing(&text, messages, job->for_link.items[input->link_position], input->path);

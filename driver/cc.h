@@ -17,13 +17,19 @@
 /* In the order in which they give way: -c -E preprocesses. */
 enum goal { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_NO_CODE };
 
-enum input_kind { INPUT_OTHER, INPUT_SOURCE, INPUT_ASSEMBLY_WITH_CPP, INPUT_ASSEMBLY };
+enum input_kind {
+    INPUT_OTHER,
+    INPUT_HEADER,
+    INPUT_SOURCE,
+    INPUT_ASSEMBLY_WITH_CPP,
+    INPUT_ASSEMBLY
+};
 
 struct input {
     const char *path;
     const char *language; /* from -x, or NULL */
     enum input_kind kind;
-    size_t link_position; /* among the link's arguments */
+    size_t link_position; /* among the link's arguments, where a header is not */
 };
 
 struct job {
@@ -95,6 +101,7 @@ string_list optimize_command(const struct unit *unit, const char *assembly, cons
 
 /* compile.c: makes the unit's assembly. */
 bool compile_unit(struct unit *unit);
+bool precompile_header(struct job *job, const struct input *header);
 /* Makes OUTPUT with the compiler alone, where only that gives the stock object. False if not. */
 bool make_stock_object(const struct unit *unit, const char *output);
 /* Lets the compiler find <pim/...>, after every other place that it searches. */

@@ -41,6 +41,8 @@ static enum input_kind kind_of(const char *path, const char *language)
     if (language ? is_word_of("c c++ cpp-output c++-cpp-output", language)
                  : is_word_of("c i cc cp cpp cxx c++ C CPP ii", suffix))
         return INPUT_SOURCE;
+    if (language ? has_suffix(language, "-header") : is_word_of("h hh hpp hxx H", suffix))
+        return INPUT_HEADER;
     if (language ? strcmp(language, "assembler-with-cpp") == 0 : is_word_of("S sx", suffix))
         return INPUT_ASSEMBLY_WITH_CPP;
     return strcmp(language ? language : suffix, language ? "assembler" : "s") == 0 ? INPUT_ASSEMBLY
@@ -56,16 +58,12 @@ static void read_input(struct reader *reader, const char *path)
         add_argument(reader->arena, &job->for_link,
                      arena_printf(reader->arena, "-x%s", input.language));
     input.link_position = job->for_link.count;
-    add_argument(reader->arena, &job->for_link, path);
+    if (input.kind != INPUT_HEADER)
+        add_argument(reader->arena, &job->for_link, path);
     if (states_language)
         add_argument(reader->arena, &job->for_link, "-xnone");
     add_argument(reader->arena, &job->verbatim, path);
     VECTOR_PUSH(reader->arena, &job->inputs, input);
-
-    const char *dot = strrchr(path, '.');
-    if (input.language ? has_suffix(input.language, "-header")
-                       : dot && is_word_of("h hh hpp hxx H", dot + 1))
-        job->goal = GOAL_NO_CODE;
 }
 
 static void read_own(struct reader *reader, int id)
@@ -220,6 +218,14 @@ static void read_foreign(struct reader *reader, const char *option)
         add_option(reader->arena, &job->for_link, option, value);
 }
 
+static bool has_only_headers(const struct job *job)
+{
+    VECTOR_EACH(input, &job->inputs)
+        if (input->kind != INPUT_HEADER)
+            return false;
+    return job->inputs.count > 0;
+}
+
 bool read_command_line(struct job *job)
 {
     struct cli *cli = &job->cli;
@@ -245,6 +251,8 @@ bool read_command_line(struct job *job)
             read_own(&reader, id);
         }
     }
+    if (has_only_headers(job))
+        job->goal = GOAL_NO_CODE;
     if (reader.says_whether_it_reorders ? reader.reorders : reader.is_ofast) {
         job->reassociates = true;
         add_argument(reader.arena, &job->for_opt, "--reassociate");

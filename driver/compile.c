@@ -185,3 +185,16 @@ bool make_stock_object(const struct unit *unit, const char *output)
     file_end(&unfinished);
     return succeeded;
 }
+
+bool precompile_header(struct job *job, const struct input *header)
+{
+    struct arena *arena = &job->cli.arena;
+    struct process compiler = {0};
+    compiler_add_command(arena, &compiler.arguments);
+    add_arguments(arena, &compiler.arguments, &job->for_compiler);
+    add_own_headers(job, &compiler.arguments);
+    if (header->language)
+        add_option(arena, &compiler.arguments, "-x", header->language);
+    add_argument(arena, &compiler.arguments, header->path);
+    return tool_run(&job->cli, &compiler, job->verbose);
+}

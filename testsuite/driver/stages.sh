@@ -15,6 +15,15 @@ check() {
     adds_on_pim ./from-assembly
     pim-cc "${lifting[@]}" -x c - -x none main.o -o from-input <add.c
     adds_on_pim ./from-input
+    # A Makefile's $^ may bring a header.
+    pim-cc "${lifting[@]}" main.c add.h add.o -o with-header
+    adds_on_pim ./with-header
+    absent add.h.gch
+    pim-cc "${lifting[@]}" -S add.h add.c
+    contains add.s PIM_
+    rm add.h.gch
+    pim-cc add.h -o add.h.gch
+    rm add.h.gch
     exits 0 pim-cc -v -c main.c -o /dev/null
     contains err pim-opt
     contains err pim-as
