@@ -208,7 +208,7 @@ static void read_foreign(struct reader *reader, const char *option)
         job->saves_temps_here = has_suffix(option, "=cwd");
         return;
     }
-    if (goal_of(option) != GOAL_LINK || strcmp(option, "-gsplit-dwarf") == 0)
+    if (goal_of(option) != GOAL_LINK || skip_prefix(option, "-gsplit-dwarf"))
         return;
     const bool for_assembler = skip_prefix(option, "-Wa,") || strcmp(option, "-Xassembler") == 0;
     job->has_assembler_options |= for_assembler;

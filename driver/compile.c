@@ -28,6 +28,12 @@ void add_own_headers(struct job *job, string_list *command)
     }
 }
 
+static bool only_reports(const char *option)
+{
+    return skip_prefix(option, "-M") || skip_prefix(option, "-Wp,-M") ||
+           skip_prefix(option, "-fopt-info");
+}
+
 static string_list compiler_command(const struct unit *unit, const char *stage, const char *output,
                                     bool is_first)
 {
@@ -38,7 +44,7 @@ static string_list compiler_command(const struct unit *unit, const char *stage, 
     for (size_t i = 0; i < job->for_compiler.count; i++) {
         const char *option = job->for_compiler.items[i];
         const bool has_value = compiler_option_takes_value(option);
-        if (is_first || !(skip_prefix(option, "-M") || skip_prefix(option, "-Wp,-M")))
+        if (is_first || !only_reports(option))
             add_arguments(arena, &command,
                           &(string_list){&job->for_compiler.items[i], 1U + has_value});
         i += has_value;

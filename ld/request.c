@@ -60,10 +60,11 @@ static const char ld_valued[] =
     " section-ordering-file section-start soname sort-section symbol-ordering-file trace-symbol"
     " undefined unresolved-symbols version-script wrap ";
 static const char cc_long[] =
-    " all-warnings ansi config coverage debug extra-warnings gcc-install-dir gcc-toolchain ld-path"
-    " no-standard-libraries no-sysroot-suffix no-warnings optimize param pedantic pedantic-errors"
-    " pipe print-file-name print-libgcc-file-name print-prog-name print-search-dirs profile rtlib"
-    " save-temps specs static-libgcc static-libstdc++ std stdlib sysroot target unwindlib ";
+    " all-warnings ansi config coverage debug define-macro extra-warnings gcc-install-dir"
+    " gcc-toolchain imacros include include-directory ld-path no-standard-libraries"
+    " no-sysroot-suffix no-warnings optimize param pedantic pedantic-errors pipe print-file-name"
+    " print-libgcc-file-name print-prog-name print-search-dirs profile rtlib save-temps specs"
+    " static-libgcc static-libstdc++ std stdlib sysroot target undefine-macro unwindlib ";
 
 /* ld's names for what cc must know too, since it picks the start-up files. */
 static const struct {

@@ -31,3 +31,8 @@ check() {
     same_files -fstack-usage -ftest-coverage -c ../add.c -o "sub dir/sum.o"
 }
 under_each_compiler check
+
+# gcc appends to this report, so pim-cc's own further runs must not.
+gcc -O3 -fopt-info-vec-all=stock.report -c add.c
+PIM_CC=gcc pim-cc -O3 -fopt-info-vec-all=own.report -c add.c
+cmp stock.report own.report
