@@ -4,10 +4,8 @@
 
 #include "driver/comparison.h"
 
-#include "driver/tool.h"
 #include "support/quantity.h"
 
-#include <signal.h>
 #include <string.h>
 
 enum { FORMAT_VERSION = 1, SHOWN_BYTES = 100, SHOWN_ERROR_BYTES = 1000 };
@@ -59,6 +57,11 @@ double run_figure(const struct run *run, const char *part, const char *key)
         json_object_get(part ? json_object_get(run->report, part) : run->report, key));
 }
 
+int run_signal(const struct run *run)
+{
+    return (int)run_figure(run, NULL, "signal");
+}
+
 /* Zero if there is nothing to divide by. */
 static double gain(const struct comparison *comparison, const char *key)
 {
@@ -68,10 +71,9 @@ static double gain(const struct comparison *comparison, const char *key)
 
 static void warn_of_failure(const struct run *run, const char *who, struct diagnostics *diag)
 {
-    const int signal_number = run->status - STATUS_KILLED;
-    if (signal_number > 0 && signal_number < NSIG)
+    if (run_signal(run))
         diag_report(diag, SEVERITY_WARNING, (struct place){0}, "%s ended with status %d (%s)", who,
-                    run->status, strsignal(signal_number));
+                    run->status, strsignal(run_signal(run)));
     else
         diag_report(diag, SEVERITY_WARNING, (struct place){0}, "%s ended with status %d", who,
                     run->status);
@@ -126,7 +128,7 @@ void comparison_print(const struct comparison *comparison, struct text *text)
         text_printf(text, "The results are NOT identical: %s\n", difference);
     else
         text_printf(text, "Output and exit status (%d) are identical.\n", runs[0]->status);
-    if (run_figure(runs[1], "pim", "instructions") == 0 && runs[1]->status <= STATUS_KILLED)
+    if (run_figure(runs[1], "pim", "instructions") == 0 && !run_signal(runs[1]))
         text_puts(text, "Nothing ran on the PIM; --remarks says why.\n");
     text_printf(text, "Speed-up: %.2f; energy gain: %.2f\n", gain(comparison, "time_ns"),
                 gain(comparison, "energy_nj"));

@@ -21,6 +21,9 @@ struct comparison {
 /* A number of the run's report, from the object PART if that is not NULL; 0 if it has none. */
 double run_figure(const struct run *run, const char *part, const char *key);
 
+/* The signal that ended the program, or 0. Its status alone cannot tell. */
+int run_signal(const struct run *run);
+
 /* Says what would make the figures mislead. */
 void comparison_warn(const struct comparison *comparison, struct diagnostics *diag);
 

@@ -9,6 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* An exit status above this stands for a signal. */
+enum { STATUS_KILLED = 128 };
+
 const char *respell_option(struct cli *cli, int id, size_t skipped, const char *prefix)
 {
     const struct cli_option *option = cli->tool->options;

@@ -7,9 +7,6 @@
 #include "support/cli.h"
 #include "support/process.h"
 
-/* An exit status above this stands for a signal. */
-enum { STATUS_KILLED = 128 };
-
 /* Which tools know an option. */
 enum { FOR_OPT = 1, FOR_AS = 2, FOR_LD = 4, FOR_SIM = 8, FOR_CC = 16 };
 enum { FOR_ALL = FOR_OPT | FOR_AS | FOR_LD | FOR_SIM };

@@ -83,8 +83,7 @@ static const char *find_fault(const struct run *run)
     const char *const start = run->errors.bytes, *const end = start + run->errors.length;
     const char *fault = end;
     for (const char *at = start;
-         run->status > STATUS_KILLED && (at = memmem(at, (size_t)(end - at), error, strlen(error)));
-         at++)
+         run_signal(run) && (at = memmem(at, (size_t)(end - at), error, strlen(error))); at++)
         if (skip_prefix(at + strcspn(at, "\n"), "\n    in ")) {
             const char *newline = memrchr(start, '\n', (size_t)(at - start));
             fault = newline ? newline + 1 : start;

@@ -42,7 +42,7 @@ static void hide_path(const struct worker *worker, struct file *file)
 /* Such an end says nothing about the program, so the trial counts as failed and is repeated. */
 static bool was_stopped(const struct run *run)
 {
-    const int number = run->status - STATUS_KILLED;
+    const int number = run_signal(run);
     return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
 }
 
@@ -66,7 +66,7 @@ static struct record simulate(const struct worker *worker)
         trial_check_region(request, &record.run) &&
         (!was_stopped(&record.run) ||
          diag_error(&request->cli.diag, "the program was stopped by signal %d",
-                    record.run.status - STATUS_KILLED))) {
+                    run_signal(&record.run)))) {
         hide_path(worker, &record.run.output);
         hide_path(worker, &record.run.errors);
     } else {

@@ -21,6 +21,12 @@ exits 1 pim-compare --offload=always --vary arg=7,9,100 --json=all.json "${progr
 equal "$(statuses all.json)" "different identical identical"
 ran 2
 
+# A status that a signal would give is still only a status.
+echo 'int main(void) { return 128 + 9; }' >status.c
+exits 0 pim-compare --vary jam=1 -- -O0 status.c
+contains err "ended with status 137"
+lacks err Killed
+
 # A size may suit one machine and not another, and a build may fail.
 exits 2 pim-compare --vary vaults=4,32 --vary vector-size=256,8192 --json=all.json "${program[@]}"
 equal "$(statuses all.json)" "identical failed identical identical"
