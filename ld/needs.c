@@ -89,18 +89,12 @@ static bool mentions_any(const char *complaints, const char *const *words)
 
 bool needs_learn_from_complaints(struct needs *needs, const char *complaints)
 {
-    static const char *const simulator[] = {FAT_ENTRY_SYMBOL,  FAT_PROBE_SYMBOL,
-                                            "pim_alloc",       "pim_free",
-                                            "pim_find_kernel", "pim_lane_",
-                                            "pim_launch",      "pim_poll",
-                                            "pim_run",         "pim_set_launch_limit",
-                                            "pim_wait",        NULL};
     static const char *const cxx[] = {
         "std::",          "operator new", "operator delete", "typeinfo for", "__cxa_", "__cxxabiv1",
         "__dynamic_cast", "__gxx_",       "__gnu_cxx",       "_Z",           NULL};
     static const char *const position_independence[] = {"-fPI", "DT_TEXTREL", NULL};
-    bool is_news =
-        want_libraries(needs, mentions_any(complaints, simulator), mentions_any(complaints, cxx));
+    bool is_news = want_libraries(needs, mentions_any(complaints, simulator_names),
+                                  mentions_any(complaints, cxx));
     is_news |= mentions_any(complaints, position_independence) && want_fixed_addresses(needs);
     return is_news;
 }
@@ -137,8 +131,8 @@ bool needs_learn_from_output(struct needs *needs, const char *path, const struct
     image_close(&image);
 
     /* A shared library may leave names undefined without a complaint. */
-    is_news |=
-        needs->request->shared && want_libraries(needs, traits.issues, lacks_cxx_library(&traits));
+    is_news |= needs->request->shared &&
+               want_libraries(needs, traits.calls_simulator, lacks_cxx_library(&traits));
     if (!needs->additions.simulator && !needs->request->shared)
         is_news |= want_libraries(needs, uses_pim_library(needs, trace, &traits), false);
     if (needs->additions.simulator && strstr(complaints, "DT_TEXTREL"))

@@ -7,6 +7,32 @@
 
 #include "libisa/fat.h"
 
+const char *const simulator_names[] = {FAT_ENTRY_SYMBOL,
+                                       FAT_PROBE_SYMBOL,
+                                       "pim_alloc",
+                                       "pim_alloc_local",
+                                       "pim_find_kernel",
+                                       "pim_free",
+                                       "pim_free_local",
+                                       "pim_lane_count",
+                                       "pim_lane_quadrant",
+                                       "pim_launch",
+                                       "pim_poll",
+                                       "pim_run",
+                                       "pim_set_launch_limit",
+                                       "pim_sim_is_timed",
+                                       "pim_sim_parameter",
+                                       "pim_wait",
+                                       NULL};
+
+static bool is_simulators(const char *name)
+{
+    const char *const *known = simulator_names;
+    while (*known && strcmp(*known, name) != 0)
+        known++;
+    return *known;
+}
+
 /* Manglings that the Itanium ABI gives to std::, operators new and delete, and
    the support for exceptions and casts. Other names are the user's to define. */
 static bool is_cxx_run_time(const char *name)
@@ -31,6 +57,8 @@ static void read_undefined(const struct image *image, const struct image_section
         if (symbol.st_shndx != SHN_UNDEF || GELF_ST_BIND(symbol.st_info) == STB_WEAK)
             continue;
         const char *name = elf_strptr(image->elf, table->header.sh_link, symbol.st_name);
+        /* What an object leaves undefined may be the user's own function of that name. */
+        traits->calls_simulator |= name && !traits->is_relocatable && is_simulators(name);
         if (name && name[0] == '_') {
             traits->issues |=
                 strcmp(name, FAT_ENTRY_SYMBOL) == 0 || strcmp(name, FAT_PROBE_SYMBOL) == 0;

@@ -36,3 +36,15 @@ done
 # library's run path under that root, so it is given the real one.
 cc main.o steps.o -L. -ladd -lone -Wl,-rpath,"$PWD",--sysroot=/ -o program
 prints '222 444 666 888' ./program
+
+# Each of the simulator's functions brings it in, with no PIM code.
+names=$(grep -o '\bpim_[a-z_]*;' "$top_srcdir/sim/runtime/exports.map" | tr -d ';')
+contains <(echo "$names") pim_sim_is_timed
+for name in $names; do
+    printf '%s\n' '.globl main' "main: jmp $name@PLT" | as --noexecstack -o calls.o
+    quietly pim-ld -shared calls.o -o calls
+    readelf -d calls >dynamic
+    contains dynamic libpimsim
+done
+printf '%s\n' '.globl main' 'main: jmp pim_sim_is_timed@PLT' | as --noexecstack -o calls.o
+quietly pim-ld calls.o -o calls
