@@ -226,3 +226,18 @@ bool command_prepare(struct cli *cli)
             unsetenv(COMPILER_VARIABLE);
     return true;
 }
+
+const char *without_lines(struct arena *arena, const char *text, const char *word)
+{
+    struct text result = {.arena = arena};
+    for (const char *at; (at = strstr(text, word)); text = at + (*at == '\n')) {
+        const char *before = memrchr(text, '\n', (size_t)(at - text));
+        text_append(&result, text, before ? (size_t)(before + 1 - text) : 0);
+        /* GNU ld's map breaks the line after a long name. */
+        at += strlen(word);
+        at += skip_prefix(at, "\n ") != NULL;
+        at += strcspn(at, "\n");
+    }
+    text_puts(&result, text);
+    return text_string(&result);
+}

@@ -27,4 +27,7 @@ bool command_run(struct cli *cli, const struct request *request, struct addition
 /* Picks the compiler, and makes sure that it does not lead back here. */
 bool command_prepare(struct cli *cli);
 
+/* TEXT of the linker's, less each line that has WORD. */
+const char *without_lines(struct arena *arena, const char *text, const char *word);
+
 #endif

@@ -137,6 +137,27 @@ static bool link_host_and_devices(struct link *link)
     return !files.count || (link_devices(link, &files) && run_until_settled(link));
 }
 
+/* A build would take a file of ours, once it is gone, for a reason to link again. */
+static bool mend_dependencies(const struct link *link)
+{
+    struct cli *cli = link->cli;
+    const struct additions *additions = &link->needs.additions;
+    const char *path = link->request->dependencies;
+    struct file file;
+    if (!path || is_stream(path) ||
+        !(link->devices || additions->script || additions->objects.count))
+        return true;
+    if (!file_read(&cli->arena, path, &file, &cli->diag))
+        return false;
+    const char *rules =
+        link->devices ? device_link_dependencies(link->devices, file.bytes) : file.bytes;
+    if (additions->script)
+        rules = without_lines(&cli->arena, rules, additions->script);
+    VECTOR_EACH(object, &additions->objects)
+        rules = without_lines(&cli->arena, rules, *object);
+    return file_write(path, rules, strlen(rules), &cli->diag);
+}
+
 static bool link_and_report(struct link *link)
 {
     if (!link_host_and_devices(link))
@@ -153,7 +174,8 @@ static bool link_and_report(struct link *link)
         fputs(link->devices ? device_link_rename(link->devices, link->outcome.printed)
                             : link->outcome.printed,
               stdout);
-    return pass_on_errors(link) && (!link->devices || device_link_finish(link->devices));
+    return pass_on_errors(link) && (!link->devices || device_link_finish(link->devices)) &&
+           mend_dependencies(link);
 }
 
 bool link_run(struct cli *cli, const struct request *request, const char *path)

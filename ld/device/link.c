@@ -4,6 +4,7 @@
 
 #include "ld/device/link.h"
 
+#include "ld/command.h"
 #include "ld/device/host.h"
 
 #include <stdio.h>
@@ -76,21 +77,6 @@ bool device_link_run(struct device_link *link, const struct trace *trace, const 
     return true;
 }
 
-static const char *without_lines(struct arena *arena, const char *text, const char *word)
-{
-    struct text result = {.arena = arena};
-    for (const char *at; (at = strstr(text, word)); text = at + (*at == '\n')) {
-        const char *before = memrchr(text, '\n', (size_t)(at - text));
-        text_append(&result, text, before ? (size_t)(before + 1 - text) : 0);
-        /* GNU ld's map breaks the line after a long name. */
-        at += strlen(word);
-        at += skip_prefix(at, "\n ") != NULL;
-        at += strcspn(at, "\n");
-    }
-    text_puts(&result, text);
-    return text_string(&result);
-}
-
 static const char *without_images(const struct device_link *link, const char *text)
 {
     VECTOR_EACH(image, &link->images)
@@ -102,6 +88,11 @@ const char *device_link_rename(const struct device_link *link, const char *text)
 {
     return stand_ins_rename(&link->stand_ins,
                             without_lines(link->program.arena, text, STAND_IN_SECTION));
+}
+
+const char *device_link_dependencies(const struct device_link *link, const char *rules)
+{
+    return stand_ins_rename(&link->stand_ins, without_images(link, rules));
 }
 
 const char *device_link_explain(struct device_link *link, const char *complaints, bool failed)
@@ -140,23 +131,11 @@ static bool finish_map(const struct device_link *link, const char *path)
     return true;
 }
 
-static bool finish_dependencies(const struct device_link *link, const char *path)
-{
-    const struct program *program = &link->program;
-    struct file file;
-    if (!file_read(program->arena, path, &file, program->diag))
-        return false;
-    const char *rules = stand_ins_rename(&link->stand_ins, without_images(link, file.bytes));
-    return file_write(path, rules, strlen(rules), program->diag);
-}
-
 bool device_link_finish(const struct device_link *link)
 {
     const struct request *request = link->stand_ins.original;
     const char *map = request->map ? request->map : request->prints_map ? "-" : NULL;
     if (request->prints_collected)
         print_collected(&link->program);
-    return (!map || finish_map(link, map)) &&
-           (!request->dependencies || is_stream(request->dependencies) ||
-            finish_dependencies(link, request->dependencies));
+    return !map || finish_map(link, map);
 }

@@ -30,7 +30,10 @@ const char *device_link_rename(const struct device_link *link, const char *text)
    the device needs, that is reported as an error of the device link. */
 const char *device_link_explain(struct device_link *link, const char *complaints, bool failed);
 
-/* Completes the map, the dependency file and the list of collected sections, if asked for. */
+/* The linker's dependency RULES, with only the user's files. */
+const char *device_link_dependencies(const struct device_link *link, const char *rules);
+
+/* Completes the map and the list of collected sections, if asked for. */
 bool device_link_finish(const struct device_link *link);
 
 #endif

@@ -45,7 +45,10 @@ objects=(main.o globals.o commons.o longer.o preset.o locals.o alias.o twice.o l
 
 # Nine arrays get nine banks, and as many get vault 0 as the host's first cache has ways.
 for linker in $(linkers); do
-    quietly pim-ld --placement=auto -fuse-ld="$linker" "${objects[@]}" -o program
+    quietly pim-ld --placement=auto -fuse-ld="$linker" "${objects[@]}" -o program \
+        --dependency-file=program.d
+    contains program.d globals.o
+    lacks program.d placement.ld
     if [ "$linker" = gold ]; then ./program >/dev/null; else equal "$(./program 16)" "9 8"; fi
 done
 for kind in -no-pie -static; do
