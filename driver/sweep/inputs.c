@@ -49,7 +49,8 @@ static void add_own_tools(struct inputs *inputs)
     const char *own = process_own_directory(arena);
     const char *places[] = {arena_printf(arena, "%s/../lib/" LT_OBJDIR, own ? own : "."),
                             arena_printf(arena, "%s/../lib", own ? own : "."), LIBDIR};
-    const string_list libraries = split_at(arena, "libpimsim.so libpimsim.a", " ");
+    const string_list libraries =
+        split_at(arena, "libpimsim.so libpimsim.a libpimplace.so libpimplace.a", " ");
     for (size_t i = 0; i < COUNT_OF(places); i++)
         VECTOR_EACH(library, &libraries)
             add_program(inputs, arena_printf(arena, "%s/%s", places[i], *library));
