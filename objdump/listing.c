@@ -82,19 +82,28 @@ static void put_address(struct listing *listing, uint64_t offset)
     text_append(&listing->output, ":\t", 2);
 }
 
-/* Appends COUNT bytes, and blanks for as many as that is short of LEAST. */
+/* Appends COUNT bytes, and blanks for as many as that is short of LEAST, at most a row of data. */
 static void put_bytes(struct listing *listing, const uint8_t *bytes, size_t count, size_t least)
 {
     static const char digits[] = "0123456789abcdef";
-    char row[COLUMNS_PER_BYTE * (FAT_TAG_BYTES + PIM_MAX_WORD_BYTES)];
+    char row[COLUMNS_PER_BYTE * (FAT_TAG_BYTES + PIM_MAX_WORD_BYTES)], *at = row;
     count = MIN(count, sizeof row / COLUMNS_PER_BYTE);
-    const size_t length = COLUMNS_PER_BYTE * MAX(count, least);
-    memset(row, ' ', length);
+    /* A fill of fixed length is a few stores; one of any length is far slower to start. */
+    memset(row, ' ', (size_t)COLUMNS_PER_BYTE * DATA_ROW_BYTES);
     for (size_t i = 0; i < count; i++) {
-        row[COLUMNS_PER_BYTE * i] = digits[bytes[i] / 16];
-        row[COLUMNS_PER_BYTE * i + 1] = digits[bytes[i] % 16];
+        *at++ = digits[bytes[i] / 16];
+        *at++ = digits[bytes[i] % 16];
+        *at++ = ' ';
     }
-    text_append(&listing->output, row, length);
+    text_append(&listing->output, row, COLUMNS_PER_BYTE * MAX(count, least));
+}
+
+/* The room of an address and its colon. */
+static void put_no_address(struct listing *listing)
+{
+    static const char blanks[MAX_HEX_DIGITS + sizeof ":\t"] = "                 \t";
+    text_append(&listing->output, blanks + MAX_HEX_DIGITS - listing->address_digits,
+                listing->address_digits + strlen(":\t"));
 }
 
 static void put_relocations(struct listing *listing, const struct item *item)
@@ -161,12 +170,10 @@ static void put_statement(struct listing *listing, uint64_t offset, const struct
     for (size_t done = first_row; done < shown; done += CODE_ROW_BYTES) {
         text_append(output, "\n", 1);
         put_margin(listing);
-        if (item->section == listing->section) {
+        if (item->section == listing->section)
             put_address(listing, offset + done);
-        } else {
-            text_append(output, "                 ", listing->address_digits + 1);
-            text_append(output, "\t", 1);
-        }
+        else
+            put_no_address(listing);
         put_bytes(listing, item->bytes + done, MIN(shown - done, CODE_ROW_BYTES), 0);
     }
     end_line(listing, item);
