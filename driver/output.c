@@ -26,15 +26,17 @@ bool output_text(struct request *request, const char *path, const char *text)
     return file_write(path, text, strlen(text), &request->cli.diag);
 }
 
-bool output_json(struct request *request, json_t *json)
+void output_json(struct request *request, json_t *json)
 {
     struct cli *cli = &request->cli;
     char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     const char *whole = text ? arena_printf(&cli->arena, "%s\n", text) : NULL;
     free(text);
     json_decref(json);
-    return whole ? output_text(request, request->json, whole)
-                 : diag_error(&cli->diag, "cannot make the JSON report");
+    if (whole)
+        output_text(request, request->json, whole);
+    else
+        diag_error(&cli->diag, "cannot make the JSON report");
 }
 
 json_t *output_string(struct arena *arena, const char *text)

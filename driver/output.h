@@ -10,7 +10,7 @@
 void output_show(const struct request *request, const struct text *text);
 
 /* Releases JSON. */
-bool output_json(struct request *request, json_t *json);
+void output_json(struct request *request, json_t *json);
 bool output_text(struct request *request, const char *path, const char *text);
 
 /* A JSON string of any bytes: if they are not UTF-8, those beyond ASCII become '?'. */

@@ -122,11 +122,6 @@ static bool list_functions(const struct unit *unit, function_list *functions)
     return functions->count > 0;
 }
 
-static size_t level_count(const struct job *job)
-{
-    return job->is_clang ? 1 : COUNT_OF(gcc_levels);
-}
-
 /* clang has no switch for one function's passes, but this stops those that matter. */
 static void hold_back_clang(struct arena *arena, const string_list *names, string_list *command)
 {
@@ -152,19 +147,18 @@ static void add_level_flags(struct job *job, const function_list *functions, siz
                             string_list *command)
 {
     struct arena *arena = &job->cli.arena;
-    for (size_t at = 0; at < level_count(job); at++) {
-        string_list names = {0};
-        VECTOR_EACH(function, functions)
-            if ((level ? level : function->level) > at)
-                add_argument(arena, &names, function->name);
-        if (job->is_clang) {
-            hold_back_clang(arena, &names, command);
-            continue;
-        }
-        hold_back_gcc(arena, &names, gcc_levels[at], command);
-        if (at == 0 && job->offloads_all)
-            hold_back_gcc(arena, &names, GCC_IDIOMS, command);
+    string_list names[COUNT_OF(gcc_levels)] = {0};
+    VECTOR_EACH(function, functions)
+        for (size_t at = 0; at < COUNT_OF(names) && at < (level ? level : function->level); at++)
+            add_argument(arena, &names[at], function->name);
+    if (job->is_clang) {
+        hold_back_clang(arena, &names[0], command);
+        return;
     }
+    for (size_t at = 0; at < COUNT_OF(names); at++)
+        hold_back_gcc(arena, &names[at], gcc_levels[at], command);
+    if (job->offloads_all)
+        hold_back_gcc(arena, &names[0], GCC_IDIOMS, command);
 }
 
 /* A trial that fails, as it may with another version of the compiler, is simply not used. */
@@ -321,7 +315,7 @@ const char *simplified_assembly(const struct unit *unit)
         return NULL;
 
     const char *trials[COUNT_OF(gcc_levels) + 1] = {0};
-    for (size_t level = 1; level <= level_count(job); level++)
+    for (size_t level = 1; level <= (job->is_clang ? 1 : COUNT_OF(gcc_levels)); level++)
         trials[level] = try_level(unit, &functions, level);
     const char *assembly = job->weighs ? with_useful_twins(unit, &functions) : NULL;
     bool levels_differ = false;

@@ -183,7 +183,7 @@ static const char *sweep_page(const struct grid *grid, const point_list *points)
     return page_of_sweep(arena, output_title(grid->request), &keys, shown, points->count);
 }
 
-bool write_results(const struct grid *grid, const point_list *points)
+void write_results(const struct grid *grid, const point_list *points)
 {
     struct request *request = grid->request;
     struct text table = {.arena = &request->cli.arena};
@@ -196,5 +196,4 @@ bool write_results(const struct grid *grid, const point_list *points)
         output_text(request, request->html, sweep_page(grid, points));
     if (request->json)
         output_json(request, sweep_json(grid, points));
-    return !request->cli.diag.errors;
 }

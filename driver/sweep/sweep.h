@@ -25,6 +25,6 @@ int sweep(struct request *request);
 bool print_jobs(const struct grid *grid);
 
 /* results.c: the table, and the files that were asked for. */
-bool write_results(const struct grid *grid, const point_list *points);
+void write_results(const struct grid *grid, const point_list *points);
 
 #endif
