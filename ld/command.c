@@ -70,7 +70,7 @@ static const char *find_directory(struct cli *cli, const char *library)
         char real[PATH_MAX];
         if (realpath(places[i], real) &&
             access(arena_printf(arena, "%s/%s", real, library), R_OK) == 0)
-            return arena_strndup(arena, real, strlen(real));
+            return arena_strdup(arena, real);
     }
     diag_error(&cli->diag, "cannot find the simulator, %s, in '%s'", library, installed);
     return NULL;

@@ -78,7 +78,7 @@ static void offer_name(struct survey *survey, const struct symbol *symbol, uint6
     if (name->is_movable)
         return;
     name->is_movable = true;
-    name->text = arena_strndup(survey->arena, symbol->name, strlen(symbol->name));
+    name->text = arena_strdup(survey->arena, symbol->name);
     VECTOR_PUSH(survey->arena, &survey->arrays, name);
 }
 

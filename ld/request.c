@@ -286,13 +286,13 @@ static void read_operand(struct reader *reader, const char *path)
 /* GNU ld names the map after the output if it is given a directory, or a '%'. */
 static const char *real_map_name(struct arena *arena, const char *map, const char *output)
 {
-    const char *percent = strchr(map, '%'), *slash = strrchr(output, '/');
+    const char *percent = strchr(map, '%');
     struct stat status;
     if (percent)
         return arena_printf(arena, "%.*s%s%s", (int)(percent - map), map, output,
                             percent[1] ? percent + 1 : ".map");
     if (stat(map, &status) == 0 && S_ISDIR(status.st_mode))
-        return arena_printf(arena, "%s/%s.map", map, slash ? slash + 1 : output);
+        return arena_printf(arena, "%s/%s.map", map, base_name(output));
     return map;
 }
 

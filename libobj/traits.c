@@ -78,7 +78,7 @@ static void read_dynamic(struct arena *arena, const struct image *image,
         const char *name = elf_strptr(image->elf, table->header.sh_link, entry.d_un.d_val);
         if (!name)
             continue;
-        name = arena_strndup(arena, name, strlen(name));
+        name = arena_strdup(arena, name);
         if (entry.d_tag == DT_SONAME)
             traits->soname = name;
         else

@@ -36,7 +36,7 @@ static void replace_in(struct arena *arena, struct file *file, const char *old)
 static void hide_path(const struct worker *worker, struct file *file)
 {
     replace_in(worker->arena, file, worker->program);
-    replace_in(worker->arena, file, strrchr(worker->program, '/') + 1);
+    replace_in(worker->arena, file, base_name(worker->program));
 }
 
 /* Such an end says nothing about the program, so the trial counts as failed and is repeated. */

@@ -82,7 +82,7 @@ static void check_calls(struct image_symbols *table, const char *file, struct ma
 
 static void add_kernel(struct map *kernels, const char *name, const char *definer)
 {
-    *map_slot(kernels, name, strlen(name)) = arena_printf(kernels->arena, "%s", definer);
+    *map_slot(kernels, name, strlen(name)) = arena_strdup(kernels->arena, definer);
 }
 
 static void note_definition(struct program *program, struct global *global, const char *file,
