@@ -3,7 +3,12 @@
 
    pim-sim fills in the request and names the channel in the environment.
    libpimsim counts straight into it, so the figures are whole however the
-   program ends. It is sparse: only the pages in use exist. */
+   program ends. It is sparse: only the pages in use exist.
+
+   A program may hold the libpimsim of any earlier release, and one run may have several. So
+   nothing here ever moves or changes its meaning. A release adds at the end of struct channel,
+   or in padding, and raises CHANNEL_REVISION. What it adds must mean nothing when an older
+   library leaves it alone. */
 
 #ifndef SIM_CHANNEL_H
 #define SIM_CHANNEL_H
@@ -15,12 +20,16 @@
 #include <limits.h>
 #include <pim/machine.h>
 #include <stdatomic.h>
+#include <stddef.h>
 
 #define CHANNEL_VARIABLE "PIM_SIM_CHANNEL"
 #define CHANNEL_FILE_NAME "pim-sim"
 
 enum {
-    CHANNEL_VERSION = 6, /* raise it with any change below */
+    CHANNEL_MAGIC = 3,
+    CHANNEL_REVISION = 2,
+    CHANNEL_MACHINE_BYTES_0_1 = 2828,
+    CHANNEL_MACHINE_ROOM = 1 << 14,
     CHANNEL_MAX_VAULTS = 256,
     CHANNEL_MAX_IMAGES = 1024,
     CHANNEL_MAX_SITES = 1 << 22,
@@ -43,6 +52,13 @@ struct channel_region {
     uint8_t code[32], code_bytes; /* as it would be at ADDRESS */
     uint32_t distances;           /* a bit for each byte of CODE that begins a 32-bit distance */
     bool takes_jump;              /* there is room for one, and not just for a breakpoint */
+};
+
+/* The same for release 0.1, which always uses a breakpoint. */
+struct channel_region_0_1 {
+    uint64_t address, device, inode, next;
+    uint8_t code[15], code_bytes;
+    uint8_t distance_at; /* the one byte of CODE that begins a distance, or 0 */
 };
 
 /* One PIM instruction, a kernel's word, or a piece of probed host code. Each process that runs it
@@ -139,6 +155,7 @@ enum question_state { QUESTION_UNASKED, QUESTION_ASKED, QUESTION_DIRECT, QUESTIO
 struct channel_check {
     _Alignas(64) _Atomic uint64_t finding_count;
     _Atomic uint64_t question_count;
+    atomic_uint processes; /* whose libpimsim can check */
     struct channel_finding findings[CHANNEL_MAX_FINDINGS];
 
     /* Must there have been a call or a return between two sites? pim-sim answers. */
@@ -149,20 +166,18 @@ struct channel_check {
 };
 
 struct channel {
-    uint32_t version, machine_size; /* these two never move */
-
-    /* The request. */
-    struct pim_machine machine;
-    struct channel_region region;
+    /* The request, as release 0.1 reads it. That insists on the first two. */
+    uint32_t magic, machine_bytes_0_1;
+    uint8_t machine_0_1[CHANNEL_MACHINE_BYTES_0_1]; /* the start of MACHINE */
+    struct channel_region_0_1 region_0_1;
     char trace_path[64]; /* a pipe that takes trace records, or empty */
     bool is_functional;  /* count, and model nothing */
-    bool checks;
     bool logs_requests, logs_sites;
     int32_t reader; /* pim-sim's process */
 
     /* The answer. */
     atomic_uint timed_threads; /* that ran PIM or probed code, in all processes */
-    atomic_uint processes, image_count, site_count, kernel_count;
+    atomic_uint processes, image_count, site_count;
     struct channel_failure failure;
     uint64_t region_calls;
     uint64_t bytes_read, bytes_written, remote_bytes;
@@ -173,8 +188,18 @@ struct channel {
     struct activity activity;
     struct channel_log log;
     char images[CHANNEL_MAX_IMAGES][PATH_MAX];
-    struct channel_kernel kernels[CHANNEL_MAX_KERNELS];
     struct channel_site sites[CHANNEL_MAX_SITES];
+
+    /* Revision 2, of release 0.2: more of the request, and then of the answer. */
+    uint32_t revision; /* pim-sim's; release 0.1's channel has none */
+    union {
+        struct pim_machine machine; /* it grows only at its end, and raises the revision */
+        uint8_t machine_room[CHANNEL_MACHINE_ROOM];
+    };
+    struct channel_region region;
+    bool checks;
+    atomic_uint kernel_count;
+    struct channel_kernel kernels[CHANNEL_MAX_KERNELS];
     struct channel_check check;
 };
 
@@ -191,5 +216,20 @@ struct trace_record {
         bool writes;
     } accesses[CHANNEL_TRACE_ACCESSES];
 };
+
+/* Each release adds its own line here, and changes no earlier one. */
+#define CHANNEL_HAS(member, offset) (offsetof(struct channel, member) == (offset))
+_Static_assert(offsetof(struct pim_machine, lane) == CHANNEL_MACHINE_BYTES_0_1 &&
+                   CHANNEL_HAS(failure, 2984) && CHANNEL_HAS(activity, 7704) &&
+                   CHANNEL_HAS(images, 2633664) && CHANNEL_HAS(sites[1], 6828112) &&
+                   sizeof(struct trace_record) == 1032,
+               "the libpimsim of release 0.1 relies on this layout");
+_Static_assert(CHANNEL_HAS(revision, 610807744) && CHANNEL_HAS(region, 610824136) &&
+                   CHANNEL_HAS(kernels[1], 610831936) && CHANNEL_HAS(check.questions, 652636244),
+               "the libpimsim of release 0.2 relies on this layout");
+
+_Static_assert(CHANNEL_REVISION == 2 && sizeof(struct channel) == 702967936 &&
+                   sizeof(struct pim_machine) == 2888,
+               "if either has grown since the last release, raise CHANNEL_REVISION");
 
 #endif

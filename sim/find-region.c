@@ -107,7 +107,7 @@ static const struct symbol *choose_function(struct run *run, struct object *prog
     return NULL;
 }
 
-static bool find_in(struct run *run, struct object *program, struct channel_region *region)
+static bool find_in(struct run *run, struct object *program, struct region_plan *region)
 {
     const struct symbol *symbol = choose_function(run, program);
     if (!symbol)
@@ -118,15 +118,15 @@ static bool find_in(struct run *run, struct object *program, struct channel_regi
                       run->region);
 }
 
-bool find_region(struct run *run, struct channel_region *region)
+bool find_region(struct run *run, struct region_plan *region)
 {
     struct stat status = {0};
     struct object program;
     if (!object_open(&program, run->program, run->program, run->diag))
         return false;
     stat(run->program, &status);
-    region->device = status.st_dev;
-    region->inode = status.st_ino;
+    region->newest.device = status.st_dev;
+    region->newest.inode = status.st_ino;
     const bool found = object_is_linked(&program)
                            ? find_in(run, &program, region)
                            : diag_error(run->diag, "'%s' is not a program", run->program);

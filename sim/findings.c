@@ -113,5 +113,10 @@ const finding_list *explain_findings(struct run *run)
     if (count > CHANNEL_MAX_FINDINGS || check->question_count > CHANNEL_MAX_QUESTIONS)
         diag_report(run->diag, SEVERITY_WARNING, (struct place){0},
                     "--check ran out of room, so it may have missed some reads");
+    const unsigned processes = run->channel->processes;
+    if (processes > check->processes)
+        diag_report(run->diag, SEVERITY_WARNING, (struct place){0},
+                    "--check missed the code that ran on the libpimsim of release 0.1; "
+                    "link the program again");
     return findings;
 }

@@ -12,45 +12,12 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static bool is_program(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-}
-
-bool find_program(struct run *run)
-{
-    const char *name = run->program = run->command.items[0];
-    if (strchr(name, '/'))
-        return access(name, X_OK) == 0 ||
-               diag_error(run->diag, "cannot run '%s': %s", name, strerror(errno));
-
-    const char *search = getenv("PATH");
-    for (search = search ? search : "/bin:/usr/bin";; search++) {
-        const int length = (int)strcspn(search, ":");
-        run->program =
-            arena_printf(run->arena, "%.*s%s/%s", length, search, length ? "" : ".", name);
-        if (is_program(run->program))
-            return true;
-        if (!*(search += length))
-            break;
-    }
-    /* Debuggers, too, take a bare name for a file here. */
-    run->program = arena_printf(run->arena, "./%s", name);
-    return is_program(run->program) ||
-           diag_error(run->diag, "cannot run '%s': %s", name,
-                      access(run->program, F_OK) == 0 ? "it is not an executable file"
-                                                      : "it is neither here nor on PATH");
-}
 
 static const char *shared_path(struct run *run, int descriptor)
 {
@@ -58,7 +25,7 @@ static const char *shared_path(struct run *run, int descriptor)
 }
 
 /* Returns its path, or NULL. Its descriptor stays open until pim-sim ends. */
-static const char *create_channel(struct run *run, const struct channel_region *region)
+static const char *create_channel(struct run *run, const struct region_plan *region)
 {
     const int file = memfd_create(CHANNEL_FILE_NAME, MFD_CLOEXEC);
     if (file < 0 || ftruncate(file, sizeof *run->channel) != 0)
@@ -67,10 +34,13 @@ static const char *create_channel(struct run *run, const struct channel_region *
         mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (channel == MAP_FAILED)
         return NULL;
-    channel->version = CHANNEL_VERSION;
-    channel->machine_size = sizeof channel->machine;
+    channel->magic = CHANNEL_MAGIC;
+    channel->revision = CHANNEL_REVISION;
     channel->machine = run->target.machine;
-    channel->region = *region;
+    channel->machine_bytes_0_1 = sizeof channel->machine_0_1;
+    memcpy(channel->machine_0_1, &channel->machine, sizeof channel->machine_0_1);
+    channel->region = region->newest;
+    channel->region_0_1 = region->for_0_1;
     channel->is_functional = run->is_functional;
     channel->checks = run->checks;
     channel->logs_requests = run->requests || run->timeline;
@@ -184,7 +154,7 @@ static int spawn(struct run *run, const char *channel_path, const sigset_t *mask
     return cause;
 }
 
-bool launch(struct run *run, const struct channel_region *region)
+bool launch(struct run *run, const struct region_plan *region)
 {
     const char *channel_path = create_channel(run, region);
     const int trace_pipe = channel_path && run->trace ? create_trace_pipe(run) : -1;

@@ -100,7 +100,7 @@ static bool explain_failure(struct run *run)
 static bool run_program(struct job *job, struct report *report)
 {
     struct run *run = &job->run;
-    struct channel_region region = {0};
+    struct region_plan region = {0};
     if (!find_program(run) || !check_outputs(job, run->program, "program") ||
         (run->region && !find_region(run, &region)) || !open_outputs(job) || !launch(run, &region))
         return false;

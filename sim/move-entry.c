@@ -114,9 +114,23 @@ static bool has_side_entry(const struct section_code *code, uint64_t start, uint
     return false;
 }
 
-bool move_entry(struct object *program, const struct symbol *function,
-                struct channel_region *region)
+/* REGION has one instruction, and so at most one distance, which is never its first byte. */
+static struct channel_region_0_1 for_0_1(const struct channel_region *region)
 {
+    struct channel_region_0_1 old = {
+        region->address,
+        region->device,
+        region->inode,
+        region->next,
+        .code_bytes = region->code_bytes,
+        .distance_at = region->distances ? (uint8_t)__builtin_ctz(region->distances) : 0};
+    memcpy(old.code, region->code, sizeof old.code);
+    return old;
+}
+
+bool move_entry(struct object *program, const struct symbol *function, struct region_plan *plan)
+{
+    struct channel_region *region = &plan->newest;
     asection *section = bfd_asymbol_section(function->bfd);
     struct section_code code = {program, section, object_section_bytes(program, section),
                                 bfd_section_vma(section),
@@ -127,6 +141,7 @@ bool move_entry(struct object *program, const struct symbol *function,
         return false;
 
     const uint64_t first_end = move(&code, 1, region);
+    plan->for_0_1 = for_0_1(region);
     const uint64_t end = move(&code, REGION_JUMP_BYTES, region);
     region->takes_jump = end && (end == first_end || !has_side_entry(&code, start, end));
     return region->takes_jump || move(&code, 1, region);

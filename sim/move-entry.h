@@ -4,10 +4,10 @@
 #define SIM_MOVE_ENTRY_H
 
 #include "libobj/symbols.h"
-#include "sim/channel.h"
+#include "sim/run.h"
 
-/* Fills in REGION's address and code. False if not even one instruction can be moved. */
-bool move_entry(struct object *program, const struct symbol *function,
-                struct channel_region *region);
+/* Completes a PLAN that has the program's device and inode. False if not even one instruction
+   can be moved. */
+bool move_entry(struct object *program, const struct symbol *function, struct region_plan *plan);
 
 #endif

@@ -37,9 +37,17 @@ struct run {
     struct map places;
 };
 
-/* launch.c: sets PROGRAM; then runs it to its end, and leaves CHANNEL mapped. */
+/* How to watch the region, for the libpimsim of each release. */
+struct region_plan {
+    struct channel_region newest;
+    struct channel_region_0_1 for_0_1;
+};
+
+/* find-program.c: sets PROGRAM. */
 bool find_program(struct run *run);
-bool launch(struct run *run, const struct channel_region *region);
+
+/* launch.c: runs it to its end, and leaves CHANNEL mapped. */
+bool launch(struct run *run, const struct region_plan *region);
 
 /* environment.c: pim-sim's own, with the channel's PATH added. */
 char **program_environment(struct run *run, const char *path);
@@ -52,7 +60,7 @@ bool take_events(struct run *run, bool has_ended);
 
 /* find-region.c */
 #define INLINING_ADVICE "it may have been inlined; try __attribute__((noinline)) or -fno-inline"
-bool find_region(struct run *run, struct channel_region *region);
+bool find_region(struct run *run, struct region_plan *region);
 
 /* print-trace.c */
 void print_trace(struct run *run, const struct trace_record *record);

@@ -4,6 +4,7 @@ bin_pim_sim_SOURCES = \
 	sim/energy.c sim/energy.h \
 	sim/environment.c \
 	sim/events.c \
+	sim/find-program.c \
 	sim/find-region.c \
 	sim/findings.c sim/findings.h \
 	sim/json.c sim/json.h \

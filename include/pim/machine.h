@@ -20,7 +20,8 @@ struct pim_cache {
     uint32_t kib, ways, cycles, bytes_per_cycle;
 };
 
-/* Each member's path is its key. The default machine's file says what each means. */
+/* Each member's path is its key. The default machine's file says what each means.
+   Later releases add members only at the end. */
 struct pim_machine {
     char name[PIM_NAME_SIZE];
     uint32_t vaults, banks, block_bytes;

@@ -46,11 +46,11 @@ static struct channel *map_channel(const char *path)
         return NULL;
     }
 
-    uint32_t head[2] = {0};
-    SYSCALL(read, file, head, sizeof head);
-    if (head[0] != CHANNEL_VERSION || head[1] != sizeof(struct pim_machine))
-        pimsim_refuse(NULL, "this program's libpimsim (" PACKAGE_VERSION ") is from another "
-                            "release than pim-sim; link the program again");
+    uint32_t revision = 0;
+    SYSCALL(pread64, file, &revision, sizeof revision, offsetof(struct channel, revision));
+    if (revision < CHANNEL_REVISION)
+        pimsim_refuse(NULL, "this program's libpimsim is newer than pim-sim; use the pim-sim of "
+                            "release " PACKAGE_VERSION " or later");
 
     const long area =
         SYSCALL(mmap, NULL, sizeof(struct channel), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
@@ -64,8 +64,9 @@ static struct channel *map_channel(const char *path)
     return (struct channel *)area;
 }
 
-static void count_process(void)
+void pimsim_count_process(void)
 {
+    pimsim_channel->check.processes++;
     pimsim_channel->processes++;
 }
 
@@ -79,11 +80,10 @@ __attribute__((constructor(101))) void pimsim_start(void)
     const char *path = secure_getenv(CHANNEL_VARIABLE);
     pimsim_channel = path && *path ? map_channel(path) : NULL;
     if (pimsim_channel) {
-        count_process();
+        pimsim_count_process();
         pimsim_start_timing();
-        /* This runs first at a fork, so that no thread is still adding without a lock afterwards.
-         */
-        pthread_atfork(count_process, NULL, NULL);
+        /* It runs first at a fork, so no thread is still adding without a lock afterwards. */
+        pthread_atfork(pimsim_count_process, NULL, NULL);
         pimsim_survey_layout();
         pimsim_arm_region();
     }

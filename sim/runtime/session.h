@@ -11,4 +11,7 @@ extern struct channel *pimsim_channel; /* NULL without pim-sim */
 /* Runs as a constructor, or earlier if another constructor has PIM code. */
 void pimsim_start(void);
 
+/* Tells the channel of one more. */
+void pimsim_count_process(void);
+
 #endif

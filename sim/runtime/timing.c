@@ -158,7 +158,7 @@ void pimsim_wait_for_timing(void)
     pimsim_turn.has_lock = true;
     atomic_signal_fence(memory_order_seq_cst);
     if (is_same_process && !*is_same_process) {
-        pimsim_channel->processes++;
+        pimsim_count_process();
         start_child();
     }
     while (atomic_exchange_explicit(&pimsim_timing.is_locked, true, memory_order_acquire))
