@@ -5,17 +5,17 @@
 #include "config.h"
 
 #include "sim/findings.h"
+#include "sim/relay.h"
 #include "sim/report.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,37 +61,24 @@ static int create_trace_pipe(struct run *run)
     return ends[0];
 }
 
-/* Prints one batch of records; false if there was none. */
-static bool read_trace(struct run *run, int pipe)
+/* Prints one batch of records, and returns its bytes. */
+static ssize_t read_trace(struct run *run, int pipe)
 {
     struct trace_record records[64];
     const ssize_t bytes = pipe < 0 ? 0 : read(pipe, records, sizeof records);
     for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *records; i++)
         print_trace(run, &records[i]);
-    return bytes > 0;
+    return bytes;
 }
 
-/* pim-sim outlives a signal, to report. It still stops with the program's job. */
-static int catch_signals(sigset_t *earlier_mask)
+/* Only what is in the pipe now, for a child that outlives the program may never stop writing. */
+static void finish_trace(struct run *run, int pipe)
 {
-    static const int left_alone[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT,
-                                     SIGSEGV, SIGBUS,  SIGFPE,  SIGILL};
-    sigset_t caught;
-    sigfillset(&caught);
-    for (size_t i = 0; i < COUNT_OF(left_alone); i++)
-        sigdelset(&caught, left_alone[i]);
-    signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &caught, earlier_mask);
-    return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
-/* A signal that came from a terminal, or that the program sent to its process group, has
-   reached the program anyway. An alarm that was set before pim-sim began has not. */
-static bool is_for_program(const struct signalfd_siginfo *info, pid_t child)
-{
-    if (info->ssi_code > 0)
-        return info->ssi_signo == SIGALRM;
-    return (pid_t)info->ssi_pid != child;
+    int waiting = 0;
+    if (pipe >= 0)
+        ioctl(pipe, FIONREAD, &waiting);
+    for (ssize_t left = waiting, bytes; left > 0 && (bytes = read_trace(run, pipe)) > 0;)
+        left -= bytes;
 }
 
 static void show_progress(struct run *run)
@@ -117,21 +104,19 @@ static int attend(struct run *run)
     return run->progress.is_on || run->checks ? PROGRESS_PERIOD_MS : -1;
 }
 
-static void wait_for(struct run *run, pid_t child, int signals, int trace_pipe)
+static void wait_for(struct run *run, pid_t child, struct relay *relay, int trace_pipe)
 {
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        struct pollfd sources[] = {{signals, POLLIN}, {trace_pipe, POLLIN}};
+        struct pollfd sources[] = {{relay->descriptor, POLLIN}, {trace_pipe, POLLIN}};
         poll(sources, COUNT_OF(sources), attend(run));
         read_trace(run, trace_pipe);
-        struct signalfd_siginfo info;
-        if (read(signals, &info, sizeof info) > 0 && is_for_program(&info, child))
-            kill(child, (int)info.ssi_signo);
+        relay_pass_on(relay, child);
     }
-    while (read_trace(run, trace_pipe))
-        continue;
-    take_events(run, true);
     progress_erase(&run->progress);
+    relay_end(relay);
+    finish_trace(run, trace_pipe);
+    take_events(run, true);
     run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     run->exit_status = run->signal ? 128 + run->signal : WEXITSTATUS(status);
 }
@@ -161,15 +146,14 @@ bool launch(struct run *run, const struct region_plan *region)
     if (!channel_path || (run->trace && trace_pipe < 0))
         return diag_error(run->diag, "cannot make a channel to the program: %s", strerror(errno));
 
-    sigset_t mask;
-    const int signals = catch_signals(&mask);
-    if (signals < 0)
+    struct relay relay;
+    if (!relay_start(&relay))
         return diag_error(run->diag, "cannot wait for signals: %s", strerror(errno));
 
     pid_t child = 0;
-    const int cause = spawn(run, channel_path, &mask, &child);
+    const int cause = spawn(run, channel_path, &relay.earlier_mask, &child);
     if (cause)
         return diag_error(run->diag, "cannot run '%s': %s", run->program, strerror(cause));
-    wait_for(run, child, signals, trace_pipe);
+    wait_for(run, child, &relay, trace_pipe);
     return true;
 }

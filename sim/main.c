@@ -9,11 +9,11 @@
 #include "sim/json.h"
 #include "sim/options.h"
 #include "sim/output.h"
+#include "sim/relay.h"
 #include "sim/replay.h"
 #include "sim/timeline.h"
 #include "support/file.h"
 
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -172,16 +172,6 @@ static void deliver(struct job *job, const struct report *report)
                    job->options.json, run->diag);
     if (job->options.html && !run->diag->errors)
         write_page(job, report, &loops);
-}
-
-/* launch holds signals back, for the report's sake. Now a closed pipe ends us as it does any tool.
- */
-static void admit_closed_pipe(void)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    sigprocmask(SIG_UNBLOCK, &signals, NULL);
 }
 
 int main(int argc, char **argv)

@@ -20,6 +20,7 @@ bin_pim_sim_SOURCES = \
 	sim/profile.c sim/profile.h \
 	sim/progress.c sim/progress.h \
 	sim/read-requests.c sim/read-requests.h \
+	sim/relay.c sim/relay.h \
 	sim/replay.c sim/replay.h sim/replay-instructions.c sim/replayer.h \
 	sim/launched.c sim/launched.h \
 	sim/report.c sim/report.h sim/report-json.c sim/report-table.c \

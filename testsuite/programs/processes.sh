@@ -58,12 +58,31 @@ static void group(void)
     assert(ticks == 2);
 }
 
+/* Under --check a child wakes pim-sim, of which the parent must hear nothing. */
+static void no_sigchld(void)
+{
+    int ends[2];
+    assert(pipe(ends) == 0);
+    signal(SIGCHLD, note);
+    const pid_t child = fork();
+    if (child == 0)
+        work(), work(), close(ends[1]), pause();
+    close(ends[1]);
+    assert(read(ends[0], &(char){0}, 1) == 0);
+    usleep(50000);
+    const int heard = ticks;
+    kill(child, SIGKILL);
+    assert(heard == 0);
+}
+
 int main(int argc, char **argv)
 {
     CASE(forks); CASE(loader_lock); CASE(outlive); CASE(successor); CASE(group);
+    CASE(no_sigchld);
 }
 END
 alike forks
 alike loader_lock
 alike outlive --trace=/dev/null
 alike group
+alike no_sigchld --check

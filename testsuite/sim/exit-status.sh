@@ -36,6 +36,17 @@ ends 7 4 --help <<<x
 equal "$(cat out)" "--help x"
 equal "$(counts .pim.instructions true)" 0
 
+# Once the program has ended, an interrupt is pim-sim's. Here it waits for a reader.
+mkfifo unread
+pim-sim --report=table --json=unread ./prog _exit 2>err &
+for _ in {1..600}; do [ -s table ] || sleep 0.1; done
+kill -TERM $!
+exec 3<>unread
+status=0
+wait $! || status=$?
+equal $status 143
+contains err "pim-sim: interrupted by SIGTERM"
+
 refuses() {
     exits 125 pim-sim "${@:2}"
     contains err "$1"
