@@ -30,7 +30,6 @@ enum {
     CHANNEL_REVISION = 2,
     CHANNEL_MACHINE_BYTES_0_1 = 2828,
     CHANNEL_MACHINE_ROOM = 1 << 14,
-    CHANNEL_MAX_VAULTS = 256,
     CHANNEL_MAX_IMAGES = 1024,
     CHANNEL_MAX_SITES = 1 << 22,
     CHANNEL_MAX_KERNELS = 1 << 12,
@@ -181,9 +180,9 @@ struct channel {
     struct channel_failure failure;
     uint64_t region_calls;
     uint64_t bytes_read, bytes_written, remote_bytes;
-    uint64_t vault_bytes[CHANNEL_MAX_VAULTS]; /* that PIM instructions asked for */
-    uint64_t sat_out[CHANNEL_MAX_VAULTS];     /* executions that a count kept off each VPU */
-    uint64_t device_fj; /* the energy of devices that are apart from the cube */
+    uint64_t vault_bytes[CUBE_MAX_VAULTS]; /* that PIM instructions asked for */
+    uint64_t sat_out[CUBE_MAX_VAULTS];     /* executions that a count kept off each VPU */
+    uint64_t device_fj;                    /* the energy of devices that are apart from the cube */
     struct channel_host host;
     struct activity activity;
     struct channel_log log;

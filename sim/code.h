@@ -48,8 +48,4 @@ struct code_item code_at(const struct code_span *span, uint64_t address);
 /* A host instruction in Intel syntax. A jump's target is given past any probe there. */
 const char *code_text(struct arena *arena, const struct code_span *span, struct code_item item);
 
-/* The line at PLACE without its indentation, and WITH_BODY a few after it that are indented
-   further. Empty if it cannot be read. FILES keeps what has been. */
-string_list source_lines(struct map *files, struct place place, bool with_body);
-
 #endif

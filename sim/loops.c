@@ -7,6 +7,7 @@
 #include "libobj/site.h"
 #include "sim/code.h"
 #include "sim/report.h"
+#include "sim/source-lines.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -101,7 +101,7 @@ static bool run_program(struct job *job, struct report *report)
 {
     struct run *run = &job->run;
     struct region_plan region = {0};
-    if (!find_program(run) || !check_outputs(job, run->program, "program") ||
+    if (!check_program(run) || !check_outputs(job, run->program, "program") ||
         (run->region && !find_region(run, &region)) || !open_outputs(job) || !launch(run, &region))
         return false;
     /* The trace stays even after a refusal: it shows how the program got there. */

@@ -175,12 +175,12 @@ bool read_options(struct cli *cli, struct options *options, struct run *run)
 {
     for (int id; (id = cli_next(cli)) != CLI_END;)
         read_option(cli, id, options, run);
-    if (run->command.count)
-        descriptions_of_program(run->arena, run->command.items[0], &run->target.recorded);
+    if (run->command.count) {
+        run->program = find_program(run->arena, run->command.items[0]);
+        descriptions_of_program(run->arena, run->program, &run->target.recorded);
+    }
     if (cli->diag.errors || !target_resolve(&run->target, run->arena, run->diag))
         return false;
-    if (run->target.machine.vaults > CHANNEL_MAX_VAULTS)
-        return diag_error(run->diag, "the simulator has at most %d vaults", CHANNEL_MAX_VAULTS);
     check_combination(options, run);
     return !cli->diag.errors && settle_request_size(options, run);
 }

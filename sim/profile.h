@@ -14,7 +14,7 @@ struct profile {
     const struct pim_machine *machine;
     uint64_t period_ps, end_ps;
     struct period {
-        double bytes[TRAFFIC_KINDS], vault_bytes[CHANNEL_MAX_VAULTS];
+        double bytes[TRAFFIC_KINDS], vault_bytes[CUBE_MAX_VAULTS];
         bool has_site; /* that was at work as the period began */
         size_t site;
     } periods[PROFILE_PERIODS];

@@ -43,8 +43,9 @@ struct region_plan {
     struct channel_region_0_1 for_0_1;
 };
 
-/* find-program.c: sets PROGRAM. */
-bool find_program(struct run *run);
+/* find-program.c: the path of a command's first word; and whether PROGRAM can be run. */
+const char *find_program(struct arena *arena, const char *name);
+bool check_program(const struct run *run);
 
 /* launch.c: runs it to its end, and leaves CHANNEL mapped. */
 bool launch(struct run *run, const struct region_plan *region);

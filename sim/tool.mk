@@ -25,6 +25,7 @@ bin_pim_sim_SOURCES = \
 	sim/launched.c sim/launched.h \
 	sim/report.c sim/report.h sim/report-json.c sim/report-table.c \
 	sim/run.h \
+	sim/source-lines.c sim/source-lines.h \
 	sim/timeline.c sim/timeline.h \
 	sim/units.h \
 	sim/write-requests.c sim/write-requests.h
