@@ -42,6 +42,8 @@ lib_libpimsim_la_SOURCES = \
 	sim/runtime/debugger.c sim/runtime/debugger.h \
 	sim/runtime/decode.c \
 	sim/runtime/device.c sim/runtime/device.h \
+	sim/runtime/dialect.c sim/runtime/dialect.h \
+	sim/runtime/entries.c sim/runtime/entries.h \
 	sim/runtime/entry.S sim/runtime/host.h \
 	sim/runtime/failure.c sim/runtime/failure.h \
 	sim/runtime/fma.c sim/runtime/fma.h \

@@ -142,14 +142,15 @@ static void release(struct job *job)
 }
 
 /* Without an observer, new lanes join the others' turns. */
-static bool set_clocks(struct job *job, struct pim_error *error)
+static void set_clocks(struct job *job)
 {
-    if (pimsim_lane_observer && pimsim_lane_observer->launched)
-        return pimsim_lane_observer->launched(&job->view, error);
+    if (pimsim_lane_observer) {
+        pimsim_lane_observer->launched(&job->view);
+        return;
+    }
     for (uint32_t rank = 0; rank < job->view.lane_count; rank++)
         job->view.lanes[rank]->clock_ps =
             pimsim_earliest_lane_ps == UINT64_MAX ? 0 : pimsim_earliest_lane_ps;
-    return true;
 }
 
 static struct job *new_job(const struct pim_kernel *kernel, struct program *program,
@@ -162,7 +163,6 @@ static struct job *new_job(const struct pim_kernel *kernel, struct program *prog
     *job = (struct job){.view = {.number = ++newest_job,
                                  .kernel = kernel,
                                  .name = kernel->name,
-                                 .isa = program->isa,
                                  .argument_count = (uint32_t)argument_count,
                                  .lane_count = set.count},
                         .program = program,
@@ -189,10 +189,7 @@ static pim_job launch(const struct pim_kernel *kernel, struct pim_lane_set set,
     struct job *job = new_job(kernel, program, set, count);
     job->words_left = job->limit = limit ? limit : UINT64_MAX;
     job->limit_advice = advice;
-    if (!set_clocks(job, error)) {
-        release(job);
-        return 0;
-    }
+    set_clocks(job);
     for (uint32_t rank = 0; rank < set.count; rank++) {
         struct job_lane *lane = (struct job_lane *)job->view.lanes[rank];
         lane->processor = pimsim_start_processor(lane->processor, program, &lane->view, arguments);
@@ -253,11 +250,11 @@ static bool collect(pim_job number, struct pim_error *error)
 
     const struct lane_observer *observer = pimsim_lane_observer;
     job->is_awaited = true;
-    if (observer && observer->awaited)
-        observer->awaited(&job->view);
+    if (observer)
+        observer->awaited();
     for (pimsim_run_slice(job, UINT64_MAX); job->running; pimsim_run_slice(job, UINT64_MAX))
         pause_lanes();
-    if (observer && observer->collected)
+    if (observer)
         observer->collected(&job->view);
     release(job);
     if (job->has_failed && error)

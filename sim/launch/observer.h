@@ -47,7 +47,6 @@ static inline uintptr_t element_address(const struct word_access *access, uint32
 struct word_step {
     struct word *word;
     uint32_t repeat; /* how many elements each repeating atom ran; it may be 0 */
-    bool jumps;      /* control goes elsewhere than to the next word */
     bool halts;
     bool has_masks;
     uint8_t masked_off[PIM_MAX_SLOTS]; /* by atom, if there are masks: elements that did not run */
@@ -59,7 +58,6 @@ struct job_view {
     pim_job number;
     const struct pim_kernel *kernel;
     const char *name;
-    const struct pim_isa *isa;
     uint32_t argument_count;
     uint32_t lane_count;
     struct lane_view *lanes[MAX_DEVICE_LANES]; /* by rank */
@@ -73,7 +71,6 @@ struct lane_view {
     bool is_midway; /* the observer's to set: it has yet to finish with the lane's last word */
 };
 
-/* Any function but the first may be NULL, if it is not needed. */
 struct lane_observer {
     /* Must move the lane's clock on, so that a lane which spins lets the others run. */
     void (*stepped)(struct lane_view *lane, const struct word_step *step);
@@ -84,19 +81,20 @@ struct lane_observer {
     /* How far a lane may run ahead of the earliest other one. With 0 the order is strict. */
     uint64_t slack_ps;
 
-    /* Sets the clocks of the job's lanes. Returning false, with ERROR filled, refuses the job. */
-    bool (*launched)(struct job_view *job, struct pim_error *error);
+    /* Sets the clocks of the job's lanes. */
+    void (*launched)(struct job_view *job);
 
     /* The host looks at a job, for which it pays: returns its clock. Lanes then run up to that
-       time, and the job has ended for the host once they have halted before it. */
+       time, and the job has ended for the host once they have halted before it. It is NULL if
+       the host has no clock. */
     uint64_t (*polled)(struct job_view *job);
 
     /* pim_wait is about to run lanes; and the job has ended, so that pim_wait will return. */
-    void (*awaited)(struct job_view *job);
+    void (*awaited)(void);
     void (*collected)(struct job_view *job);
 
-    /* WORD stopped the job, and pim_wait will return MESSAGE. */
-    void (*failed)(struct lane_view *lane, struct word *word, const char *message);
+    /* LANE stopped the job, and pim_wait will return MESSAGE. */
+    void (*failed)(struct lane_view *lane, const char *message);
 };
 
 /* Set by pimsim_start. NULL without pim-sim: lanes then take turns of some thousand words. */

@@ -179,11 +179,12 @@ static void plan_atom(struct planner *planner, const struct pim_insn *atom)
     struct plan *plan = planner->plan;
     struct action idle,
         *action = has_effect(atom) ? &plan->actions[planner->action_count++] : &idle;
-    *action = (struct action){.run = pimsim_meaning_of(planner->dialect, atom),
-                              .opcode = opcode,
-                              .repeats = opcode->format->repeats,
-                              .atom = (uint8_t)(atom - plan->word.atoms),
-                              .element = opcode->lane_types[lane_type_of(atom)]};
+    *action =
+        (struct action){.run = pimsim_meaning_of(planner->dialect, opcode, atom->lane_bytes),
+                        .opcode = opcode,
+                        .repeats = opcode->format->repeats,
+                        .atom = (uint8_t)(atom - plan->word.atoms),
+                        .element = opcode->lane_types[lane_type_of(opcode, atom->lane_bytes)]};
     action->picker = action->mask = action->data = NO_POSITION;
     action->base = action->stride = action->offset = action->index = NO_POSITION;
     if (opcode->flow)

@@ -271,9 +271,9 @@ static void go_on(struct processor *processor, struct word_step *step)
     const struct activation *activation = &processor->activation;
     const enum pim_flow flow = processor->plan->flow;
     step->halts = flow == PIM_FLOW_HALT;
-    step->jumps = flow == PIM_FLOW_BRANCH ? activation->execution.is_taken
-                                          : flow != PIM_FLOW_NEXT && !step->halts;
-    if (!step->jumps) {
+    const bool jumps = flow == PIM_FLOW_BRANCH ? activation->execution.is_taken
+                                               : flow != PIM_FLOW_NEXT && !step->halts;
+    if (!jumps) {
         if (++processor->next == image->code.count && !step->halts)
             pimsim_fail_lane("ran past the end of the code without halting");
         return;

@@ -50,26 +50,6 @@ const struct pim_kernel *pim_find_kernel(const char *name, struct pim_error *err
     return search.kernel;
 }
 
-static bool find_dialect(const struct pim_image *image, uint32_t tag, struct dialect *dialect,
-                         struct pim_error *error)
-{
-    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
-        if ((*isa)->tag == tag)
-            dialect->isa = *isa;
-    if (dialect->isa)
-        return true;
-
-    struct image file;
-    pimsim_find_image(image, &file);
-    const char *failure = NULL;
-    const struct carried_isa *carried = pimsim_image_carried(&file, tag, &failure);
-    if (!carried)
-        return pim_fail(error, 0, "%s", failure);
-    const bool has_avx2 = pimsim_simd.isas != pimsim_simd_sse2.isas;
-    *dialect = (struct dialect){carried->isa, has_avx2 ? carried->avx2 : carried->sse2};
-    return true;
-}
-
 /* By name, since an extension has its own copy of its base's types. */
 const struct bank *pimsim_bank_of(const struct program *program,
                                   const struct pim_operand_type *type)
@@ -110,43 +90,6 @@ static bool add_banks(struct program *program, const struct pim_isa *isa, struct
     return true;
 }
 
-static meaning *built_in(const struct pim_isa *isa, size_t opcode, size_t type)
-{
-    for (const struct isa_meanings *set = pimsim_simd.isas; set; set = set->next)
-        if (set->tag == isa->tag)
-            return set->opcodes[opcode][type];
-    return NULL;
-}
-
-static bool is_same_text(const char *a, const char *b)
-{
-    return a && b && strcmp(a, b) == 0;
-}
-
-/* An extension inherits an entry, or a user's entry borrows its run= function. */
-static bool lends_meaning(const struct pim_opcode *lender, const struct pim_opcode *opcode)
-{
-    return is_same_text(lender->function, opcode->function) ||
-           (is_same_text(lender->expression, opcode->expression) &&
-            is_same_text(lender->name, opcode->name) &&
-            is_same_text(lender->format->name, opcode->format->name));
-}
-
-meaning *pimsim_meaning_of(const struct dialect *dialect, const struct pim_insn *atom)
-{
-    const struct pim_opcode *opcode = atom->opcode;
-    const size_t index = (size_t)(opcode - dialect->isa->opcodes), type = lane_type_of(atom);
-    if (!dialect->carried)
-        return built_in(dialect->isa, index, type);
-    if (dialect->carried[index][type])
-        return dialect->carried[index][type];
-    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
-        for (size_t i = 0; (*isa)->model == PIM_LAUNCHED && i < (*isa)->opcode_count; i++)
-            if (lends_meaning(&(*isa)->opcodes[i], opcode))
-                return built_in(*isa, i, opcode->function ? 0 : type);
-    return NULL;
-}
-
 static size_t address_bytes(const struct pim_image *image)
 {
     return image->slots.count * sizeof(uint64_t);
@@ -170,10 +113,15 @@ static struct program *prepare(const struct pim_image *image, struct pim_error *
     const struct pim_image_part *parts = pim_image_items(image, image->parts);
     struct program *program = pimsim_allocate(sizeof *program);
     program->dialects = pimsim_allocate(image->parts.count * sizeof *program->dialects);
-    for (size_t i = 0; i < image->parts.count; i++)
-        if (!find_dialect(image, parts[i].tag, &program->dialects[i], error) ||
-            !add_banks(program, program->dialects[i].isa, error))
+    struct image file;
+    pimsim_find_image(image, &file);
+    for (size_t i = 0; i < image->parts.count; i++) {
+        const char *failure = pimsim_find_dialect(&file, parts[i].tag, &program->dialects[i]);
+        if (failure)
+            pim_set_error(error, 0, "%s", failure);
+        if (failure || !add_banks(program, program->dialects[i].isa, error))
             return NULL;
+    }
     program->image = image;
     program->isa = program->dialects[0].isa;
     program->plans = pimsim_allocate(image->code.count * sizeof *program->plans);

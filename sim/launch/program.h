@@ -8,7 +8,7 @@
 
 #include "libisa/image.h"
 #include "sim/launch/observer.h"
-#include "sim/runtime/meaning.h"
+#include "sim/runtime/dialect.h"
 
 enum {
     MAX_ELEMENTS = 64,
@@ -21,12 +21,6 @@ enum {
 struct bank {
     const struct pim_operand_type *type;
     uint32_t first_cell;
-};
-
-/* An ISA that some of the image's code is in. */
-struct dialect {
-    const struct pim_isa *isa;
-    meaning *const (*carried)[PIM_MAX_LANE_TYPES]; /* for a user's own entries, or NULL */
 };
 
 struct program {
@@ -81,24 +75,11 @@ struct plan {
     struct action *actions; /* computations, then accesses */
 };
 
-/* Which of its entry's lane types an atom has. */
-static inline size_t lane_type_of(const struct pim_insn *atom)
-{
-    size_t type = 0;
-    while (type + 1 < atom->opcode->lane_type_count &&
-           atom->opcode->lane_types[type].bytes != atom->lane_bytes)
-        type++;
-    return type;
-}
-
 /* program.c. Returns NULL if KERNEL is none, or cannot run. */
 struct program *pimsim_load_program(const struct pim_kernel *kernel, struct pim_error *error);
 
 const struct bank *pimsim_bank_of(const struct program *program,
                                   const struct pim_operand_type *type);
-
-/* NULL if the simulator has none. */
-meaning *pimsim_meaning_of(const struct dialect *dialect, const struct pim_insn *atom);
 
 /* plan.c. Fails the lane if the word cannot run. */
 void pimsim_plan_word(const struct program *program, uint32_t index, struct plan *plan);

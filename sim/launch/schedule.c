@@ -174,11 +174,9 @@ void pimsim_run_slice(const struct job *job, uint64_t until_ps)
         take_turns(job, until_ps);
     } else {
         struct job_lane *lane = lane_at(0);
-        const struct lane_observer *observer = pimsim_lane_observer;
         stop_job(job_of(lane));
-        if (observer && observer->failed)
-            observer->failed(&lane->view, pimsim_current_word(lane->processor),
-                             job_of(lane)->failure.message);
+        if (pimsim_lane_observer)
+            pimsim_lane_observer->failed(&lane->view, job_of(lane)->failure.message);
     }
     _mm_setcsr(host_mxcsr);
 }

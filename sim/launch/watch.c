@@ -9,6 +9,7 @@
 #include "sim/launch/processor.h"
 #include "sim/runtime/check.h"
 #include "sim/runtime/debugger.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/system.h"
 #include "sim/runtime/word.h"
@@ -142,7 +143,7 @@ static void check_reads(const struct checker *checker, const struct job_lane *la
     if (!finding.register_count)
         return;
     plan->is_reported = true;
-    finding.site = (uint32_t)(pimsim_register_word(word->code) - pimsim_channel->sites);
+    finding.site = entry_number(pimsim_register_word(word->code));
     finding.lane = (uint8_t)lane->view.number;
     pimsim_report_finding(&finding);
 }

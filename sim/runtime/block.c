@@ -7,6 +7,7 @@
 
 #include "sim/runtime/block.h"
 
+#include "sim/runtime/entries.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/layout.h"

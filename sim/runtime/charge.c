@@ -12,6 +12,7 @@
 
 #include "sim/runtime/account.h"
 #include "sim/runtime/device.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/kernel.h"
 #include "sim/runtime/log.h"
@@ -22,23 +23,18 @@ static struct {
     uint64_t *counter, amount;
 } deposit;
 
-static bool does(const struct pim_opcode *opcode, const char *operation)
-{
-    return opcode->does && strcmp(opcode->does, operation) == 0;
-}
-
 static enum vpu_kind kind_of(const struct site *site)
 {
     const struct pim_opcode *opcode = site->insn.opcode;
     if (opcode->folds)
         return VPU_FOLD;
-    if (does(opcode, "fence"))
+    if (site_does(site, "fence"))
         return VPU_FENCE;
-    if (does(opcode, "broadcast_memory"))
+    if (site_does(site, "broadcast_memory"))
         return VPU_BROADCAST;
     if (site->memory != NO_OPERAND)
         return opcode->format->operands[site->memory]->writes ? VPU_STORE : VPU_LOAD;
-    return does(opcode, "spill") ? VPU_STORE : does(opcode, "fill") ? VPU_LOAD : VPU_COMPUTE;
+    return site_does(site, "spill") ? VPU_STORE : site_does(site, "fill") ? VPU_LOAD : VPU_COMPUTE;
 }
 
 static void find_unit(struct site *site)
@@ -69,7 +65,7 @@ void pimsim_prepare_charge(struct site *site)
 {
     struct vpu_instruction *timed = &site->timed;
     *timed = (struct vpu_instruction){.kind = kind_of(site),
-                                      .site = (uint32_t)(site->entry - pimsim_channel->sites),
+                                      .site = entry_number(site->entry),
                                       .lanes = site->lanes,
                                       .word_bytes = site->insn.isa->word_bytes,
                                       .unit = -1,
@@ -86,19 +82,10 @@ void pimsim_prepare_charge(struct site *site)
     }
 }
 
-/* The models' lock keeps out other threads, but not other processes. */
-static void add(uint64_t *counter, uint64_t amount)
-{
-    if (pimsim_channel->processes == 1)
-        *counter += amount;
-    else
-        __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
-}
-
 static void observe_stall(void *observer, uint32_t site, enum stall_cause cause, uint64_t length)
 {
     (void)observer;
-    add(&pimsim_channel->sites[site].time_ps[cause], length);
+    channel_add(&pimsim_channel->sites[site].time_ps[cause], length);
 }
 
 static void observe_request(void *observer, const struct cube_event *event)
@@ -117,18 +104,18 @@ static void renew_deposit(uint64_t now)
 {
     const struct vpus *vpus = pimsim_timing.vpus;
     if (deposit.amount)
-        add(deposit.counter, -deposit.amount);
+        channel_add(deposit.counter, -deposit.amount);
     deposit.amount = later(vpus_busy_until(vpus, pimsim_timing.cube), now) - now;
     deposit.counter = &pimsim_channel->sites[vpus->last_site].time_ps[CAUSE_LATENCY];
     if (deposit.amount)
-        add(deposit.counter, deposit.amount);
+        channel_add(deposit.counter, deposit.amount);
 }
 
 static void hand_over(uint64_t *sums, uint64_t *own, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (own[i] && pimsim_timing.is_counted)
-            add(&sums[i], own[i]);
+            channel_add(&sums[i], own[i]);
         own[i] = 0;
     }
 }

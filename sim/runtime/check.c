@@ -13,6 +13,7 @@
 #include "libisa/print.h"
 #include "sim/runtime/context.h"
 #include "sim/runtime/debugger.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/log.h"
 #include "sim/runtime/session.h"
 
@@ -49,11 +50,6 @@ struct site_check {
     atomic_bool is_reported;
 };
 
-static uint32_t number_of(const struct site *site)
-{
-    return (uint32_t)(site->entry - pimsim_channel->sites);
-}
-
 /* Without an answer, the registers have the benefit of the doubt. */
 static bool ask_whether_across_call(const struct site *from, const struct site *to)
 {
@@ -62,8 +58,8 @@ static bool ask_whether_across_call(const struct site *from, const struct site *
     if (number >= CHANNEL_MAX_QUESTIONS)
         return false;
     struct channel_question *question = &check->questions[number];
-    question->from = number_of(from);
-    question->to = number_of(to);
+    question->from = entry_number(from->entry);
+    question->to = entry_number(to->entry);
     question->state = QUESTION_ASKED;
     SYSCALL(kill, pimsim_channel->reader, SIGCHLD); /* which wakes it */
     while (question->state == QUESTION_ASKED && pimsim_wait_for_reader())
@@ -141,7 +137,7 @@ static bool blame(const struct shadow *shadow, struct stamps stamps,
     if (finding->register_count)
         return cause == finding->cause;
     finding->cause = (uint8_t)cause;
-    finding->writer = cause == FINDING_DEAD ? number_of(worst->writer) : 0;
+    finding->writer = cause == FINDING_DEAD ? entry_number(worst->writer->entry) : 0;
     return true;
 }
 
@@ -172,7 +168,7 @@ void pimsim_report_finding(const struct channel_finding *finding)
 
 static void report(const struct site *site, struct channel_finding *finding)
 {
-    finding->site = number_of(site);
+    finding->site = entry_number(site->entry);
     if (!atomic_exchange(&site->check->is_reported, true))
         pimsim_report_finding(finding);
 }
@@ -243,15 +239,10 @@ static void run_checked(struct execution *execution)
         follow_spill(shadow, execution);
 }
 
-static bool does(const struct site *site, const char *operation)
-{
-    return site->insn.opcode->does && strcmp(site->insn.opcode->does, operation) == 0;
-}
-
 /* As on the host, a register is cleared by taking it from itself. */
 static bool only_clears(const struct site *site)
 {
-    return (does(site, "xor") || does(site, "sub")) && site->homes[1] == HOME_REGISTERS &&
+    return (site_does(site, "xor") || site_does(site, "sub")) && site->homes[1] == HOME_REGISTERS &&
            site->homes[2] == HOME_REGISTERS && site->offsets[1] == site->offsets[2];
 }
 
@@ -259,6 +250,6 @@ void pimsim_check_site(struct site *site)
 {
     site->check = pimsim_allocate(sizeof *site->check);
     site->check->run = site->run;
-    site->check->ignores_sources = only_clears(site) || does(site, "spill");
+    site->check->ignores_sources = only_clears(site) || site_does(site, "spill");
     site->run = run_checked;
 }

@@ -7,29 +7,14 @@
 #include "sim/runtime/account.h"
 #include "sim/runtime/check.h"
 #include "sim/runtime/context.h"
+#include "sim/runtime/dialect.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/fold.h"
 #include "sim/runtime/host.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/site.h"
-
-/* Sets *CARRIED if the ISA is a user's. */
-static const struct pim_isa *isa_of(const struct site *site, const struct image *image,
-                                    const struct carried_isa **carried)
-{
-    uint32_t tag;
-    memcpy(&tag, site->record, sizeof tag);
-    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
-        if ((*isa)->tag == tag)
-            return *isa;
-
-    const char *failure = NULL;
-    *carried = pimsim_image_carried(image, tag, &failure);
-    if (!*carried)
-        pimsim_refuse(site, "%s", failure);
-    return (*carried)->isa;
-}
 
 static void read_record(struct site *site, const struct pim_isa *isa, const struct fat_note *note)
 {
@@ -174,39 +159,24 @@ static void place_operands(struct site *site)
                       site->result_span == pim_operand_bytes(insn, (size_t)site->result));
 }
 
-static meaning *built_in(const struct site *site, const struct pim_isa *isa, size_t opcode,
-                         size_t type)
+static struct dialect dialect_of(const struct site *site, const struct image *image)
 {
-    for (const struct isa_meanings *set = pimsim_simd.isas; set; set = set->next)
-        if (set->tag == isa->tag)
-            return set->opcodes[opcode][type];
-    pimsim_refuse(site, "libpimsim cannot run code for %s", isa->name);
+    uint32_t tag;
+    memcpy(&tag, site->record, sizeof tag);
+    struct dialect dialect;
+    const char *failure = pimsim_find_dialect(image, tag, &dialect);
+    if (failure)
+        pimsim_refuse(site, "%s", failure);
+    return dialect;
 }
 
-/* A user's entry may borrow the run= function of a built-in one. */
-static meaning *borrowed(const struct site *site, const char *function)
-{
-    for (const struct pim_isa *const *isa = pim_builtin_isas; *isa; isa++)
-        for (size_t i = 0; i < (*isa)->opcode_count; i++)
-            if ((*isa)->opcodes[i].function && strcmp((*isa)->opcodes[i].function, function) == 0)
-                return built_in(site, *isa, i, 0);
-    pimsim_refuse(site, "libpimsim has no function '%s'", function);
-}
-
-static meaning *meaning_of(const struct site *site, const struct carried_isa *carried,
+static meaning *meaning_of(const struct site *site, const struct dialect *dialect,
                            const struct pim_opcode *opcode)
 {
-    const size_t index = (size_t)(opcode - site->insn.isa->opcodes);
-    size_t type = 0;
-    while (type + 1 < opcode->lane_type_count &&
-           opcode->lane_types[type].bytes != site->insn.lane_bytes)
-        type++;
-    if (!carried)
-        return built_in(site, site->insn.isa, index, type);
-    if (opcode->function)
-        return borrowed(site, opcode->function);
-    const bool has_avx2 = pimsim_simd.isas != pimsim_simd_sse2.isas;
-    return (has_avx2 ? carried->avx2 : carried->sse2)[index][type];
+    meaning *found = pimsim_meaning_of(dialect, opcode, site->insn.lane_bytes);
+    if (!found)
+        pimsim_refuse(site, "libpimsim has no meaning for %s", opcode->name);
+    return found;
 }
 
 struct site *pimsim_decode_site(const uint8_t *code)
@@ -223,17 +193,16 @@ struct site *pimsim_decode_site(const uint8_t *code)
     pimsim_find_image(code, &image);
     site->is_permanent = !*image.name;
     site->entry = pimsim_register_site(&image, code);
-    const struct carried_isa *carried = NULL;
-    const struct pim_isa *isa = isa_of(site, &image, &carried);
-    const struct fat_note note = pimsim_image_note(&image, site, isa->name);
+    const struct dialect dialect = dialect_of(site, &image);
+    const struct fat_note note = pimsim_image_note(&image, site, dialect.isa->name);
     site->vpu_bytes = note.vpu_bytes;
-    read_record(site, isa, &note);
+    read_record(site, dialect.isa, &note);
     check_machine(site);
     place_operands(site);
 
     const struct pim_opcode *opcode = site->insn.opcode;
-    site->run = opcode->folds ? pimsim_fold : meaning_of(site, carried, opcode);
-    site->folded = opcode->folds ? meaning_of(site, carried, opcode->folds) : NULL;
+    site->run = opcode->folds ? pimsim_fold : meaning_of(site, &dialect, opcode);
+    site->folded = opcode->folds ? meaning_of(site, &dialect, opcode->folds) : NULL;
     for (size_t i = 0; i < opcode->lane_type_count; i++)
         site->uses_floats |=
             opcode->lane_types[i].source == PIM_FLOAT || opcode->lane_types[i].result == PIM_FLOAT;

@@ -6,6 +6,7 @@
 #include "sim/runtime/failure.h"
 
 #include "sim/runtime/context.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/site.h"
 
@@ -40,7 +41,7 @@ static void tell(const struct site *site, const char *message, bool is_fault)
         return;
     failure->is_fault = is_fault;
     failure->has_site = site != NULL;
-    failure->site = site ? (uint32_t)(site->entry - pimsim_channel->sites) : 0;
+    failure->site = site ? entry_number(site->entry) : 0;
     memcpy(failure->message, message, strlen(message) + 1);
 }
 

@@ -38,7 +38,4 @@ struct fat_note pimsim_image_note(const struct image *image, const struct site *
 const struct carried_isa *pimsim_image_carried(const struct image *image, uint32_t tag,
                                                const char **failure);
 
-/* A new entry in the channel for the site at CODE; NULL without pim-sim. */
-struct channel_site *pimsim_register_site(const struct image *image, const uint8_t *code);
-
 #endif

@@ -12,6 +12,7 @@
 #include "sim/runtime/kernel.h"
 
 #include "sim/runtime/account.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/layout.h"
 #include "sim/runtime/ledger.h"
 #include "sim/runtime/log.h"
@@ -44,21 +45,13 @@ static struct watched_job jobs[CUBE_MAX_LANES]; /* by the number of their first 
 static struct watched_lane watched[CUBE_MAX_LANES];
 static struct lane_figures uncounted;
 
-static inline void add(uint64_t *counter, uint64_t amount)
-{
-    if (pimsim_channel->processes == 1)
-        *counter += amount;
-    else
-        __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
-}
-
 static void log_span(enum event_kind kind, const struct channel_site *site, uint32_t lane,
                      uint64_t start, uint64_t end)
 {
     if (pimsim_channel->logs_sites && pimsim_timing.is_counted)
         pimsim_log((struct channel_event){.start_ps = start,
                                           .end_ps = end,
-                                          .site = (uint64_t)(site - pimsim_channel->sites),
+                                          .site = entry_number(site),
                                           .kind = (uint8_t)kind,
                                           .lane = (uint8_t)lane});
 }
@@ -81,16 +74,16 @@ static void count_requests(const struct timed_lane *lane)
         if (quadrant_at(&lanes->quadrants, request->placed) != lane->quadrant)
             remote += request->payload;
         figures->loads += request->kind == LANE_LOAD;
-        add(&channel->vault_bytes[(request->placed >> __builtin_ctz(lanes->block_bytes)) &
-                                  (channel->machine.vaults - 1)],
-            (uint64_t)request->payload << (request->kind == LANE_STORE_ADD));
+        channel_add(&channel->vault_bytes[(request->placed >> __builtin_ctz(lanes->block_bytes)) &
+                                          (channel->machine.vaults - 1)],
+                    (uint64_t)request->payload << (request->kind == LANE_STORE_ADD));
     }
     figures->requests += lane->request_count;
     figures->local_bytes += all - remote;
     figures->remote_bytes += remote;
-    add(&channel->bytes_read, read);
-    add(&channel->bytes_written, written);
-    add(&channel->remote_bytes, remote);
+    channel_add(&channel->bytes_read, read);
+    channel_add(&channel->bytes_written, written);
+    channel_add(&channel->remote_bytes, remote);
 }
 
 /* Gives LANE the word's requests, and counts it. */
@@ -112,7 +105,7 @@ static inline const struct word_digest *take_word(struct timed_lane *lane,
     figures->flops += digest->once.flops + digest->each_repeat.flops * step->repeat;
     for (size_t i = 0; step->has_masks && i < step->word->atom_count; i++)
         figures->flops -= (uint64_t)digest->flops[i] * step->masked_off[i];
-    add(&digest->site->executions, 1);
+    channel_add(&digest->site->executions, 1);
     if (lane->request_count)
         count_requests(lane);
     if (pimsim_channel->trace_path[0])
@@ -185,7 +178,7 @@ static uint64_t hold_host(struct channel_site *site, uint64_t length, enum stall
     const uint64_t end = pimsim_core_now(pimsim_timing.core) + length;
     pimsim_core_advance(pimsim_timing.core, end);
     if (pimsim_timing.is_counted)
-        add(&site->time_ps[cause], length);
+        channel_add(&site->time_ps[cause], length);
     return end;
 }
 
@@ -195,9 +188,8 @@ static void build_lanes(void)
     pimsim_lanes_init(lanes, &pimsim_channel->machine, pimsim_timing.cube);
 }
 
-static bool launched(struct job_view *view, struct pim_error *error)
+static void launched(struct job_view *view)
 {
-    (void)error;
     if (!lanes)
         build_lanes();
     timing_count_thread();
@@ -222,21 +214,18 @@ static bool launched(struct job_view *view, struct pim_error *error)
         lanes->lanes[number].clock = view->lanes[rank]->clock_ps = start;
         figures_of(number)->launches++;
     }
-    return true;
 }
 
 /* The program may never ask, and its figures would pass for those of a whole job. */
-static void failed(struct lane_view *view, struct word *word, const char *message)
+static void failed(struct lane_view *view, const char *message)
 {
-    (void)word;
     char *failure = watched[view->number].ledger->entry->failure;
     if (pimsim_timing.is_counted && !*failure)
         memcpy(failure, message, strnlen(message, CHANNEL_NAME_SIZE - 1));
 }
 
-static void awaited(struct job_view *view)
+static void awaited(void)
 {
-    (void)view;
     pimsim_catch_up(0);
 }
 

@@ -12,6 +12,7 @@
 
 #include "libisa/fat.h"
 #include "sim/runtime/block.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/kernel.h"
 #include "sim/runtime/layout.h"
 #include "sim/runtime/log.h"
@@ -51,8 +52,7 @@ static void end_spell(const struct spell *spell)
 {
     if (spell->busiest && pimsim_channel->logs_sites)
         pimsim_log((struct channel_event){
-            spell->start, spell->now, .site = (uint64_t)(spell->busiest - pimsim_channel->sites),
-            .kind = EVENT_HOST});
+            spell->start, spell->now, .site = entry_number(spell->busiest), .kind = EVENT_HOST});
 }
 
 static inline void charge_time(struct spell *spell, struct channel_site *entry)

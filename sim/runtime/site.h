@@ -72,6 +72,12 @@ struct site *pimsim_find_site(const uint8_t *code);
 /* Decodes the site at CODE, or ends the program with the reason why it cannot run. */
 struct site *pimsim_decode_site(const uint8_t *code);
 
+/* Is its entry marked as this generic operation? */
+static inline bool site_does(const struct site *site, const char *operation)
+{
+    return site->insn.opcode->does && strcmp(site->insn.opcode->does, operation) == 0;
+}
+
 static inline int32_t site_link(const uint8_t *code)
 {
     int32_t link;

@@ -9,6 +9,7 @@
 
 #include "sim/model/lane.h"
 #include "sim/runtime/account.h"
+#include "sim/runtime/entries.h"
 #include "sim/runtime/failure.h"
 #include "sim/runtime/session.h"
 #include "sim/runtime/system.h"
@@ -27,7 +28,7 @@ struct tracer {
 static void start(struct tracer *tracer, const struct channel_site *entry, const struct site *site)
 {
     *tracer = (struct tracer){SYSCALL(open, pimsim_channel->trace_path, O_WRONLY | O_CLOEXEC),
-                              {.site = (uint32_t)(entry - pimsim_channel->sites)}};
+                              {.site = entry_number(entry)}};
     /* A daemon may outlive pim-sim. */
     if (tracer->pipe < 0 && tracer->pipe != -ENOENT)
         pimsim_refuse(site, "cannot send the trace: %s", strerror((int)-tracer->pipe));

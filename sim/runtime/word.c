@@ -6,6 +6,7 @@
 
 #include "sim/runtime/word.h"
 
+#include "sim/runtime/entries.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/layout.h"
 
