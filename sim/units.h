@@ -3,9 +3,9 @@
 #ifndef SIM_UNITS_H
 #define SIM_UNITS_H
 
-#include <pim/machine.h>
+#include "sim/model/moments.h"
 
-enum { PS_PER_NS = 1000 };
+#include <pim/machine.h>
 
 static inline double nanoseconds(uint64_t picoseconds)
 {

@@ -69,7 +69,7 @@ struct passage {
 static uint64_t give(struct passage *passage, uint64_t ready)
 {
     struct gddr6_channel *channel = passage->channel;
-    uint64_t time = latest(passage->now, ready);
+    uint64_t time = later(passage->now, ready);
     if (channel->is_on_registers != (passage->traits.banks == 0)) {
         channel->is_on_registers = !channel->is_on_registers;
         time += passage->aim->tmod;
@@ -82,7 +82,7 @@ static void close_rows(const struct passage *passage, uint64_t time)
 {
     for (struct gddr6_bank *bank = passage->first; bank < passage->end; bank++) {
         bank->is_open = false;
-        bank->open = latest(bank->open, time + passage->aim->trp);
+        bank->open = later(bank->open, time + passage->aim->trp);
     }
 }
 
@@ -92,7 +92,7 @@ static void close_other_rows(struct passage *passage)
     uint64_t ready = 0;
     for (const struct gddr6_bank *bank = passage->first; bank < passage->end; bank++) {
         has_other |= bank->is_open && bank->row != passage->run->row;
-        ready = latest(ready, bank->close);
+        ready = later(ready, bank->close);
     }
     if (has_other)
         close_rows(passage, give(passage, ready));
@@ -105,14 +105,14 @@ static void open_rows(struct passage *passage)
     uint64_t ready = passage->channel->open;
     for (const struct gddr6_bank *bank = passage->first; bank < passage->end; bank++) {
         are_open &= bank->is_open;
-        ready = latest(ready, bank->open);
+        ready = later(ready, bank->open);
     }
     if (are_open)
         return;
     const uint64_t time = give(passage, ready);
     for (struct gddr6_bank *bank = passage->first; bank < passage->end; bank++)
         *bank = (struct gddr6_bank){true, passage->run->row, time, time + aim->trc,
-                                    latest(bank->close, time + aim->tras)};
+                                    later(bank->close, time + aim->tras)};
     passage->channel->open = time + aim->trrd;
     passage->run->energy_fj += (uint64_t)aim->open_fj * passage->traits.banks;
 }
@@ -121,13 +121,13 @@ static uint64_t first_column(struct passage *passage)
 {
     const struct gddr6_channel *channel = passage->channel;
     const struct traits *traits = &passage->traits;
-    uint64_t ready = latest(channel->command, channel->column);
+    uint64_t ready = later(channel->command, channel->column);
     if (traits->direction == TO_PINS)
-        ready = latest(ready, channel->read);
+        ready = later(ready, channel->read);
     if (traits->direction == FROM_PINS && channel->write > traits->latency)
-        ready = latest(ready, channel->write - traits->latency);
+        ready = later(ready, channel->write - traits->latency);
     for (const struct gddr6_bank *bank = passage->first; bank < passage->end; bank++)
-        ready = latest(ready, bank->opened + traits->trcd);
+        ready = later(ready, bank->opened + traits->trcd);
     return give(passage, ready);
 }
 
@@ -137,14 +137,14 @@ static uint64_t access_columns(struct passage *passage)
     struct gddr6_channel *channel = passage->channel;
     const struct pim_aim *aim = passage->aim;
     const uint64_t step =
-        passage->traits.direction == INSIDE ? aim->tccd : latest(aim->tccd, aim->burst);
+        passage->traits.direction == INSIDE ? aim->tccd : later(aim->tccd, aim->burst);
     uint64_t time = first_column(passage), freed = 0;
     for (uint32_t i = 0; i < passage->run->count; i++, time += step) {
         uint64_t *slot = &channel->issued[channel->accesses++ % GDDR6_MAX_QUEUE];
         freed = channel->issued[(channel->accesses - 1 - aim->queue) % GDDR6_MAX_QUEUE];
         *slot = time;
     }
-    passage->run->queued = latest(passage->run->queued, freed);
+    passage->run->queued = later(passage->run->queued, freed);
     channel->column = time;
     channel->command = time - step + 1;
     return time - step;
@@ -159,11 +159,11 @@ static void recover(const struct passage *passage, uint64_t last)
     struct gddr6_run *run = passage->run;
     run->done = last + (traits->direction == INSIDE ? 1 : traits->latency + aim->burst);
     if (traits->direction == TO_PINS)
-        channel->write = latest(channel->write, run->done + aim->trtw);
+        channel->write = later(channel->write, run->done + aim->trtw);
     if (traits->direction == FROM_PINS)
-        channel->read = latest(channel->read, run->done + aim->twtr);
+        channel->read = later(channel->read, run->done + aim->twtr);
     for (struct gddr6_bank *bank = passage->first; bank < passage->end; bank++)
-        bank->close = latest(bank->close, last + traits->recovery);
+        bank->close = later(bank->close, last + traits->recovery);
     if (traits->closes) {
         close_rows(passage, passage->first->close);
         run->done += aim->trp;
@@ -181,10 +181,10 @@ void pimsim_gddr6_time(struct gddr6_channel *channel, const struct pim_aim *aim,
     passage.end = passage.first + passage.traits.banks;
 
     /* The queue never holds ordinary accesses together with the others. */
-    run->queued = latest(run->arrival, is_ordinary != channel->was_ordinary ? channel->command : 0);
+    run->queued = later(run->arrival, is_ordinary != channel->was_ordinary ? channel->command : 0);
     run->energy_fj = 0;
     channel->was_ordinary = is_ordinary;
-    passage.now = is_ordinary ? run->queued : latest(run->queued, channel->command);
+    passage.now = is_ordinary ? run->queued : later(run->queued, channel->command);
 
     close_other_rows(&passage);
     open_rows(&passage);

@@ -7,6 +7,7 @@
 #define SIM_AIM_GDDR6_H
 
 #include "sim/aim/command.h"
+#include "sim/model/moments.h"
 
 enum { GDDR6_MAX_QUEUE = 64 };
 
@@ -55,10 +56,5 @@ struct gddr6_channel {
 
 void pimsim_gddr6_time(struct gddr6_channel *channel, const struct pim_aim *aim,
                        struct gddr6_run *run);
-
-static inline uint64_t latest(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
 
 #endif

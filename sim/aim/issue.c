@@ -46,9 +46,8 @@ DEVICE(aim)
     const struct aim_command command = command_of(execution);
     const struct access *access = execution->access_count ? execution->accesses : NULL;
     if (access)
-        job->coherent =
-            latest(job->now, pimsim_core_yield(job->core, access->model_address, access->bytes,
-                                               access->writes, job->now));
+        job->coherent = later(job->now, pimsim_core_yield(job->core, access->model_address,
+                                                          access->bytes, access->writes, job->now));
 
     const uint64_t sent = (job->coherent + aim->tck_ps - 1) / aim->tck_ps;
     const struct aim_cost cost = pimsim_aim_time(&timing, aim, &command, sent);

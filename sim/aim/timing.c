@@ -42,8 +42,8 @@ static void hand_out(struct aim_timing *timing, const struct pim_aim *aim,
                             (uint32_t)command->bank, row_of(timing, command), timing->dispatched};
     for (uint32_t mask = command->mask; mask;) {
         pimsim_gddr6_time(&timing->channels[aim_take_channel(&mask)], aim, &run);
-        timing->dispatched = latest(timing->dispatched, run.queued);
-        cost->done = latest(cost->done, run.done);
+        timing->dispatched = later(timing->dispatched, run.queued);
+        cost->done = later(cost->done, run.done);
         cost->energy_fj += run.energy_fj;
     }
 }
@@ -64,9 +64,9 @@ static uint64_t held_until(const struct aim_timing *timing, const struct pim_aim
     case AIM_PUT_ROW:
         return cost->started + transfer;
     case AIM_GET_GPR:
-        return latest(cost->started, timing->gprs_ready) + transfer;
+        return later(cost->started, timing->gprs_ready) + transfer;
     case AIM_GET_ROW:
-        return latest(cost->started + transfer, cost->done + aim->host_unit);
+        return later(cost->started + transfer, cost->done + aim->host_unit);
     default:
         return 0;
     }
@@ -75,21 +75,21 @@ static uint64_t held_until(const struct aim_timing *timing, const struct pim_aim
 struct aim_cost pimsim_aim_time(struct aim_timing *timing, const struct pim_aim *aim,
                                 const struct aim_command *command, uint64_t sent)
 {
-    struct aim_cost cost = {.started = latest(sent, timing->dispatched)};
+    struct aim_cost cost = {.started = later(sent, timing->dispatched)};
     timing->dispatched = cost.started + 1;
     if (accesses[command->op] != GDDR6_NOTHING)
         hand_out(timing, aim, command, &cost);
-    timing->dispatched = latest(timing->dispatched, held_until(timing, aim, command, &cost));
-    cost.done = latest(cost.done, timing->dispatched);
+    timing->dispatched = later(timing->dispatched, held_until(timing, aim, command, &cost));
+    cost.done = later(cost.done, timing->dispatched);
 
     if (command->op == AIM_RD_SBK)
-        timing->gprs_ready = latest(timing->gprs_ready, cost.done);
+        timing->gprs_ready = later(timing->gprs_ready, cost.done);
     if (command->op == AIM_W_CFR && command->cfr == AIM_CFR_FUNCTION)
         timing->function = (uint32_t)command->value;
 
     /* Milliwatts times picoseconds, for as much longer as the device is now busy. */
-    const uint64_t idle_from = latest(timing->done, cost.started);
-    timing->done = latest(timing->done, cost.done);
+    const uint64_t idle_from = later(timing->done, cost.started);
+    timing->done = later(timing->done, cost.done);
     cost.energy_fj += (timing->done - idle_from) * aim->tck_ps * aim->standby_mw * AIM_CHANNELS;
     return cost;
 }

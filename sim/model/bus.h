@@ -9,6 +9,8 @@
 #ifndef SIM_MODEL_BUS_H
 #define SIM_MODEL_BUS_H
 
+#include "sim/model/moments.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -22,16 +24,6 @@ struct bus {
         uint64_t start, end;
     } gaps[BUS_GAPS]; /* a ring, in order of time */
 };
-
-static inline uint64_t later(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline uint64_t earlier(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 /* Books as much of *LENGTH as fits in gaps after WANTED, and takes that from *LENGTH.
    Returns where that part ends. */

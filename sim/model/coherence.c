@@ -49,13 +49,13 @@ static uint64_t yield_group(struct hierarchy *hierarchy, const struct page *page
     const struct level *last = &hierarchy->levels[L3];
     uint64_t done = time;
     for (uint64_t left = lines; left; left &= left - 1) {
-        const uint64_t turn = later_of(time, hierarchy->flush_free);
+        const uint64_t turn = later(time, hierarchy->flush_free);
         hierarchy->flush_free = turn + last->line_ps;
-        done = later_of(done, turn + last->latency_ps);
+        done = later(done, turn + last->latency_ps);
         hierarchy->counters->coherence_invalidations += writes;
         if (page->dirty & bit_of(lowest_bit(left))) {
             hierarchy->counters->coherence_write_backs++;
-            done = later_of(done, stored_at(hierarchy, page, lowest_bit(left)));
+            done = later(done, stored_at(hierarchy, page, lowest_bit(left)));
         }
     }
     return pimsim_hierarchy_write(hierarchy, page->number, lines & page->dirty, done);
@@ -68,7 +68,7 @@ static uint64_t yield_lines(struct hierarchy *hierarchy, struct page *page, uint
     lines &= writes ? held_anywhere(page) : page->dirty;
     for (uint64_t left = lines, group; left; left &= ~group) {
         group = left & group_of(hierarchy, lowest_bit(left));
-        done = later_of(done, yield_group(hierarchy, page, group, writes, time));
+        done = later(done, yield_group(hierarchy, page, group, writes, time));
     }
     release(hierarchy, page, lines, writes);
     return done;
@@ -87,7 +87,7 @@ uint64_t pimsim_core_yield(struct core *core, uint64_t address, uint64_t bytes, 
         struct page *page = directory_find(&hierarchy->directory, line / PAGE_LINES);
         const uint64_t lines = bits_between(line % PAGE_LINES, end % PAGE_LINES);
         if (page)
-            done = later_of(done, yield_lines(hierarchy, page, lines, writes, time));
+            done = later(done, yield_lines(hierarchy, page, lines, writes, time));
     }
     hierarchy->counters->coherence_ps += done - time;
     return done;
@@ -100,7 +100,7 @@ void pimsim_core_expect_store(struct core *core, uint64_t address, uint64_t byte
     struct hierarchy *hierarchy = &core->hierarchy;
     struct pim_store *store = &hierarchy->pim_stores[hierarchy->pim_store_count++ % MAX_PIM_STORES];
     hierarchy->forgotten_stores_done = store->all_done;
-    hierarchy->pim_stores_done = later_of(hierarchy->pim_stores_done, done);
+    hierarchy->pim_stores_done = later(hierarchy->pim_stores_done, done);
     *store = (struct pim_store){
         .first = address / CORE_LINE_BYTES,
         .last = (address + bytes - 1) / CORE_LINE_BYTES,
@@ -112,14 +112,14 @@ void pimsim_core_expect_store(struct core *core, uint64_t address, uint64_t byte
 uint64_t pimsim_coherence_wait(struct hierarchy *hierarchy, uint64_t line, uint64_t time)
 {
     /* A store that has left the list might have been to any line. */
-    uint64_t done = later_of(time, hierarchy->forgotten_stores_done);
+    uint64_t done = later(time, hierarchy->forgotten_stores_done);
     for (uint64_t age = 1; age <= MAX_PIM_STORES; age++) {
         const struct pim_store *store =
             &hierarchy->pim_stores[(hierarchy->pim_store_count - age) % MAX_PIM_STORES];
         if (store->all_done <= done)
             break;
         if (store->first <= line && line <= store->last)
-            done = later_of(done, store->done);
+            done = later(done, store->done);
     }
     hierarchy->counters->pim_store_waits += done > time;
     return done;

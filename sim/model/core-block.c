@@ -88,7 +88,7 @@ static void add_demand(const struct pim_machine *machine, struct demand *demand,
     demand->bytes += (instruction->loads + stores) * instruction->access_bytes;
     demand->vector_operations += instruction->class >= CORE_FP_ADD;
     if (instruction->class == CORE_INT_DIV || instruction->class == CORE_FP_DIV)
-        demand->divisions += later_of(1, instruction->vector_bytes / machine->host.divider_bytes);
+        demand->divisions += later(1, instruction->vector_bytes / machine->host.divider_bytes);
 }
 
 static uint64_t issue_time(const struct pim_machine *machine, const struct demand *demand,
@@ -104,7 +104,7 @@ static uint64_t issue_time(const struct pim_machine *machine, const struct deman
     };
     uint64_t longest = 0;
     for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
-        longest = later_of(longest, bounds[i]);
+        longest = later(longest, bounds[i]);
     return longest;
 }
 
@@ -157,9 +157,8 @@ size_t pimsim_core_make_steps(const struct pim_machine *machine, struct step *st
     return made;
 }
 
-size_t pimsim_core_block_size(const struct core_instruction *instructions, size_t count)
+size_t pimsim_core_block_size(size_t count)
 {
-    (void)instructions;
     return sizeof(struct core_block) + count * sizeof(struct step);
 }
 

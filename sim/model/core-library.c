@@ -68,9 +68,8 @@ void pimsim_core_call(struct core *core, enum core_routine routine)
     };
     const uint64_t duration = host_ps(machine, cycles[routine], 1);
     uint64_t *vectors = &core->ready[CORE_VECTOR];
-    const uint64_t arguments = later_of(vectors[0], routine == CORE_POW ? vectors[1] : 0);
-    vectors[0] = later_of(core->issued, arguments) + duration;
+    const uint64_t arguments = later(vectors[0], routine == CORE_POW ? vectors[1] : 0);
+    vectors[0] = later(core->issued, arguments) + duration;
     core->issued += duration;
     pimsim_core_hold(core, vectors[0]);
-    core->hierarchy.counters->routine_calls++;
 }

@@ -27,13 +27,8 @@ struct core *pimsim_core_init(void *memory, const struct pim_machine *machine, s
         core->ring_mask = 2 * core->ring_mask + 1;
     core->store_buffer.count = machine->host.store_buffer;
     pimsim_hierarchy_init(&core->hierarchy, core + 1, machine, cube);
-    pimsim_core_count_into(core, counters);
-    return core;
-}
-
-void pimsim_core_count_into(struct core *core, struct core_counters *counters)
-{
     core->hierarchy.counters = counters;
+    return core;
 }
 
 HOT struct recent_store *recent_store_at(struct core *core, uint64_t address)
@@ -54,7 +49,7 @@ HOT uint64_t load(struct core *core, const struct step *step, uint64_t address, 
     uint64_t done = store->address == address ? store->forwarded : 0;
     for (uint64_t line = address / CORE_LINE_BYTES;; line++) {
         core->hierarchy.counters->loads++;
-        done = later_of(done, hierarchy_access(&core->hierarchy, line, false, *issued, time));
+        done = later(done, hierarchy_access(&core->hierarchy, line, false, *issued, time));
         if (line >= last_line(step, address))
             return done;
         *issued += core->split_load_ps;
@@ -68,15 +63,14 @@ HOT void store(struct core *core, const struct step *step, uint64_t address, uin
 {
     struct hierarchy *hierarchy = &core->hierarchy;
     uint64_t *entry = take_buffer(&core->store_buffer);
-    *issued = later_of(*issued, *entry);
-    time = later_of(time, *issued);
+    *issued = later(*issued, *entry);
+    time = later(time, *issued);
     *recent_store_at(core, address) = (struct recent_store){address, computed + core->forward_ps};
 
-    uint64_t done = later_of(core->stored, computed);
+    uint64_t done = later(core->stored, computed);
     for (uint64_t line = address / CORE_LINE_BYTES;; line++) {
         hierarchy->counters->stores++;
-        done =
-            later_of(done, step->streams ? pimsim_hierarchy_stream(hierarchy, line, done)
+        done = later(done, step->streams ? pimsim_hierarchy_stream(hierarchy, line, done)
                                          : hierarchy_access(hierarchy, line, true, *issued, time));
         if (line >= last_line(step, address))
             break;
@@ -92,12 +86,12 @@ HOT uint64_t access_memory(struct core *core, const struct step *step, size_t lo
 {
     uint64_t addressed = *issued;
     for (size_t i = 0; i < STEP_ADDRESS_SOURCES; i++)
-        addressed = later_of(addressed, core->ready[step->address_sources[i]]);
-    start = later_of(start, addressed);
+        addressed = later(addressed, core->ready[step->address_sources[i]]);
+    start = later(start, addressed);
 
     for (size_t i = 0; i < loads; i++)
         if (addresses[i] != CORE_NO_ADDRESS)
-            start = later_of(start, load(core, step, addresses[i], addressed, issued));
+            start = later(start, load(core, step, addresses[i], addressed, issued));
     const uint64_t done = start + step->latency_ps;
     for (size_t i = updates ? 0 : loads; i < loads + stores; i++)
         if (addresses[i] != CORE_NO_ADDRESS)
@@ -126,7 +120,7 @@ const uint64_t *pimsim_core_run_steps(struct core *core, const struct step *step
         uint64_t done = issued;
 #pragma GCC unroll STEP_SOURCES
         for (size_t i = 0; i < STEP_SOURCES; i++)
-            done = later_of(done, core->ready[step->sources[i]]);
+            done = later(done, core->ready[step->sources[i]]);
 
         if (step->shape == NO_ACCESS) {
             done += step->latency_ps;
@@ -142,9 +136,9 @@ const uint64_t *pimsim_core_run_steps(struct core *core, const struct step *step
 
         for (size_t i = 0; i < STEP_RESULTS; i++)
             core->ready[step->results[i]] = done;
-        retired = later_of(retired, done);
+        retired = later(retired, done);
         if (step->packet)
-            issued = later_of(issued, retire_packet(core, step->packet, retired));
+            issued = later(issued, retire_packet(core, step->packet, retired));
     }
     core->issued = issued;
     core->retired = retired;
@@ -165,11 +159,11 @@ uint64_t pimsim_core_now(const struct core *core)
 
 void pimsim_core_hold(struct core *core, uint64_t time)
 {
-    core->retired = later_of(core->retired, time);
+    core->retired = later(core->retired, time);
 }
 
 void pimsim_core_advance(struct core *core, uint64_t time)
 {
-    core->issued = later_of(core->issued, time);
+    core->issued = later(core->issued, time);
     pimsim_core_hold(core, time);
 }

@@ -26,7 +26,7 @@ enum core_register {
     CORE_REGISTERS
 };
 
-/* What an instruction does, apart from loading and storing. Objects hold these numbers. */
+/* What an instruction does, apart from loading and storing. */
 enum core_class {
     CORE_MOVE,    /* nothing: a copy, a plain load or store, a jump, a nop */
     CORE_INT_ALU, /* and whatever fits no other class */
@@ -75,7 +75,7 @@ struct core_counters {
     uint64_t misses[CORE_CACHE_LEVELS]; /* of those, how many each level did not hold */
     uint64_t prefetches;                /* lines brought to the second level ahead of need */
     uint64_t lines_read, lines_written; /* from and to the cube, for whatever reason */
-    uint64_t bulk_bytes, routine_calls;
+    uint64_t bulk_bytes;
     uint64_t coherence_write_backs, coherence_invalidations; /* lines */
     uint64_t coherence_ps;                                   /* how long PIM accesses waited */
     uint64_t pim_store_waits; /* lines that the host could not read until a PIM store ended */
@@ -87,12 +87,9 @@ size_t pimsim_core_size(const struct pim_machine *machine);
 struct core *pimsim_core_init(void *memory, const struct pim_machine *machine, struct cube *cube,
                               struct core_counters *counters);
 
-/* From now on, adds to these COUNTERS instead. */
-void pimsim_core_count_into(struct core *core, struct core_counters *counters);
-
 /* Digests COUNT instructions into pimsim_core_block_size bytes of MEMORY, aligned to 8. The
    result serves every core of the same machine. */
-size_t pimsim_core_block_size(const struct core_instruction *instructions, size_t count);
+size_t pimsim_core_block_size(size_t count);
 const struct core_block *pimsim_core_prepare(const struct core *core, void *memory,
                                              const struct core_instruction *instructions,
                                              size_t count);

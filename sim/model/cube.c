@@ -7,7 +7,7 @@
 
 #include "sim/model/vault.h"
 
-enum { PS_PER_NS = 1000, ROWS_IN_WINDOW = 4 };
+enum { ROWS_IN_WINDOW = 4 };
 
 static struct dram_timing dram_timing(const struct pim_machine *machine)
 {

@@ -5,6 +5,7 @@ CUBE_SOURCES = \
 	sim/model/cube.c sim/model/cube.h \
 	sim/model/feed.c sim/model/feed.h \
 	sim/model/lane.c sim/model/lane.h sim/model/lane-figures.h \
+	sim/model/moments.h \
 	sim/model/quadrant.h \
 	sim/model/refresh.h \
 	sim/model/vault.c sim/model/vault.h \

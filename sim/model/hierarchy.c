@@ -100,8 +100,7 @@ uint64_t pimsim_hierarchy_write(struct hierarchy *hierarchy, uint64_t number, ui
         const uint64_t address = (number * PAGE_LINES + lowest_bit(run)) * CORE_LINE_BYTES;
         const uint32_t count = (uint32_t)run_length(run);
         hierarchy->counters->lines_written += count;
-        done =
-            later_of(done, pimsim_cube_host_write(hierarchy->cube, address, count * CORE_LINE_BYTES,
+        done = later(done, pimsim_cube_host_write(hierarchy->cube, address, count * CORE_LINE_BYTES,
                                                   time + hierarchy->uncore_ps / 2));
     }
     return done;
@@ -113,7 +112,7 @@ HOT uint64_t read_lines(struct hierarchy *hierarchy, uint64_t line, size_t count
     struct buffers *requests = &hierarchy->requests;
     const uint32_t first_buffer = requests->next;
     for (size_t i = 0; i < count; i++)
-        *time = later_of(*time, *take_buffer(requests));
+        *time = later(*time, *take_buffer(requests));
     uint64_t leaves = *time + hierarchy->levels[L3].latency_ps;
     for (size_t i = 0; i < count && leaves < hierarchy->pim_stores_done; i++)
         leaves = pimsim_coherence_wait(hierarchy, line + i, leaves);
@@ -133,9 +132,9 @@ HOT uint64_t read_lines(struct hierarchy *hierarchy, uint64_t line, size_t count
    the instruction was ISSUED: it bounds the rate, and a late miss holds up no other. */
 static inline uint64_t cross(struct level *level, uint64_t issued, uint64_t time)
 {
-    const uint64_t turn = later_of(level->path_free, issued);
+    const uint64_t turn = later(level->path_free, issued);
     level->path_free = turn + level->line_ps;
-    return later_of(turn, time) + level->latency_ps;
+    return later(turn, time) + level->latency_ps;
 }
 
 /* Real pages lie anywhere in memory, so a stride of many pages does not crowd into a few
@@ -143,7 +142,7 @@ static inline uint64_t cross(struct level *level, uint64_t issued, uint64_t time
    same effect and still spreads an array evenly. */
 static uint32_t first_set(const struct cache *cache, uint64_t number)
 {
-    const uint64_t pages = later_of(1, cache->set_count / PAGE_LINES);
+    const uint64_t pages = later(1, cache->set_count / PAGE_LINES);
     const uint64_t rotation = (number / pages * GOLDEN_RATIO >> 32) * pages >> 32;
     return (uint32_t)((number + rotation) * PAGE_LINES % cache->set_count);
 }
@@ -401,7 +400,7 @@ HOT uint64_t miss(struct hierarchy *hierarchy, struct page *page, uint64_t line,
     const size_t offset = line % PAGE_LINES;
     uint64_t *misses = hierarchy->counters->misses;
     uint64_t *buffer = take_buffer(&hierarchy->fills);
-    time = later_of(time, *buffer);
+    time = later(time, *buffer);
     misses[L1]++;
 
     uint64_t ready;
@@ -412,7 +411,7 @@ HOT uint64_t miss(struct hierarchy *hierarchy, struct page *page, uint64_t line,
         misses[L3] += !(page->held[L3] & bit_of(offset));
         ready = fetch(hierarchy, page, offset, issued, time);
     }
-    *buffer = ready = later_of(ready, cross(&hierarchy->levels[L2], issued, time));
+    *buffer = ready = later(ready, cross(&hierarchy->levels[L2], issued, time));
 
     const struct victim victim = insert(hierarchy, L1, page, offset, ready);
     if (victim.page)
@@ -463,7 +462,7 @@ uint64_t pimsim_hierarchy_stream(struct hierarchy *hierarchy, uint64_t line, uin
     *open = line;
 
     uint64_t *buffer = take_buffer(&hierarchy->requests);
-    time = pimsim_coherence_wait(hierarchy, line, later_of(time, *buffer));
+    time = pimsim_coherence_wait(hierarchy, line, later(time, *buffer));
     *buffer = pimsim_hierarchy_write(hierarchy, page, bit_of(line % PAGE_LINES),
                                      time + hierarchy->levels[L3].latency_ps);
     return time;

@@ -7,6 +7,7 @@
 
 #include "sim/model/cache.h"
 #include "sim/model/directory.h"
+#include "sim/model/moments.h"
 
 #define HOT static inline __attribute__((always_inline))
 
@@ -83,11 +84,6 @@ uint64_t pimsim_coherence_wait(struct hierarchy *hierarchy, uint64_t line, uint6
 /* In coherence.c. Removes every copy of LINE, and writes nothing back. */
 void pimsim_coherence_discard(struct hierarchy *hierarchy, uint64_t line);
 
-static inline uint64_t later_of(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* The time that COUNT things take at PER_CYCLE of them in each of the host's cycles. */
 static inline uint64_t host_ps(const struct pim_machine *machine, uint64_t count,
                                uint64_t per_cycle)
@@ -140,7 +136,7 @@ HOT uint64_t hierarchy_access(struct hierarchy *hierarchy, uint64_t line, bool w
     const uint64_t arrival = (writes ? latest->writable : latest->readable) == line
                                  ? latest->arrival
                                  : pimsim_hierarchy_look_up(hierarchy, line, writes, issued, time);
-    return later_of(time + hierarchy->levels[L1].latency_ps, arrival);
+    return later(time + hierarchy->levels[L1].latency_ps, arrival);
 }
 
 #endif

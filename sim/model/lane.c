@@ -9,7 +9,7 @@
 #include "sim/model/core.h"
 #include "sim/model/vault.h"
 
-enum { PS_PER_NS = 1000, TIMED_BYTES = 1024 };
+enum { TIMED_BYTES = 1024 };
 
 void pimsim_lanes_init(struct lanes *lanes, const struct pim_machine *machine, struct cube *cube)
 {

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { PS_PER_NS = 1000, PS_PER_US = 1000000, MAX_WAITS = PIM_MAX_OPERANDS + 1 };
+enum { PS_PER_US = 1000000, MAX_WAITS = PIM_MAX_OPERANDS + 1 };
 
 void pimsim_vpus_init(struct vpus *vpus, const struct pim_machine *machine)
 {

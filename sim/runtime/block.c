@@ -83,8 +83,7 @@ static void prepare_timing(struct block *block, const struct probe_instruction *
     }
     block->located = pimsim_allocate(addresses * sizeof *block->located);
     block->timing = pimsim_core_prepare(
-        pimsim_timing.core, pimsim_allocate(pimsim_core_block_size(instructions, count)),
-        instructions, count);
+        pimsim_timing.core, pimsim_allocate(pimsim_core_block_size(count)), instructions, count);
 }
 
 static struct channel_site *register_block(const uint8_t *start, const char *callee)

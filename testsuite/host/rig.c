@@ -52,7 +52,7 @@ void start(const char *settings)
 const struct core_block *prepare(const struct core_instruction *instructions, size_t count)
 {
     static uint64_t memory[256];
-    if (pimsim_core_block_size(instructions, count) > sizeof memory)
+    if (pimsim_core_block_size(count) > sizeof memory)
         abort();
     return pimsim_core_prepare(core, memory, instructions, count);
 }
