@@ -3,10 +3,11 @@
 # shellcheck source=testsuite/sim/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../sim/lib.sh"
 
+flags=(-O2 -fexceptions -pthread -I"$top_srcdir/testsuite/programs" main.c)
+
 # build: makes plain and prog from the C on standard input.
 build() {
     { echo '#include "work.h"'; cat; } >main.c
-    local flags=(-O2 -fexceptions -pthread -I"$top_srcdir/testsuite/programs" main.c)
     cc "${flags[@]}" -o plain
     pim-cc --pim-offload=always --pim-profile "${flags[@]}" -o prog
 }

@@ -1,10 +1,11 @@
 #!/bin/bash
-# A child inherits no lock that it cannot get, and may signal or outlive pim-sim.
+# A child is counted, inherits no lock that it cannot get, and may signal or outlive pim-sim.
 # shellcheck source=testsuite/programs/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 build <<'END'
 #include <link.h>
+#include <spawn.h>
 static void reap(pid_t child)
 {
     int status;
@@ -37,6 +38,19 @@ static void loader_lock(void)
 }
 
 static void successor(void) { work(); }
+static void children(void)
+{
+    char *const words[] = {"prog", "successor", NULL};
+    work();
+    reap(fork());
+    pid_t child = vfork();
+    if (child == 0)
+        work(), execv("/proc/self/exe", words), _exit(1);
+    reap(child);
+    assert(posix_spawn(&child, "/proc/self/exe", NULL, NULL, words, environ) == 0);
+    reap(child);
+    work();
+}
 static void outlive(void)
 {
     const pid_t parent = getpid(), launcher = getenv("PIM_SIM_CHANNEL") ? getppid() : parent;
@@ -78,11 +92,16 @@ static void no_sigchld(void)
 int main(int argc, char **argv)
 {
     CASE(forks); CASE(loader_lock); CASE(outlive); CASE(successor); CASE(group);
-    CASE(no_sigchld);
+    CASE(children); CASE(no_sigchld);
 }
 END
 alike forks
 alike loader_lock
+# Each call is counted once, in whichever process, and before or after an exec.
+alike successor --region=work
+once=$(jq -c '[.region.calls, .pim.instructions, .host.instructions]' report.json)
+alike children --region=work
+equal "$(jq -c '[.region.calls, .pim.instructions, .host.instructions | . / 6]' report.json)" "$once"
 alike outlive --trace=/dev/null
 alike group
 alike no_sigchld --check
