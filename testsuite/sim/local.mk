@@ -1,5 +1,6 @@
 EXTRA_DIST += testsuite/sim/lib.sh
 SCRIPT_TESTS += \
+	testsuite/sim/abrupt-ends.sh \
 	testsuite/sim/debugger.sh \
 	testsuite/sim/exit-status.sh \
 	testsuite/sim/exports.sh \
