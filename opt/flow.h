@@ -19,6 +19,7 @@ struct block {
     /* Of the last instruction. A call does not end a block, unless it is one
        that never returns: the last thing in its function. */
     enum x86_control control;
+    bool has_call;       /* anywhere in it */
     struct block *taken; /* where its branch or jump goes; NULL if that is out of sight */
     struct block *next;  /* where it falls to; NULL if it does not, or runs off the end */
     VECTOR(struct block *) predecessors;
@@ -57,16 +58,19 @@ struct flow {
 };
 
 /* Takes time near-linear in the size of the file. VOID_FUNCTIONS, between spaces,
-   leave no result in a register. */
+   leave no result in a register; if that is NULL, liveness is not worked out at all. */
 void flow_build(struct arena *arena, const struct survey *survey, const char *void_functions,
                 struct flow *flow);
 
+bool block_is_padding(const struct block *block);
 bool block_dominates(const struct block *dominator, const struct block *block);
 bool loop_contains(const struct loop *loop, const struct block *block);
 
 /* What one instruction, host or PIM, does to the host's registers. */
 void flow_effects(const struct survey_section *section, const struct survey_insn *insn,
                   struct x86_effects *effects);
+
+bool flow_is_call(const struct block *block, const struct survey_insn *insn);
 
 /* Appends each block and loop, for --dump=flow. */
 void flow_dump(const struct flow *flow, struct text *text);

@@ -92,7 +92,7 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
         edits_apply(&stage->edits, &draft);
         if (!(stage = survey_again(arena, options, &draft, diag)))
             return false;
-        flow_build(arena, &stage->survey, "", &stage->flow);
+        flow_build(arena, &stage->survey, NULL, &stage->flow);
     }
     if (virtual_registers_end(&stage->survey)) {
         if (!allocate_registers(arena, options, &draft, &stage->flow, users_end, &stage->edits,
@@ -110,6 +110,16 @@ static bool optimize(struct arena *arena, const struct opt_options *options,
     return written;
 }
 
+static bool spares_inputs(const struct opt_options *options, struct diagnostics *diag)
+{
+    const char *const inputs[] = {options->input, options->tuning_path};
+    for (size_t i = 0; i < COUNT_OF(inputs) && inputs[i]; i++)
+        if (file_same(inputs[i], options->output) ||
+            (options->summary && file_same(inputs[i], options->summary)))
+            return diag_error(diag, "the output would overwrite the input '%s'", inputs[i]);
+    return true;
+}
+
 int main(int argc, char **argv)
 {
     struct cli cli;
@@ -117,11 +127,8 @@ int main(int argc, char **argv)
     cli_start(&cli, &opt_tool, argc, argv);
     const bool understood =
         opt_read_options(&cli, &options) && tuning_load(&cli.arena, &options, &cli.diag);
-    if (file_same(options.input, options.output))
-        diag_error(&cli.diag, "the output would overwrite the input '%s'", options.input);
-    else if (options.tuning_path && file_same(options.tuning_path, options.output))
-        diag_error(&cli.diag, "the output would overwrite the input '%s'", options.tuning_path);
-    else if (understood && !optimize(&cli.arena, &options, &cli.diag))
+    if (spares_inputs(&options, &cli.diag) && understood &&
+        !optimize(&cli.arena, &options, &cli.diag))
         file_discard(options.output);
     return cli_finish(&cli);
 }

@@ -115,7 +115,7 @@ static void choose_by_chains(const struct allocator *allocator)
 }
 
 /* The paper's selector has its own say if there is a choice, and --vpu=off allows only the first
- * vaults. */
+   vaults. */
 static void hear_wish(const struct allocator *allocator, struct web *web)
 {
     const enum vpu_choice vpu = web->vpu;

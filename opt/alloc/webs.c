@@ -53,7 +53,7 @@ struct visit {
 
 struct finder {
     struct allocator *allocator;
-    struct arena *arena;
+    struct arena *scratch; /* for all but the steps and the webs */
     VECTOR(struct node) nodes;
     VECTOR(size_t) node_of_step;
     VECTOR(struct variable *) variables;
@@ -69,7 +69,7 @@ struct findings {
 
 static size_t add_node(struct finder *finder, struct node node)
 {
-    VECTOR_PUSH(finder->arena, &finder->nodes, node);
+    VECTOR_PUSH(finder->scratch, &finder->nodes, node);
     return finder->nodes.count - 1;
 }
 
@@ -90,13 +90,11 @@ static void add_instructions(struct finder *finder, const struct block *block, s
     struct allocator *allocator = finder->allocator;
     for (size_t i = 0; i < block->insn_count; i++) {
         const struct survey_insn *insn = &block->insns[i];
-        struct x86_effects effects;
-        flow_effects(block->section, insn, &effects);
         if (insn->kind == SURVEY_PIM) {
-            VECTOR_PUSH(finder->arena, &finder->node_of_step, finder->nodes.count);
+            VECTOR_PUSH(finder->scratch, &finder->node_of_step, finder->nodes.count);
             add_node(finder, (struct node){NODE_STEP, block, insn, allocator->steps.count});
-            VECTOR_PUSH(finder->arena, &allocator->steps, (struct step){insn, block, function});
-        } else if (effects.control == X86_CALL) {
+            VECTOR_PUSH(allocator->arena, &allocator->steps, (struct step){insn, block, function});
+        } else if (flow_is_call(block, insn)) {
             add_node(finder, (struct node){NODE_CALL, block, insn});
         }
     }
@@ -107,8 +105,8 @@ static void build_nodes(struct finder *finder)
     const struct flow *flow = finder->allocator->flow;
     struct {
         size_t hub, head, last;
-    } *of = arena_alloc(finder->arena, flow->blocks.count, sizeof(*of));
-    struct map hubs = {finder->arena};
+    } *of = arena_alloc(finder->scratch, flow->blocks.count, sizeof(*of));
+    struct map hubs = {finder->scratch};
 
     for (size_t i = 0; i < flow->blocks.count; i++) {
         const struct block *block = flow->blocks.items[i];
@@ -117,18 +115,18 @@ static void build_nodes(struct finder *finder)
         add_instructions(finder, block, of[i].hub);
         of[i].last = finder->nodes.count - 1;
         if (block->control == X86_JUMP_INDIRECT)
-            VECTOR_PUSH(finder->arena, &finder->nodes.items[of[i].hub].before, of[i].last);
+            VECTOR_PUSH(finder->scratch, &finder->nodes.items[of[i].hub].before, of[i].last);
     }
     for (size_t i = 0; i < flow->blocks.count; i++) {
         const struct block *block = flow->blocks.items[i];
         struct node *head = &finder->nodes.items[of[i].head];
         VECTOR_EACH(predecessor, &block->predecessors)
-            VECTOR_PUSH(finder->arena, &head->before, of[(*predecessor)->number].last);
+            VECTOR_PUSH(finder->scratch, &head->before, of[(*predecessor)->number].last);
         const bool cold = block->function && strstr(block->function, ".cold");
         const bool jumped_to =
             cold ? !block->predecessors.count || !block->starts_function : !block->starts_function;
         if (block->is_entry && jumped_to)
-            VECTOR_PUSH(finder->arena, &head->before, of[i].hub);
+            VECTOR_PUSH(finder->scratch, &head->before, of[i].hub);
         head->is_outset = block->starts_function && !cold;
         finder->nodes.items[of[i].hub].is_outset = !finder->nodes.items[of[i].hub].before.count;
     }
@@ -136,7 +134,7 @@ static void build_nodes(struct finder *finder)
 
 static struct web *new_web(const struct finder *finder, enum web_kind kind)
 {
-    struct web *web = ARENA_NEW(finder->arena, struct web, 1);
+    struct web *web = ARENA_NEW(finder->allocator->arena, struct web, 1);
     web->kind = kind;
     return web;
 }
@@ -147,24 +145,24 @@ static void add_use(struct finder *finder, struct map *variables, struct name na
     void **slot = map_slot(variables, &name, sizeof(name));
     struct variable *variable = *slot;
     if (!variable) {
-        *slot = variable = ARENA_NEW(finder->arena, struct variable, 1);
+        *slot = variable = ARENA_NEW(finder->scratch, struct variable, 1);
         *variable = (struct variable){name, finder->variables.count + 1};
-        VECTOR_PUSH(finder->arena, &finder->variables, variable);
+        VECTOR_PUSH(finder->scratch, &finder->variables, variable);
     }
     if (!name.is_virtual && !variable->fixed) {
         variable->fixed = new_web(finder, WEB_FIXED);
         variable->fixed->state = WEB_PLACED;
         variable->fixed->location = (struct location){name.vault, 1, name.index};
-        VECTOR_PUSH(finder->arena, &finder->allocator->fixed, variable->fixed);
+        VECTOR_PUSH(finder->allocator->arena, &finder->allocator->fixed, variable->fixed);
     }
-    VECTOR_PUSH(finder->arena, &variable->uses,
+    VECTOR_PUSH(finder->scratch, &variable->uses,
                 (struct use){access, step_bytes(access.step, access.operand)});
 }
 
 /* Each virtual operand starts as a web of its own. */
 static void collect_uses(struct finder *finder)
 {
-    struct map variables = {finder->arena};
+    struct map variables = {finder->scratch};
     VECTOR_EACH(step, &finder->allocator->steps) {
         for (size_t i = 0; i < PIM_MAX_OPERANDS; i++) {
             if (!step_vector(step, i))
@@ -208,9 +206,9 @@ static void visit_before(struct finder *finder, size_t number, const struct surv
 {
     const struct node *node = &finder->nodes.items[number];
     if (node->kind == NODE_STEP || node->kind == NODE_CALL)
-        VECTOR_PUSH(finder->arena, &finder->pending, (struct visit){number - 1, call});
+        VECTOR_PUSH(finder->scratch, &finder->pending, (struct visit){number - 1, call});
     VECTOR_EACH(before, &node->before)
-        VECTOR_PUSH(finder->arena, &finder->pending, (struct visit){*before, call});
+        VECTOR_PUSH(finder->scratch, &finder->pending, (struct visit){*before, call});
 }
 
 /* Takes the walk from READ through one step. False if that writes the register. */
@@ -235,8 +233,8 @@ static bool cross_step(const struct finder *finder, const struct variable *varia
         return false;
     }
     if (!visit.call) {
-        VECTOR_PUSH(finder->arena, &web->points, 2 * number);
-        VECTOR_PUSH(finder->arena, &web->points, 2 * number + 1);
+        VECTOR_PUSH(finder->allocator->arena, &web->points, 2 * number);
+        VECTOR_PUSH(finder->allocator->arena, &web->points, 2 * number + 1);
     }
     return true;
 }
@@ -321,10 +319,10 @@ static void walk_variable(struct finder *finder, const struct variable *variable
         const size_t point = 2 * (size_t)(step - allocator->steps.items);
         struct web *web = variable->fixed ? variable->fixed : step->webs[use->access.operand];
         if (operand->writes)
-            VECTOR_PUSH(finder->arena, &web->points, point + 1);
+            VECTOR_PUSH(allocator->arena, &web->points, point + 1);
         if (!operand->reads)
             continue;
-        VECTOR_PUSH(finder->arena, &web->points, point);
+        VECTOR_PUSH(allocator->arena, &web->points, point);
         const struct findings findings = walk(finder, variable, use, web);
         if (!variable->fixed)
             report(allocator, use, &findings);
@@ -369,12 +367,14 @@ static void measure(const struct allocator *allocator, struct web *web, size_t *
 
 bool alloc_find_webs(struct allocator *allocator)
 {
-    struct finder finder = {allocator, allocator->arena};
+    struct arena scratch = {0};
+    struct finder finder = {allocator, &scratch};
     const size_t errors = allocator->diag->errors;
     build_nodes(&finder);
     collect_uses(&finder);
     VECTOR_EACH(variable, &finder.variables)
         walk_variable(&finder, *variable);
+    arena_free(&scratch);
 
     VECTOR_EACH(step, &allocator->steps)
         for (size_t i = 0; i < PIM_MAX_OPERANDS; i++)

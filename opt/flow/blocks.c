@@ -41,12 +41,13 @@ static void cut_section(struct arena *arena, struct flow *flow,
             VECTOR_PUSH(arena, &flow->blocks, block);
         }
         block->insn_count++;
+        block->has_call |= mark->control == X86_CALL;
         if (mark->control != X86_CALL || ends_function(section, marks, i))
             block->control = mark->control;
     }
 }
 
-static bool is_padding(const struct block *block)
+bool block_is_padding(const struct block *block)
 {
     for (size_t i = 0; i < block->insn_count; i++)
         if (block->insns[i].kind != SURVEY_PADDING)
@@ -82,7 +83,7 @@ static const bool *adopt_strays(struct arena *arena, const struct flow *flow)
         if ((*block)->is_entry)
             reach(*block, reached, stack);
     VECTOR_EACH(block, &flow->blocks) {
-        if (!reached[(*block)->number] && !is_padding(*block)) {
+        if (!reached[(*block)->number] && !block_is_padding(*block)) {
             (*block)->is_entry = true;
             reach(*block, reached, stack);
         }
@@ -124,6 +125,7 @@ void flow_build(struct arena *arena, const struct survey *survey, const char *vo
     flow_find_blocks(arena, flow, flow_mark_targets(&scratch, survey));
     const struct block_order order = flow_find_dominators(&scratch, flow);
     flow_find_loops(arena, flow, order);
-    flow_find_liveness(&scratch, flow, order, void_functions);
+    if (void_functions)
+        flow_find_liveness(&scratch, flow, order, void_functions);
     arena_free(&scratch);
 }

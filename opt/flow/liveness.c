@@ -60,6 +60,14 @@ void flow_effects(const struct survey_section *section, const struct survey_insn
     }
 }
 
+bool flow_is_call(const struct block *block, const struct survey_insn *insn)
+{
+    struct x86_effects effects = {X86_NEXT};
+    if (block->has_call)
+        flow_effects(block->section, insn, &effects);
+    return effects.control == X86_CALL;
+}
+
 struct summary {
     struct x86_registers reads, kills;
     bool queued;

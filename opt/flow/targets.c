@@ -13,7 +13,6 @@
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct finder {
     struct arena *arena;
@@ -215,8 +214,7 @@ static const char *data_operands(const struct finder *finder, size_t index)
         return NULL;
     const char *text = survey->source.file.bytes + statement->start;
     for (size_t i = 0; i < COUNT_OF(directives); i++)
-        if (strlen(directives[i]) == statement->name_length &&
-            strncasecmp(text, directives[i], statement->name_length) == 0)
+        if (source_is_named(&survey->source, statement, directives[i]))
             return text + statement->name_length + strspn(text + statement->name_length, " \t");
     return NULL;
 }

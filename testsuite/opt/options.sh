@@ -14,6 +14,7 @@ rejects "not 'nothing'" pim-opt --dump=flow,nothing in.s
 rejects "more than one input" pim-opt in.s in.s
 rejects "cannot read 'missing.s'" pim-opt missing.s
 rejects "would overwrite the input" pim-opt in.s -o ./in.s
+rejects "would overwrite the input" pim-opt in.s --summary=in.s
 equal "$(cat in.s)" nop
 
 echo stale >out.s
