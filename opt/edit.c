@@ -176,6 +176,12 @@ static line_ends find_line_ends(struct arena *arena, const struct file *file)
     return ends;
 }
 
+static bool ends_last_line(const struct file *file)
+{
+    const char *last = file->length ? &file->bytes[file->length - 1] : "\n";
+    return *last == '\n' || *last == '\r';
+}
+
 struct text draft_finish(struct arena *arena, const struct draft *draft, const char *heading,
                          const struct file *original)
 {
@@ -193,8 +199,9 @@ struct text draft_finish(struct arena *arena, const struct draft *draft, const c
     const char *at = draft->file.bytes, *const end = at + draft->file.length, *newline = NULL;
     for (uint32_t line = 1; (newline = memchr(at, '\n', (size_t)(end - at))); line++) {
         text_append(&text, at, (size_t)(newline - at));
-        text_puts(&text, ends.items[draft_origin(draft, line)]);
         at = newline + 1;
+        if (at < end || ends_last_line(original))
+            text_puts(&text, ends.items[draft_origin(draft, line)]);
     }
     return text;
 }

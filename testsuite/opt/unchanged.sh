@@ -14,7 +14,7 @@ cmp empty.s <(pim-opt empty.s)
 # Only the registers change: not the expression, the comments, the case or the line ends.
 lines() {
     printf '\xef\xbb\xbf.equ n, 4\r\nf: pim_64b_load_dword  n*(2+2)(%%rdi,%%rax) , %s # VR7\r\n' "$1"
-    printf '\tPIM_64B_STORE_DWORD %s /* a, b */, (%%rsi); ret\n' "$2"
+    printf '\tPIM_64B_STORE_DWORD %s /* a, b */, (%%rsi); ret\n  nop' "$2"
 }
 lines %vr7 %VR7 >in.s
 cmp <(lines %V_0_R512b_0 %V_0_R512b_0) <(pim-opt in.s)
