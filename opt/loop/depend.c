@@ -374,6 +374,15 @@ bool plan_ranges(struct plan *plan)
     return !plan->lift->refusal;
 }
 
+/* The streams take their 32-bit indices not to wrap round. */
+static void assume_ranges(struct lift *lift)
+{
+    struct affine affine;
+    VECTOR_EACH(access, &lift->accesses)
+        if (affine_address(lift, access->address, access->segment, &affine))
+            widen_indices(access->address, VARIES_ANYHOW, &lift->ranges);
+}
+
 bool plan_guard(struct plan *plan)
 {
     struct lift *lift = plan->lift;
@@ -384,6 +393,7 @@ bool plan_guard(struct plan *plan)
     VECTOR_EACH(stream, &streams)
         if (!check_stream(&tester, stream))
             return false;
+    assume_ranges(lift);
     plan_ranges(plan);
 
     VECTOR_EACH(store, &streams)

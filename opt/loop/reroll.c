@@ -208,10 +208,11 @@ static void keep_as_it_is(struct plan *plan, const item_list *items)
 static bool roll_host(struct plan *plan, item_list *unsplit)
 {
     const struct lift *lift = plan->lift;
-    for (enum splitting splitting = 0; splitting <= (lift->is_packed ? SPLIT_ALL : SPLIT_NONE);
-         splitting++) {
-        item_list items = list_items(plan, splitting);
-        if (!lift->inners.count && !keeps_last_values(plan) && roll_somehow(plan, &items, 2))
+    const bool may_roll = !lift->inners.count && !keeps_last_values(plan);
+    const enum splitting last = lift->is_packed ? SPLIT_ALL : SPLIT_NONE;
+    for (enum splitting splitting = SPLIT_PAIRS; may_roll && splitting <= last; splitting++) {
+        item_list items = splitting == SPLIT_NONE ? *unsplit : list_items(plan, splitting);
+        if (roll_somehow(plan, &items, 2))
             return true;
     }
     keep_as_it_is(plan, unsplit);

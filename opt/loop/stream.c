@@ -106,7 +106,7 @@ static bool describe(struct lift *lift, const struct access *access, struct affi
     return true;
 }
 
-bool find_streams(struct plan *plan, stream_list *streams)
+bool find_streams(const struct plan *plan, stream_list *streams)
 {
     struct lift *lift = plan->lift;
     VECTOR_EACH(access, &lift->accesses) {
@@ -114,7 +114,6 @@ bool find_streams(struct plan *plan, stream_list *streams)
         struct stream single = {0}, *stream = NULL;
         if (!affine_address(lift, access->address, access->segment, &affine))
             continue;
-        widen_indices(access->address, VARIES_ANYHOW, &lift->ranges); /* for the guard */
         if (!describe(lift, access, affine, &single))
             return false;
         VECTOR_EACH(known, streams)

@@ -29,7 +29,7 @@ struct interval {
 };
 
 /* Accesses that are not affine are left out. */
-bool find_streams(struct plan *plan, stream_list *streams);
+bool find_streams(const struct plan *plan, stream_list *streams);
 
 /* INTERVAL, as it moves STEPS times by STEP. */
 struct interval interval_sweep(struct interval interval, expr step, expr steps);
