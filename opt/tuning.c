@@ -63,10 +63,7 @@ static const char *unit_of(struct arena *arena, const struct source *source)
     VECTOR_EACH(statement, &source->statements) {
         if (statement->directive != DIRECTIVE_FILE)
             continue;
-        const char *text = arena_strndup(arena, source_text(arena, source, statement),
-                                         statement->end - statement->start);
-        text += statement->name_length;
-        text += strspn(text, " \t");
+        const char *text = source_operands(arena, source, statement);
         if (*text++ != '"')
             continue;
         text = arena_strndup(arena, text, strcspn(text, "\""));
