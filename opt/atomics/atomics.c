@@ -15,22 +15,6 @@ struct walk {
     bool has_frame_pointer;    /* the function in hand */
 };
 
-/* A jump such as "jne .+6", or one spelt in bytes, would miss once code lies between. */
-static bool has_counted_jump(struct arena *arena, const struct flow *flow)
-{
-    const struct source *source = &flow->survey->source;
-    VECTOR_EACH(block, &flow->blocks) {
-        const size_t last = (*block)->insns[(*block)->insn_count - 1].statement;
-        if (!(*block)->taken || last == SURVEY_NONE)
-            continue;
-        const struct statement *jump = &source->statements.items[last];
-        if ((jump->kind == STATEMENT_DIRECTIVE && jump->directive == DIRECTIVE_OTHER) ||
-            strpbrk(source_operands(arena, source, jump), "+-"))
-            return true;
-    }
-    return false;
-}
-
 static struct x86_registers *live_after_each(struct arena *arena, const struct block *block)
 {
     struct x86_registers *after = ARENA_NEW(arena, struct x86_registers, block->insn_count);
@@ -120,11 +104,9 @@ static void walk_block(struct walk *walk, const struct block *block, const char 
 void offload_atomics(struct atomics *pass, const char *const *objections)
 {
     const struct flow *flow = pass->flow;
-    const char *to_all =
-        has_counted_jump(pass->arena, flow) ? "a jump in its file counts bytes" : NULL;
     struct walk walk = {
         pass, pass->options->remarks ? source_lines(pass->arena, &flow->survey->source) : NULL};
     for (size_t i = 0; i < flow->blocks.count; i++)
         if (flow->blocks.items[i]->order != SIZE_MAX)
-            walk_block(&walk, flow->blocks.items[i], to_all ? to_all : objections[i]);
+            walk_block(&walk, flow->blocks.items[i], objections[i]);
 }

@@ -87,6 +87,8 @@ opt_libloop_a_SOURCES = \
 	opt/loop/depend.c \
 	opt/loop/fixed.c \
 	opt/loop/irregular.c \
+	opt/loop/jumps.c \
+	opt/loop/jumps.h \
 	opt/loop/lines.c \
 	opt/loop/lines.h \
 	opt/loop/outcome.c \

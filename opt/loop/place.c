@@ -4,8 +4,8 @@
 
 #include "opt/loop/place.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 static const struct survey_insn *last_of(const struct block *block)
 {
@@ -36,13 +36,6 @@ static bool stands_alone(const struct survey *survey, const struct block *block,
            survey->source.statements.items[insn->statement].kind != STATEMENT_DIRECTIVE;
 }
 
-static bool is_directive(const struct source *source, size_t index, const char *name)
-{
-    const struct statement *statement = &source->statements.items[index];
-    return statement->kind == STATEMENT_DIRECTIVE && statement->name_length == strlen(name) &&
-           strncasecmp(source->file.bytes + statement->start, name, statement->name_length) == 0;
-}
-
 /* The first of the header's labels and alignments, if nothing else that matters is among them. */
 static size_t before_labels(const struct survey *survey, size_t first_insn)
 {
@@ -50,32 +43,60 @@ static size_t before_labels(const struct survey *survey, size_t first_insn)
     size_t found = first_insn;
     bool interrupted = false;
     for (size_t i = first_insn; i-- > 0;) {
-        const enum statement_kind kind = source->statements.items[i].kind;
+        const struct statement *statement = &source->statements.items[i];
+        const enum statement_kind kind = statement->kind;
         if (kind == STATEMENT_HOST || kind == STATEMENT_PIM)
             return found == first_insn ? SURVEY_NONE : found;
-        if (kind == STATEMENT_LABEL || is_directive(source, i, ".p2align") ||
-            is_directive(source, i, ".align") || is_directive(source, i, ".balign")) {
+        if (kind == STATEMENT_LABEL || statement->directive == DIRECTIVE_ALIGN) {
             if (interrupted)
                 return SURVEY_NONE;
             found = i;
-        } else if (!is_directive(source, i, ".loc")) {
+        } else if (!source_is_named(source, statement, ".loc")) {
             interrupted = true;
         }
     }
     return SURVEY_NONE;
 }
 
-static size_t on_only_entry(const struct survey *survey, const struct loop *loop)
+static bool names_label(struct arena *arena, const struct source *source, size_t jump, size_t label)
 {
-    const struct block *header = loop->header, *entry = NULL;
-    VECTOR_EACH(from, &header->predecessors) {
-        if (loop_contains(loop, *from))
-            continue;
-        if (entry)
-            return SURVEY_NONE;
-        entry = *from;
+    const struct statement *named = &source->statements.items[label];
+    const char *name = source->file.bytes + named->start, *word;
+    const char *at = source_operands(arena, source, &source->statements.items[jump]);
+    const size_t suffix = isdigit((unsigned char)*name) != 0; /* as in "1b" */
+    for (size_t length; named->kind == STATEMENT_LABEL && source_next_word(&at, &word, &length);)
+        if (length == named->name_length + suffix && memcmp(word, name, named->name_length) == 0 &&
+            (!suffix || isalpha((unsigned char)word[length - 1])))
+            return true;
+    return false;
+}
+
+/* The header may have more labels before statement FIRST: in a macro, by ".set", or beyond a
+   statement that makes no code. A back edge to one of them would run the vector code again. */
+static bool back_edges_stay_after(const struct lift *lift, size_t first)
+{
+    const struct loop *loop = lift->outer.loop;
+    VECTOR_EACH(from, &loop->header->predecessors) {
+        const size_t jump = last_of(*from)->statement;
+        bool stays = !loop_contains(loop, *from);
+        for (size_t i = first; jump != SURVEY_NONE && i < loop->header->insns->statement; i++)
+            stays = stays || names_label(lift->arena, &lift->flow->survey->source, jump, i);
+        if (!stays)
+            return false;
     }
-    if (!entry || header->is_entry)
+    return true;
+}
+
+static size_t on_only_entry(const struct lift *lift)
+{
+    const struct survey *survey = lift->flow->survey;
+    const struct loop *loop = lift->outer.loop;
+    const struct block *header = loop->header, *entry = NULL;
+    size_t entries = 0;
+    VECTOR_EACH(from, &header->predecessors)
+        if (!loop_contains(loop, *from) && entries++ == 0)
+            entry = *from;
+    if (entries != 1 || header->is_entry)
         return SURVEY_NONE;
     if (entry->control == X86_JUMP && stands_alone(survey, entry, last_of(entry)))
         return last_of(entry)->statement;
@@ -83,10 +104,9 @@ static size_t on_only_entry(const struct survey *survey, const struct loop *loop
         return SURVEY_NONE;
 
     /* A block of nothing but padding has labels of its own, which jumps may name. */
-    for (size_t i = 0; i < entry->insn_count; i++)
-        if (entry->insns[i].kind != SURVEY_PADDING)
-            return before_labels(survey, header->insns->statement);
-    return SURVEY_NONE;
+    const size_t first =
+        block_is_padding(entry) ? SURVEY_NONE : before_labels(survey, header->insns->statement);
+    return back_edges_stay_after(lift, first) ? first : SURVEY_NONE;
 }
 
 static bool exit_takes_label(const struct lift *lift)
@@ -104,7 +124,7 @@ bool place_on_entry(const struct lift *lift, struct placement *placement)
 {
     const struct survey *survey = lift->flow->survey;
     const struct loop *loop = lift->outer.loop;
-    const size_t outside = on_only_entry(survey, loop);
+    const size_t outside = on_only_entry(lift);
     if (outside != SURVEY_NONE) {
         placement->statement = outside;
         return true;

@@ -7,6 +7,7 @@
 #include "opt/atomics/atomics.h"
 #include "opt/cost/cost.h"
 #include "opt/emit/emit.h"
+#include "opt/loop/jumps.h"
 #include "opt/loop/outcome.h"
 #include "opt/loop/place.h"
 #include "opt/loop/shortcut.h"
@@ -17,9 +18,6 @@
 
 #define EXCLUSION_MARK "pim-opt: exclude"
 
-/* The furthest that "loop" and "jrcxz" can jump. */
-enum { SHORT_REACH = 130 };
-
 struct rewriter {
     struct arena *arena;
     const struct opt_options *options;
@@ -27,10 +25,11 @@ struct rewriter {
     struct edits *edits;
     struct diagnostics *diag;
     const bool *cfi_follows_rsp;
-    struct map outcomes; /* by loop */
-    struct map marked;   /* the functions that hold an EXCLUSION_MARK */
-    struct map tuned;    /* the loops that have options of their own */
-    struct map twins;    /* by the function that has each */
+    const bool *has_counted_jump; /* by block */
+    struct map outcomes;          /* by loop */
+    struct map marked;            /* the functions that hold an EXCLUSION_MARK */
+    struct map tuned;             /* the loops that have options of their own */
+    struct map twins;             /* by the function that has each */
     uint32_t first_register;
     unsigned long next_label;
 };
@@ -54,19 +53,21 @@ static void find_marked_functions(struct rewriter *rewriter)
     const char *text = source->file.bytes, *mark = strstr(text, EXCLUSION_MARK);
     if (!mark)
         return;
-    bool *follows_mark = ARENA_NEW(rewriter->arena, bool, source->statements.count);
-    for (size_t i = 0; mark && i < source->statements.count; i++) {
-        const struct statement *statement = &source->statements.items[i];
-        follows_mark[i] = statement->kind == STATEMENT_HOST && text + statement->start > mark;
-        if (follows_mark[i])
-            mark = strstr(text + statement->start, EXCLUSION_MARK);
-    }
+    const struct block **makes =
+        ARENA_NEW(rewriter->arena, const struct block *, source->statements.count);
     VECTOR_EACH(block, &rewriter->flow->blocks)
-        for (size_t i = 0; (*block)->function && i < (*block)->insn_count; i++)
+        for (size_t i = 0; i < (*block)->insn_count; i++)
             if ((*block)->insns[i].statement != SURVEY_NONE &&
-                follows_mark[(*block)->insns[i].statement])
-                *map_slot(&rewriter->marked, (*block)->function, strlen((*block)->function)) =
-                    rewriter;
+                (*block)->insns[i].kind != SURVEY_PADDING)
+                makes[(*block)->insns[i].statement] = *block;
+    for (size_t i = 0; mark && i < source->statements.count; i++) {
+        const char *start = text + source->statements.items[i].start;
+        if (!makes[i] || start < mark)
+            continue;
+        if (makes[i]->function)
+            *map_slot(&rewriter->marked, makes[i]->function, strlen(makes[i]->function)) = rewriter;
+        mark = strstr(start, EXCLUSION_MARK);
+    }
 }
 
 /* A name also stands for the compiler's clones of the function, such as f.constprop.0. */
@@ -79,19 +80,11 @@ static bool is_excluded(const struct rewriter *rewriter, const char *function)
             is_word_of(excluded, arena_strndup(rewriter->arena, function, strcspn(function, "."))));
 }
 
-/* Inserting code could put such a jump's target out of its reach. */
-static bool is_near_short_jump(const struct block *block)
+static const char *objection_of_jumps(const struct rewriter *rewriter, const struct block *block)
 {
-    const struct survey_section *section = block->section;
-    const struct survey_insn *insn = block->insns,
-                             *end = section->insns.items + section->insns.count;
-    while (insn > section->insns.items && insn->offset + 2 * SHORT_REACH > block->insns->offset)
-        insn--;
-    for (; insn < end && insn->offset < block->insns->offset + 2 * SHORT_REACH; insn++)
-        if (insn->kind == SURVEY_HOST && insn->length == 2 &&
-            (section->bytes[insn->offset] & 0xfc) == 0xe0)
-            return true;
-    return false;
+    if (rewriter->has_counted_jump[block->number])
+        return "a jump in its function counts bytes";
+    return is_near_short_jump(block) ? "a 'loop' or 'jrcxz' is near it" : NULL;
 }
 
 static bool pim_registers_overlap(const struct lift *lift, uint32_t vpu_bytes)
@@ -281,8 +274,9 @@ static bool try_loop(struct rewriter *rewriter, struct arena *arena, const struc
         lift_dump(lift, &rewriter->diag->text);
     if (pim_registers_overlap(lift, options->assemble.target->machine.vpu.bytes))
         return lift_refuse(lift, "one of its PIM registers is a part of another");
-    if (is_near_short_jump(loop->header))
-        return lift_refuse(lift, "a 'loop' or 'jrcxz' near it could not jump over the new code");
+    const char *objection = objection_of_jumps(rewriter, loop->header);
+    if (objection)
+        return lift_refuse(lift, "%s", objection);
     return find_placement(lift, &placement) && try_shapes(rewriter, lift, &placement);
 }
 
@@ -313,7 +307,7 @@ static void choose_twins(struct rewriter *rewriter)
     VECTOR_EACH(block, &rewriter->flow->blocks) {
         struct twin *twin = twin_of(&rewriter->twins, *block);
         const size_t at = twin && twin->start == *block ? twin_statement(twin) : SURVEY_NONE;
-        if (at == SURVEY_NONE || is_near_short_jump(*block))
+        if (at == SURVEY_NONE || objection_of_jumps(rewriter, *block))
             continue;
         const struct setting setting = {
             source->statements.items[at].dialect, rewriter->cfi_follows_rsp[at],
@@ -332,7 +326,7 @@ static const char *objection_to_atomics(struct rewriter *rewriter, const struct 
             return "its loop is offloaded";
     if (is_excluded(rewriter, block->function))
         return "its function is excluded";
-    return is_near_short_jump(block) ? "a 'loop' or 'jrcxz' is near it" : NULL;
+    return objection_of_jumps(rewriter, block);
 }
 
 static void rewrite_atomics(struct rewriter *rewriter)
@@ -356,6 +350,7 @@ const char *rewrite_loops(struct arena *arena, const struct opt_options *options
                                 edits,
                                 diag,
                                 cfi_follows_rsp(arena, flow->survey),
+                                find_counted_jumps(arena, flow),
                                 {.arena = arena},
                                 {.arena = arena}};
     struct outcome *outcomes = ARENA_NEW(arena, struct outcome, flow->loops.count);

@@ -46,7 +46,7 @@ done <table
 for jump in 'jne .+6' '.byte 0x75, 4'; do
     echo ".type f, @function; f: $jump; lock incq (%rdi); ret" >counted.s
     exits 0 pim-opt --offload-atomics --remarks counted.s
-    contains err "a jump in its file counts bytes"
+    contains err "a jump in its function counts bytes"
 done
 
 # A load and a store of different places are no update, and nothing happens unasked.
