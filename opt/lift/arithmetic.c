@@ -1,4 +1,4 @@
-/* Element-wise vector instructions: arithmetic, logic, comparisons and conversions. */
+/* Element-wise vector instructions: arithmetic, logic, comparisons and blends. */
 
 #include "opt/lift/simd.h"
 
@@ -310,6 +310,5 @@ bool execute_arithmetic(struct simd *simd)
         return blend(simd, 32, true);
     if (simd_is(simd, "pmovm2d pmovm2q"))
         return spread_mask(simd, has_suffix(simd->name, "q") ? 64 : 32);
-    return execute_conversion(simd) ||
-           (take_apart(simd, &shape) && execute_elementwise(simd, &shape));
+    return take_apart(simd, &shape) && execute_elementwise(simd, &shape);
 }

@@ -48,9 +48,7 @@ unsigned slot_halves(const struct x86_registers *registers, unsigned slot)
 /* What a call instruction names: "" for something unnamed; NULL if it is not a call. */
 static const char *callee_of(const struct block *block, const struct survey_insn *insn)
 {
-    struct x86_effects effects;
-    flow_effects(block->section, insn, &effects);
-    if (effects.control != X86_CALL)
+    if (!flow_is_call(block, insn))
         return NULL;
     const struct survey_reference *reference =
         insn->length > 4 ? survey_reference_at(block->section, insn->offset + insn->length - 4)
@@ -137,26 +135,25 @@ static uint32_t named_wider(const struct block *block, unsigned bits)
     return vectors;
 }
 
-/* What lies beyond the loop's widest vector is not followed, and is taken to be cleared by the
-   loop's AVX writes. If they may all be skipped it stays live. That matters only if the function
-   has a use for it: any call or return might seem to. */
-static bool check_upper_parts(struct lift *lift, const struct loop *loop)
+/* Any call or return might seem to read such a part, so the function must show a use for it. */
+bool clears_live_upper_part(const struct lift *lift, const struct block *block, uint32_t vectors)
 {
+    const struct loop *loop = lift->outer.loop;
     struct x86_registers written;
     loop_writes(loop, &written);
     const size_t upper = X86_VECTOR_PARTS - 1;
-    const uint32_t doubtful = written.vectors[upper] & loop->header->live_in.vectors[upper];
+    const uint32_t doubtful = vectors & written.vectors[upper] & block->live_in.vectors[upper];
     if (!doubtful || lift->vector_slots == SLOTS_PER_VECTOR)
-        return true;
+        return false;
     struct block *const *blocks = lift->flow->blocks.items;
     size_t at = loop->header->number;
     while (at > 0 && !blocks[at]->starts_function)
         at--;
     do {
         if (named_wider(blocks[at], 64 * lift->vector_slots) & doubtful)
-            return lift_refuse(lift, "it may or may not clear the upper part of a live vector");
+            return true;
     } while (++at < lift->flow->blocks.count && !blocks[at]->starts_function);
-    return true;
+    return false;
 }
 
 bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loop *loop,
@@ -167,15 +164,18 @@ bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loo
     expr_pool_init(lift->pool, arena);
     lift->unknown_flag = expr_opaque(lift->pool, 1);
     lift->retries = loop->children.count > 0;
-    if (!check_shape(lift, loop) || !check_upper_parts(lift, loop) ||
-        !scan_pim_instructions(lift, loop))
+    if (!check_shape(lift, loop))
+        return false;
+    /* It is live at the top only if an iteration may skip all that would clear it. */
+    if (clears_live_upper_part(lift, loop->header, UINT32_MAX))
+        return lift_refuse(lift, "it may or may not clear the upper part of a live vector");
+    if (!scan_pim_instructions(lift, loop))
         return false;
     return !lift->pim_isa || !loop->children.count ||
            lift_refuse(lift, "it has both PIM instructions and an inner loop");
 }
 
-/* Of the registers that were supposed to keep in step with another, those that were not shown to.
- */
+/* The registers that were supposed to keep in step with another, and were not shown to. */
 static uint16_t out_of_step(struct lift *lift, const struct state *entry)
 {
     uint16_t strays = 0;

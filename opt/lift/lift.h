@@ -146,8 +146,7 @@ struct lift {
     bool follows_bypass;           /* as any other path, where it would be assumed not taken */
     bool has_bypass;               /* round an inner loop */
     bool retries;                  /* the guard runs before every iteration, not just the first */
-    unsigned
-        reload_depth; /* for how many iterations the input keeps an element that we load again */
+    unsigned reload_depth;         /* iterations for which the input keeps what we load again */
 
     struct state before; /* at entry, in terms of what the code that leads there starts with */
     VECTOR(struct access) earlier_loads; /* by that code, in the same terms */
@@ -167,8 +166,11 @@ bool lift_prepare(struct arena *arena, const struct flow *flow, const struct loo
 bool lift_loop(struct lift *lift);
 void lift_dump(const struct lift *lift, struct text *text);
 const char *slot_name(const struct lift *lift, unsigned slot);
-/* The slots of the registers in the set. A 32-bit half that is in it has its bit set. */
+/* A bit for each 32-bit half of SLOT that is in the set. */
 unsigned slot_halves(const struct x86_registers *registers, unsigned slot);
+/* What lies beyond the loop's widest vector is not followed. May the loop clear that part of one
+   of VECTORS, where it is live at BLOCK? */
+bool clears_live_upper_part(const struct lift *lift, const struct block *block, uint32_t vectors);
 /* If the block calls sqrt, which compilers do only to set errno. */
 bool block_sets_errno(const struct block *block);
 

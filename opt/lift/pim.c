@@ -288,7 +288,8 @@ void execute_pim(struct step *step)
     if (understood && arguments.address) {
         understood = access_memory(step, &arguments);
     } else if (understood) {
-        expr result = arguments.result ? compute(step, &arguments) : NULL;
+        /* Only for memory is it settled what becomes of the lanes that a mask leaves out. */
+        expr result = arguments.result && !arguments.mask ? compute(step, &arguments) : NULL;
         understood = result != NULL;
         if (result)
             *arguments.result = expr_resize(result, arguments.result_bits);

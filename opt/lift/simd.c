@@ -188,5 +188,5 @@ bool execute_simd(struct step *step)
     if (!names_vector || decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID)
         return false;
     return execute_mask_operation(&simd) || execute_transfer(&simd) || execute_shuffle(&simd) ||
-           execute_arithmetic(&simd);
+           execute_conversion(&simd) || execute_arithmetic(&simd);
 }

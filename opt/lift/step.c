@@ -3,6 +3,7 @@
 #include "opt/lift/step.h"
 
 #include <elf.h>
+#include <string.h>
 
 expr step_constant(const struct step *step, unsigned bits, int64_t number)
 {
@@ -127,6 +128,8 @@ expr step_read(struct step *step, size_t operand)
     if (source->type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
         const struct survey_reference *reference =
             reference_in(step, step->decoded.raw.imm[0].offset);
+        if (reference && reference->type == R_X86_64_PC32)
+            lift_refuse(step->lift, "it has a constant that depends on where the code is");
         return narrowed(reference ? referent(step, reference)
                                   : step_constant(step, 64, source->imm.value.s),
                         step->decoded.operand_width);
@@ -183,6 +186,15 @@ static bool does_nothing(const ZydisDecodedInstruction *decoded)
     }
 }
 
+/* A vector mnemonic names its elements last. Shuffles and blends of bytes serve wider ones too. */
+static void refuse_instruction(struct step *step)
+{
+    const char *name = mnemonic_of(step);
+    if (name[name[0] == 'v'] == 'p' && !strstr(name, "shuf") && !strstr(name, "blend"))
+        has_lane_width(step, has_suffix(name, "b") ? 8 : has_suffix(name, "w") ? 16 : 32);
+    lift_refuse(step->lift, "'%s' has no lane-wise form", name);
+}
+
 void step_execute(struct step *step, const struct survey_insn *insn)
 {
     step->insn = insn;
@@ -195,6 +207,6 @@ void step_execute(struct step *step, const struct survey_insn *insn)
         if (step->decoded.attributes & ZYDIS_ATTRIB_HAS_LOCK)
             lift_refuse(step->lift, "it has an atomic '%s'", mnemonic_of(step));
         else if (!does_nothing(&step->decoded) && !execute_integer(step) && !execute_simd(step))
-            lift_refuse(step->lift, "'%s' has no lane-wise form", mnemonic_of(step));
+            refuse_instruction(step);
     }
 }

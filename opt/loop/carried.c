@@ -315,6 +315,20 @@ static bool may_reach_cells(struct lift *lift)
     return false;
 }
 
+/* Setting a vector register clears its upper part if the loop does, and nothing else would. */
+static bool check_upper_parts(const struct plan *plan, const struct block *after)
+{
+    uint32_t unset = UINT32_MAX;
+    VECTOR_EACH(carry, &plan->carries) {
+        const struct variable *variable = carry->variable;
+        if (variable->slot >= SLOT_VECTOR && variable->slot < SLOT_PIM &&
+            variable->closed != variable->initial && is_live_at(after, variable))
+            unset &= ~(UINT32_C(1) << (variable->slot - SLOT_VECTOR) / SLOTS_PER_VECTOR);
+    }
+    return !clears_live_upper_part(plan->lift, after, unset) ||
+           lift_refuse(plan->lift, "it clears the upper part of a vector that it does not set");
+}
+
 bool plan_carries(struct plan *plan)
 {
     struct lift *lift = plan->lift;
@@ -339,14 +353,17 @@ bool plan_carries(struct plan *plan)
     VECTOR_EACH(variable, &outer->variables) {
         struct carry carry = {variable, CARRY_FORMULA, .value = variable->closed};
         const bool is_wanted = expr_list_has(&wanted, variable->phi);
-        if (variable->closed ? !is_wanted && !is_live_at(header, variable) : !is_wanted)
+        /* The rest of a byte's register is read without naming the phi, and must stay as it is. */
+        if (variable->is_byte && !variable->closed && !is_wanted)
+            carry.value = variable->initial;
+        if (!is_wanted && !(carry.value && is_live_at(header, variable)))
             continue;
-        if (!variable->closed && !classify(plan, &carry))
+        if (!carry.value && !classify(plan, &carry))
             return false;
         if (is_seldom_stored(lift, variable) && carry.kind != CARRY_REDUCTION &&
             (carry.kind != CARRY_LAST || expr_is(carry.condition, -1)))
             return refuse_recurrence(lift, variable);
         VECTOR_PUSH(lift->arena, &plan->carries, carry);
     }
-    return true;
+    return !plan->finishes || check_upper_parts(plan, outer->exits.items->to);
 }

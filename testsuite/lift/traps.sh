@@ -209,6 +209,25 @@ if has_cpu avx2; then
     vzeroupper
 2:  ret
 END
+    # Even if that is all that it does.
+    number=0
+    for clear in vzeroupper "vmovaps xmm3, xmm3" "vmovd xmm3, eax"; do
+        define "upper_half_$((number += 1))_i32" >&3 <<END
+    xor eax, eax
+    test rcx, rcx
+    jz 2f
+    vmovdqu ymm3, [rdx]
+1:  add DWORD PTR [rdi+rax*4], 1
+    $clear
+    add rax, 1
+    cmp rax, rcx
+    jne 1b
+    pxor xmm3, xmm3
+    vmovdqu [rdi], ymm3
+    vzeroupper
+2:  ret
+END
+    done
     # But not if it is always skipped.
     define host_upper_half_kept_i32 >&3 <<'END'
     xor eax, eax
@@ -241,6 +260,67 @@ define undone_i32 >&3 <<'END'
     mov [rdi+r9*4], r8d
     inc r9
     cmp r9, rcx
+    jne 1b
+2:  ret
+END
+
+# The host's last iteration sets the low byte again, but not the bytes above it.
+define low_byte_i32 >&3 <<'END'
+    mov r9, 0x1122334455667788
+    xor eax, eax
+1:  cmp rax, rcx
+    jge 2f
+    add DWORD PTR [rdi+rax*4], 1
+    sete r9b
+    add rax, 1
+    jmp 1b
+2:  mov rax, r9
+    ret
+END
+
+# The back edge goes to a label that stands apart from the loop's others.
+cat >&3 <<'END'
+.macro start_at label
+    xor eax, eax
+\label:
+.endm
+END
+number=0
+for start in "xor eax, eax; TOP: .if 0; nop; .endif" "xor eax, eax; .set TOP, ." "start_at TOP"; do
+    top=.Ltop$((number += 1))
+    define "far_label_${number}_i32" >&3 <<END
+    ${start/TOP/$top}
+1:  cmp rax, rcx
+    jge 2f
+    add DWORD PTR [rdi+rax*4], 1
+    add rax, 1
+    jmp $top
+2:  ret
+END
+done
+
+# The jump over the loop would land in the vector code.
+define host_counted_jump_i32 >&3 <<'END'
+    xor eax, eax
+    test rcx, rcx
+    jz .+15
+1:  add DWORD PTR [rdi+rax*4], 1
+    add rax, 1
+    cmp rax, rcx
+    jne 1b
+    ret
+END
+
+# The constant is a distance, though its relocation is that of an address.
+define host_distance_i64 >&3 <<'END'
+    xor eax, eax
+    test rcx, rcx
+    jz 2f
+1:  mov r8, OFFSET functions - 2f
+    shr r8, 32
+    mov [rdi+rax*8], r8
+    add rax, 1
+    cmp rax, rcx
     jne 1b
 2:  ret
 END
