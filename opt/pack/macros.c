@@ -29,18 +29,11 @@ size_t construct_end(const struct source *source, size_t first)
     return first;
 }
 
-static bool is_named(const struct source *source, const struct statement *statement,
-                     const char *name, size_t length)
-{
-    return statement->name_length == length &&
-           strncasecmp(source->file.bytes + statement->start, name, length) == 0;
-}
-
 static bool only_steers(const struct source *source, const struct statement *statement)
 {
     static const char *const names[] = {".else", ".elseif", ".endif", ".exitm", ".err", ".error"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (is_named(source, statement, names[i], strlen(names[i])))
+        if (source_is_named(source, statement, names[i]))
             return true;
     return statement->directive == DIRECTIVE_IF || statement->directive == DIRECTIVE_REPEAT ||
            statement->directive == DIRECTIVE_END_BODY;
@@ -51,8 +44,18 @@ static bool defines(const struct source *source, const struct statement *definit
 {
     const char *at = source->file.bytes + definition->start + definition->name_length, *name = NULL;
     size_t length = 0;
-    return definition->directive == DIRECTIVE_MACRO && source_next_word(&at, &name, &length) &&
-           is_named(source, use, name, length);
+    return source_next_word(&at, &name, &length) && length == use->name_length &&
+           strncasecmp(source->file.bytes + use->start, name, length) == 0;
+}
+
+/* A quoted argument or default with a ';' in it can put any statement into a body. */
+static bool hides_statements(const struct source *source, const struct statement *statement)
+{
+    const bool has_arguments = statement->kind == STATEMENT_HOST ||
+                               statement->directive == DIRECTIVE_REPEAT ||
+                               statement->directive == DIRECTIVE_MACRO;
+    return has_arguments &&
+           memchr(source->file.bytes + statement->start, ';', statement->end - statement->start);
 }
 
 static bool are_plain(struct search *search, size_t first, size_t last);
@@ -81,7 +84,7 @@ static bool is_plain_use(struct search *search, const struct statement *use)
         if (source->statements.items[i].directive != DIRECTIVE_MACRO ||
             !defines(source, &source->statements.items[i], use))
             continue;
-        if (!is_plain_body(search, i))
+        if (hides_statements(source, &source->statements.items[i]) || !is_plain_body(search, i))
             return false;
         is_defined = true;
     }
@@ -93,7 +96,7 @@ static bool are_plain(struct search *search, size_t first, size_t last)
 {
     for (size_t i = first; i <= last; i++) {
         const struct statement *statement = &search->source->statements.items[i];
-        if (statement->kind == STATEMENT_LABEL ||
+        if (statement->kind == STATEMENT_LABEL || hides_statements(search->source, statement) ||
             (statement->kind == STATEMENT_DIRECTIVE && !only_steers(search->source, statement)) ||
             (statement->kind == STATEMENT_HOST && !is_plain_use(search, statement)))
             return false;

@@ -44,3 +44,18 @@ pim-opt expected.s | cmp - expected.s
 
 sed 's/$/\r/' plain.s >crlf.s
 pim-opt crlf.s | cmp - <(sed 's/$/\r/' expected.s)
+
+# An argument can hold a directive, which must not be lost with the macro's use.
+cat >hidden.s <<'END'
+	.isa amc
+	.set N, 1
+	.macro bump by
+	add s0.r1, s0.r1, \by
+	.endm
+	bump "N; .set N, 2"
+	add s1.r1, s1.r1, N
+	halt
+END
+pim-opt hidden.s | pim-as - -o hidden.o
+pim-objdump -d hidden.o >listing
+contains listing 'add s1.r1, s1.r1, 2'
