@@ -34,5 +34,8 @@ int main(void) {
 }
 EOF
 cc -w -c main.c
-PIM_CC=gcc pim-cc -O2 -fno-tree-vectorize nests.c main.o -o nests
+PIM_CC=gcc pim-cc -O2 -fno-tree-vectorize --pim-remarks nests.c main.o -o nests 2>remarks
+for name in quotient sparse; do
+    grep -q "in $name offloaded.*over enough data" remarks || fail "$name is not weighed: $(cat remarks)"
+done
 ./nests
