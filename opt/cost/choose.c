@@ -323,6 +323,8 @@ void weigh_shapes(const struct plan *nest, shape_list *shapes, const struct pric
     find_surroundings(estimator, twin != NULL);
     price_host(&chooser);
     chooser.inner_time = inner_loops_time(estimator, inner);
+    /* The shape whose leftovers the first would take may have had no code. */
+    shapes->items[0]->takes_leftovers = false;
     VECTOR_EACH(shape, shapes)
         add_offer(&chooser, *shape);
 

@@ -101,6 +101,11 @@ static bool holds_for(const void *context, expr condition, int64_t arguments)
     return !expr_is(expr_rewrite(condition, as_number, &arguments), 0);
 }
 
+static const char *twin_label(const struct host *host, const struct twin *twin)
+{
+    return host_symbol(host, twin->twin_start->function);
+}
+
 /* A call whose sizes are all small goes to the twin with no frame. */
 static void emit_shortcut(struct host *host, const struct twin *twin, expr stays)
 {
@@ -115,7 +120,7 @@ static void emit_shortcut(struct host *host, const struct twin *twin, expr stays
                   number_operand(least));
         host_jump(host, "ae", longer);
     }
-    host_jump(host, "mp", twin->twin_start->function);
+    host_jump(host, "mp", twin_label(host, twin));
     host_label(host, longer);
 }
 
@@ -127,7 +132,7 @@ static void emit_test(struct host *host, const struct twin *twin, expr stays)
         host_borrow(host, gpr);
     host_open_frame(host, live);
     host_jump_unless(host, expr_not(stays), passed);
-    host_leave_frame(host, live, twin->twin_start->function);
+    host_leave_frame(host, live, twin_label(host, twin));
     host_label(host, passed);
     host_close_frame(host, live);
 }
@@ -156,11 +161,10 @@ const char *choose_twin(struct twin *twin, const struct pim_machine *machine,
     expr is_long = pays_for_checks(&rates, &(expr_list){&gains, 1}, total.issue, false);
     if (expr_is(gains, -1))
         return NULL;
+    struct host host = {&twin->lift, setting, .code[LEVEL_SETUP].arena = twin->lift.arena};
     if (expr_is(gains, 0))
         return arena_printf(twin->lift.arena, "\tjmp\t%s " TWIN_ALWAYS "\n",
-                            twin->twin_start->function);
-
-    struct host host = {&twin->lift, setting, .code[LEVEL_SETUP].arena = twin->lift.arena};
+                            twin_label(&host, twin));
     emit_shortcut(&host, twin, expr_and(is_long, gains));
     add_test(&host, twin, is_long);
     add_test(&host, twin, gains);

@@ -266,14 +266,14 @@ static void compute_halves(struct host *host, expr value)
 
 static void compute_symbol(struct host *host, const struct survey_symbol *symbol)
 {
+    const char *name = host_symbol(host, symbol->name);
     if (symbol->is_far) {
         host_emit(host, "movabs", gpr_operand(X86_RAX, 8),
-                  (struct operand){OPERAND_NUMBER, 8, .name = symbol->name});
+                  (struct operand){OPERAND_NUMBER, 8, .name = name});
         return;
     }
-    const char *name = symbol->is_local
-                           ? symbol->name
-                           : arena_printf(host->lift->arena, "%s@GOTPCREL", symbol->name);
+    if (!symbol->is_local)
+        name = arena_printf(host->lift->arena, "%s@GOTPCREL", name);
     host_emit(host, symbol->is_local ? "lea" : "mov", gpr_operand(X86_RAX, 8),
               (struct operand){OPERAND_MEMORY, 8, .name = name});
 }

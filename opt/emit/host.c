@@ -43,6 +43,11 @@ static const char *prefix_of(const struct host *host)
     return host->setting->dialect.prefixed ? "%" : "";
 }
 
+const char *host_symbol(const struct host *host, const char *name)
+{
+    return is_att(host) && *name == '$' ? arena_printf(host->lift->arena, "(%s)", name) : name;
+}
+
 static void print_memory(struct host *host, struct operand memory, bool needs_size)
 {
     struct text *text = text_of(host);

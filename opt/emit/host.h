@@ -51,6 +51,8 @@ struct operand gpr_operand(unsigned gpr, unsigned bytes);
 struct operand number_operand(int64_t number);
 struct operand sized(struct operand operand, unsigned bytes);
 struct operand displaced(struct operand memory, int64_t by);
+/* NAME as an operand. In AT&T syntax, one that starts with '$' would pass for an immediate. */
+const char *host_symbol(const struct host *host, const char *name);
 /* Operands come in Intel's order. */
 void host_emit3(struct host *host, const char *mnemonic, struct operand a, struct operand b,
                 struct operand c);

@@ -93,6 +93,35 @@ PIM_CC=gcc pim-cc -O3 -DN=72 -S fixed.c
 lacks fixed.s PIM_
 contains fixed.s addps
 
+# This instruction set cannot mask the rows of a triangle, so only the jam's leftovers are weighed.
+cat >triangle.c <<'END'
+void triangle(long n, float *c, const float *a, const float *b)
+{
+    for (long i = 0; i < n; i++)
+        for (long k = 0; k < n; k++) {
+            const float s = a[i * n + k];
+            for (long j = 0; j <= i; j++)
+                c[i * n + j] += s * b[k * n + j];
+        }
+}
+END
+gcc -O2 -fno-tree-vectorize -S triangle.c
+sed 's/triangle/&.host/g; s/\.L/.Lhost/g' triangle.s | cat triangle.s - >both.s
+printf '%s\n' 'extend rvu' 'remove VINDEX' >unnumbered.isa
+exits 0 pim-opt --isa=unnumbered.isa --remarks both.s
+contains err "one iteration at a time"
+
+# In AT&T syntax, a name that starts with '$' must not pass for an immediate.
+cat >dollars.c <<'END'
+float $a[1 << 23];
+void $scale(long n) { for (long i = 0; i < n; i++) $a[i] *= 3; }
+END
+gcc -O2 -fno-pie -S dollars.c
+sed -n '/^.scale:/,/\.size/{s/scale/&.host/g; s/\.L/.Lhost/g; p}' dollars.s >twin.s
+cat dollars.s - twin.s <<<".text; .type \$scale.host, @function" | pim-opt - -o both.s
+contains both.s PIM_
+grep -q 'jmp.*scale.host' both.s
+
 # The vectorizer aligns these arrays further than the plain compilation does.
 if has_cpu avx2; then
     cat >aligned.c <<'EOF'
