@@ -26,7 +26,7 @@ static expr in_these_terms(const struct values *values, expr node)
                                : values->at_guard.values[place];
 }
 
-expr values_of(const struct values *values, expr lifted)
+static expr translated(const struct values *values, expr lifted)
 {
     expr known = in_these_terms(values, lifted);
     if (known)
@@ -45,6 +45,16 @@ expr values_of(const struct values *values, expr lifted)
                                         : expr_integer(op, result, part);
     }
     return result;
+}
+
+expr values_of(const struct values *values, expr lifted)
+{
+    expr value = map_get(values->translations, &lifted->id, sizeof lifted->id);
+    if (!value) {
+        value = translated(values, lifted);
+        *map_slot(values->translations, &lifted->id, sizeof lifted->id) = (void *)value;
+    }
+    return value;
 }
 
 /* NULL if the guard cannot read the place, or would not find there what it did at first. */

@@ -328,7 +328,9 @@ static bool find_blocks(struct values *values, const struct loop *within)
 bool values_read(struct lift *lift, struct values *values)
 {
     const struct loop *parent = lift->outer.loop->parent;
-    *values = (struct values){lift, .after.arena = lift->arena, .unknowns.arena = lift->arena};
+    *values = (struct values){lift, .after.arena = lift->arena, .unknowns.arena = lift->arena,
+                              .translations = ARENA_NEW(lift->arena, struct map, 1)};
+    values->translations->arena = lift->arena;
     if (!find_blocks(values, NULL) && !(parent && find_blocks(values, parent)))
         return false;
     VECTOR_EACH(block, &values->blocks)

@@ -41,6 +41,7 @@ struct values {
     VECTOR(const struct block *) blocks; /* in reverse postorder */
     struct map after;                    /* the places at the end of each of those */
     struct map unknowns;                 /* by name */
+    struct map *translations; /* what values_of has given, since expressions share their parts */
     VECTOR(struct stack_slot) slots;
     VECTOR(struct touch) touches;
     bool has_frame_pointer;

@@ -192,17 +192,21 @@ static vreg compute_plain(struct vectors *vectors, expr value)
     return perform(vectors, operation);
 }
 
-/* A masked load gives zero in the lanes that it skips. */
+/* A masked load gives zero in the lanes that it skips, and so does whatever it is a factor of. */
 static bool is_zero_unless(expr value, expr condition)
 {
-    if (value->op == OP_LOAD)
-        return value->args[1] == condition && condition->traits & VARIES_OUTER;
-    const bool extends =
-        value->op == OP_SEXT || (value->op == OP_PAIR && expr_is(value->args[1], 0));
-    for (size_t i = 0; (extends || value->op == OP_MUL || value->op == OP_AND) && i < value->count;
-         i++)
-        if (is_zero_unless(value->args[i], condition))
-            return true;
+    expr_list factors = {0};
+    expr_list_add(&factors, value);
+    for (size_t i = 0; i < factors.count; i++) {
+        expr factor = factors.items[i];
+        if (factor->op == OP_LOAD && factor->args[1] == condition)
+            return condition->traits & VARIES_OUTER;
+        const bool keeps_zero = factor->op == OP_MUL || factor->op == OP_AND ||
+                                factor->op == OP_SEXT ||
+                                (factor->op == OP_PAIR && expr_is(factor->args[1], 0));
+        for (size_t j = 0; keeps_zero && j < factor->count; j++)
+            expr_list_add(&factors, factor->args[j]);
+    }
     return false;
 }
 

@@ -101,7 +101,7 @@ void restate_as(struct restatement *restatement, expr from, expr to)
 
 static expr replace(expr node, void *data)
 {
-    const struct restatement *restatement = data;
+    struct restatement *restatement = data;
     for (size_t i = 0; i < restatement->from.count; i++)
         if (node == restatement->from.items[i])
             return restatement->to.items[i];
@@ -111,13 +111,12 @@ static expr replace(expr node, void *data)
     return NULL;
 }
 
-expr restated(const struct restatement *restatement, expr value)
+expr restated(struct restatement *restatement, expr value)
 {
-    struct restatement copy = *restatement;
-    return expr_rewrite(value, replace, &copy);
+    return expr_rewrite(value, replace, restatement);
 }
 
-struct access restated_access(const struct restatement *restatement, const struct access *access)
+struct access restated_access(struct restatement *restatement, const struct access *access)
 {
     struct access result = *access;
     result.address = restated(restatement, access->address);

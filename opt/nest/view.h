@@ -44,7 +44,7 @@ struct restatement {
 };
 
 void restate_as(struct restatement *restatement, expr from, expr to);
-expr restated(const struct restatement *restatement, expr value);
-struct access restated_access(const struct restatement *restatement, const struct access *access);
+expr restated(struct restatement *restatement, expr value);
+struct access restated_access(struct restatement *restatement, const struct access *access);
 
 #endif

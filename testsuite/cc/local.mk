@@ -2,6 +2,7 @@ SCRIPT_TESTS += \
 	testsuite/cc/auto.sh \
 	testsuite/cc/twins.sh \
 	testsuite/cc/weighed.sh \
+	testsuite/cc/chains.sh \
 	testsuite/cc/columns.sh \
 	testsuite/cc/cost-guard.sh \
 	testsuite/cc/inner-loops.sh \
