@@ -155,5 +155,5 @@ const char *code_text(struct arena *arena, const struct code_span *span, struct 
     ZydisFormatterFormatInstruction(&formatter, &instruction, operands,
                                     instruction.operand_count_visible, text, sizeof text,
                                     ZYDIS_RUNTIME_ADDRESS_NONE, NULL);
-    return arena_printf(arena, "%s", text);
+    return arena_strdup(arena, text);
 }

@@ -75,8 +75,7 @@ static void report_missing(struct run *run, struct object *program)
         if (is_code(symbols->by_address[i]))
             suggestion_offer(&suggestion, bfd_asymbol_name(symbols->by_address[i]->bfd));
     diag_error(run->diag, "'%s' has no function '%s'%s", run->program, run->region,
-               *suggestion.best ? arena_printf(run->arena, "; did you mean '%s'?", suggestion.best)
-                                : "");
+               suggestion_advice(run->arena, &suggestion));
     diag_report(run->diag, SEVERITY_NOTE, (struct place){0},
                 symbols->regular.count ? INLINING_ADVICE : "its symbols have been stripped");
 }
