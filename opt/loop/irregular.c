@@ -19,6 +19,28 @@ static void bail_if_inside(struct plan *plan, expr access, const struct stream *
     VECTOR_PUSH(plan->lift->arena, &plan->bails, {expr_and(access->args[1], inside)});
 }
 
+/* A lane that strays may change what later lanes load, but all their addresses must be worked
+   out to find it. Could that fault on the old data? */
+static bool may_fault_when_stale(struct plan *plan, expr scatter)
+{
+    expr_list risks = {0};
+    for (int arg = 0; arg < 2; arg++) {
+        expr_collect(scatter->args[arg], OP_LOAD, &risks);
+        for (enum op op = OP_DIV; op <= OP_UREM; op++)
+            expr_collect(scatter->args[arg], op, &risks);
+    }
+    VECTOR_EACH(risk, &risks) {
+        expr steering = (*risk)->args[1]; /* a load's condition, or a divisor */
+        const bool may_overflow = (*risk)->op == OP_DIV || (*risk)->op == OP_REM;
+        if (steering->traits & HAS_DATA || (may_overflow && expr_varies(steering)))
+            return true;
+        if (may_overflow)
+            expr_list_add(&plan->checks,
+                          expr_not(expr_compare(OP_EQ, steering, expr_like(steering, -1))));
+    }
+    return false;
+}
+
 bool check_irregular(struct plan *plan, const stream_list *streams)
 {
     struct lift *lift = plan->lift;
@@ -39,11 +61,17 @@ bool check_irregular(struct plan *plan, const stream_list *streams)
     expr_list accesses = {0};
     plan_accesses(plan, &accesses);
     plan->bails = (bail_list){0};
-    VECTOR_EACH(access, &accesses)
-        if (is_irregular(lift, (*access)->args[0], 0))
-            VECTOR_EACH(stream, streams)
-                if (stream->is_store || (*access)->op == OP_STORE)
-                    bail_if_inside(plan, *access, stream);
+    VECTOR_EACH(access, &accesses) {
+        const bool stores = (*access)->op == OP_STORE;
+        if (!is_irregular(lift, (*access)->args[0], 0))
+            continue;
+        if (stores && may_fault_when_stale(plan, *access))
+            return lift_refuse(lift, "it scatters by a division or a conditional load that its "
+                                     "own stores may steer");
+        VECTOR_EACH(stream, streams)
+            if (stream->is_store || stores)
+                bail_if_inside(plan, *access, stream);
+    }
     VECTOR_EACH(bail, &others)
         VECTOR_PUSH(lift->arena, &plan->bails, *bail);
     return true;
