@@ -213,12 +213,9 @@ static bool leads_to(const struct values *values, const struct loop *loop, const
 static bool has_call(const struct loop *loop)
 {
     VECTOR_EACH(block, &loop->blocks)
-        for (size_t i = 0; i < (*block)->insn_count && !block_sets_errno(*block); i++) {
-            struct x86_effects effects;
-            flow_effects((*block)->section, &(*block)->insns[i], &effects);
-            if (effects.control == X86_CALL)
+        for (size_t i = 0; i < (*block)->insn_count && !block_sets_errno(*block); i++)
+            if (flow_is_call(*block, &(*block)->insns[i]))
                 return true;
-        }
     return false;
 }
 

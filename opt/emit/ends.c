@@ -32,18 +32,15 @@ static expr keeps_apart(const struct plan *plan, const struct stream *store,
     return intervals_apart(stored, stream_whole(plan, other));
 }
 
-expr_list both_ends_conditions(struct plan *plan, const struct kernel *kernel, uint32_t lanes)
+expr_list both_ends_conditions(const struct plan *plan, const struct kernel *kernel, uint32_t lanes)
 {
-    struct lift *lift = plan->lift;
     const struct pim_machine *machine = &plan->options->assemble.target->machine;
     const int64_t cache = (int64_t)machine->host.l3.kib * 1024;
-    const size_t ranges = lift->ranges.count;
     stream_list streams = {0};
     const bool may = plan->options->pipelines && kernel->groups == 1 && !kernel->alternates &&
                      kernel->copies > 1 && !plan->bails.count && !plan->cuts.count &&
                      !plan->scattered && !keeps_last_values(plan) &&
                      is_paced_by_caches(machine, kernel->pattern) && find_streams(plan, &streams);
-    lift->ranges.count = ranges;
     if (!may)
         return (expr_list){0};
 
@@ -56,5 +53,6 @@ expr_list both_ends_conditions(struct plan *plan, const struct kernel *kernel, u
         VECTOR_EACH(other, &streams)
             if (store->is_store && !store->is_cell && !other->is_cell)
                 expr_list_add(&conditions, keeps_apart(plan, store, other));
-    return expr_list_has(&conditions, expr_truth(lift->pool, false)) ? (expr_list){0} : conditions;
+    return expr_list_has(&conditions, expr_truth(plan->lift->pool, false)) ? (expr_list){0}
+                                                                           : conditions;
 }

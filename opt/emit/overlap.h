@@ -19,6 +19,7 @@ void emit_overlap(struct vectors *vectors, const struct reductions *reductions,
                   const struct overlap *overlap);
 
 /* ends.c: when chunks should be taken from both ends of the loop in turn. None means never. */
-expr_list both_ends_conditions(struct plan *plan, const struct kernel *kernel, uint32_t lanes);
+expr_list both_ends_conditions(const struct plan *plan, const struct kernel *kernel,
+                               uint32_t lanes);
 
 #endif
