@@ -77,7 +77,7 @@ struct expr {
     size_t id; /* in order of creation, which is the canonical order of arguments */
     struct expr_notes {
         expr halves[2], result;
-        size_t stamp;
+        size_t visited, rewritten; /* the stamps of the last such walks */
     } * notes;
 };
 
@@ -85,6 +85,8 @@ struct expr_pool {
     struct arena *arena;
     struct map nodes, decisions;
     size_t count, stamp;
+    const struct expr_rewriter *rewriter; /* the innermost that is under way, or NULL */
+    VECTOR(struct old_note) old_notes;    /* that inner ones have written over */
     int64_t unique_count;
     bool exhausted; /* conditions grew too large, and results since are meaningless */
 };

@@ -1,5 +1,6 @@
 /* Walks over expressions. They share their parts freely, so each walk stamps the
-   nodes that it has seen and visits each once. */
+   nodes that it has seen and visits each once. A rewriting's REPLACE may start other walks.
+   The same rewriting then just goes on, and a different one puts back the notes that it found. */
 
 #include "opt/expr/expr.h"
 
@@ -9,10 +10,16 @@
 
 enum { MAX_PRINTED_DEPTH = 8 };
 
-struct rewriter {
+struct expr_rewriter {
     expr (*replace)(expr node, void *data);
     void *data;
     size_t stamp;
+    bool is_inner;
+};
+
+struct old_note {
+    expr node, result;
+    size_t rewritten;
 };
 
 static expr rebuild(expr node, const expr *args)
@@ -40,9 +47,9 @@ static expr rebuild(expr node, const expr *args)
     }
 }
 
-static expr rewrite(const struct rewriter *rewriter, expr node)
+static expr rewrite(const struct expr_rewriter *rewriter, expr node)
 {
-    if (node->notes->stamp == rewriter->stamp)
+    if (node->notes->rewritten == rewriter->stamp)
         return node->notes->result;
     expr result = rewriter->replace(node, rewriter->data);
     if (!result) {
@@ -54,14 +61,32 @@ static expr rewrite(const struct rewriter *rewriter, expr node)
         }
         result = changed ? rebuild(node, args) : node;
     }
-    node->notes->stamp = rewriter->stamp;
+    if (rewriter->is_inner)
+        VECTOR_PUSH(node->pool->arena, &node->pool->old_notes,
+                    {node, node->notes->result, node->notes->rewritten});
+    node->notes->rewritten = rewriter->stamp;
     node->notes->result = result;
     return result;
 }
 
 expr expr_rewrite(expr root, expr (*replace)(expr node, void *data), void *data)
 {
-    return rewrite(&(struct rewriter){replace, data, ++root->pool->stamp}, root);
+    struct expr_pool *pool = root->pool;
+    const struct expr_rewriter *outer = pool->rewriter;
+    if (outer && outer->replace == replace && outer->data == data)
+        return rewrite(outer, root);
+
+    const struct expr_rewriter rewriter = {replace, data, ++pool->stamp, outer != NULL};
+    const size_t known = pool->old_notes.count;
+    pool->rewriter = &rewriter;
+    expr result = rewrite(&rewriter, root);
+    pool->rewriter = outer;
+    while (pool->old_notes.count > known) {
+        const struct old_note *old = &pool->old_notes.items[--pool->old_notes.count];
+        old->node->notes->result = old->result;
+        old->node->notes->rewritten = old->rewritten;
+    }
+    return result;
 }
 
 /* Nothing can contain a node that is younger than itself. */
@@ -78,8 +103,8 @@ expr expr_substitute(expr root, expr from, expr to)
 
 static bool first_visit(expr node)
 {
-    bool first = node->notes->stamp != node->pool->stamp;
-    node->notes->stamp = node->pool->stamp;
+    bool first = node->notes->visited != node->pool->stamp;
+    node->notes->visited = node->pool->stamp;
     return first;
 }
 
