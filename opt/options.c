@@ -136,15 +136,25 @@ static void read_size(struct cli *cli, struct opt_options *options)
     }
 }
 
+const struct pim_isa *opt_vector_isa(const struct opt_options *options)
+{
+    const struct target *target = options->assemble.target;
+    VECTOR_EACH(isa, &target->isas)
+        if (pim_find_operation(*isa, "load", 4))
+            return *isa;
+    return target->isas.items[0];
+}
+
 const char *opt_size_misfit(struct arena *arena, const struct opt_options *options)
 {
     const struct target *target = options->assemble.target;
     const uint64_t widest = (uint64_t)target->machine.vaults * target->machine.vpu.bytes;
     if (options->size != SIZE_FIXED)
         return NULL;
-    if (!pim_has_size(target->isas.items[0], options->fixed_bytes))
-        return arena_printf(arena, "%s has no instructions of %" PRIu32 " bytes",
-                            target->isas.items[0]->name, options->fixed_bytes);
+    const struct pim_isa *isa = opt_vector_isa(options);
+    if (!pim_has_size(isa, options->fixed_bytes))
+        return arena_printf(arena, "%s has no instructions of %" PRIu32 " bytes", isa->name,
+                            options->fixed_bytes);
     if (options->fixed_bytes > widest)
         return arena_printf(arena, "the machine's widest register has %" PRIu64 " bytes", widest);
     return NULL;

@@ -38,6 +38,9 @@ bool opt_read_options(struct cli *cli, struct opt_options *options);
 const char *opt_set_for_loop(struct arena *arena, struct opt_options *options, const char *name,
                              const char *value);
 
+/* The instruction set that host loops are offloaded to. */
+const struct pim_isa *opt_vector_isa(const struct opt_options *options);
+
 /* Why the target cannot have the vector size that was asked for; NULL if it can. */
 const char *opt_size_misfit(struct arena *arena, const struct opt_options *options);
 

@@ -100,15 +100,6 @@ static bool pim_registers_overlap(const struct lift *lift, uint32_t vpu_bytes)
     return false;
 }
 
-static const struct pim_isa *isa_for(const struct opt_options *options, const struct lift *lift)
-{
-    const struct target *target = options->assemble.target;
-    VECTOR_EACH(isa, &target->isas)
-        if (!lift->pim_isa && pim_find_operation(*isa, "load", 4))
-            return *isa;
-    return lift->pim_isa ? lift->pim_isa : target->isas.items[0];
-}
-
 static struct outcome *outcome_of(struct rewriter *rewriter, const struct loop *loop)
 {
     void **slot = map_slot(&rewriter->outcomes, &loop, sizeof loop);
@@ -222,7 +213,9 @@ static bool try_shapes(struct rewriter *rewriter, struct lift *lift,
 {
     const struct opt_options *options =
         tuning_options(&rewriter->tuned, lift->outer.loop, rewriter->options);
-    const struct plan nest = {lift, options, isa_for(options, lift), placement->can_finish};
+    const struct plan nest = {lift, options,
+                              lift->pim_isa ? lift->pim_isa : opt_vector_isa(options),
+                              placement->can_finish};
     const char *prefix = arena_printf(lift->arena, LABEL_PREFIX "%lu_", rewriter->next_label);
     struct front front = {rewriter,
                           *placement,

@@ -9,6 +9,7 @@ rejects "--offload takes auto|always|off" pim-opt --offload=never in.s
 rejects "--policy takes auto|primo" pim-opt --policy=fast in.s
 rejects "a number of bytes, not '-4'" pim-opt --vector-size=-4 in.s
 rejects "rvu has no instructions of 100 bytes" pim-opt --vector-size=100 in.s
+exits 0 pim-opt --isa=hmc --isa=rvu --vector-size=1024 in.s
 rejects "widest register has 1024 bytes" pim-opt --vector-size=2048 --set=vaults=4 in.s
 rejects "not 'nothing'" pim-opt --dump=flow,nothing in.s
 rejects "more than one input" pim-opt in.s in.s
