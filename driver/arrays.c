@@ -84,12 +84,12 @@ static bool read_labelled(struct arena *arena, const struct line *lines, struct 
            is_end(rest);
 }
 
+/* In as many lines as it had, so that messages number the rest as before. */
 static void write_array(struct text *text, const struct array *array)
 {
     text_printf(text,
-                "\t.pushsection .bss.%s,\"aw\",@nobits\n\t.balign %" PRIu64 "\n"
-                "\t.type %s,@object\n\t.size %s,%" PRIu64 "\n%s:\n\t.zero %" PRIu64
-                "\n\t.popsection\n",
+                "\t.pushsection .bss.%s,\"aw\",@nobits; .balign %" PRIu64
+                "; .type %s,@object; .size %s,%" PRIu64 "\n%s:\t.zero %" PRIu64 "; .popsection\n",
                 array->name, array->alignment, array->name, array->name, array->bytes, array->name,
                 array->bytes);
 }

@@ -46,15 +46,32 @@ static bool optimize(const struct unit *unit, const char *tuning, struct text *s
     return run_on(unit, &command, unit->assembly, said);
 }
 
-/* The file for pim-as: one whose line numbers are the user's, where that matters. A compiled
-   file that pim-opt has changed is made ready for placement. */
+/* Readies a compiled file that pim-opt has changed for placement. Its output cannot just be
+   edited: it may have written one array's end as the next one's start. */
+static bool optimize_with_arrays_apart(const struct unit *unit, struct text *said)
+{
+    struct job *job = unit->job;
+    struct cli *cli = &job->cli;
+    struct file before, after;
+    if (unit->input->kind != INPUT_SOURCE || !job->places || job->goal == GOAL_ASSEMBLY)
+        return true;
+    if (!file_read_text(&cli->arena, unit->assembly, &before, &cli->diag) ||
+        !file_read_text(&cli->arena, unit->optimized, &after, &cli->diag))
+        return false;
+    if (strcmp(before.bytes, after.bytes) == 0)
+        return true;
+    const struct text apart = with_arrays_apart(&cli->arena, before.bytes);
+    return strcmp(before.bytes, text_string(&apart)) == 0 ||
+           (write_text(job, unit->assembly, apart) && optimize(unit, job->tuning, said));
+}
+
+/* The file for pim-as: one whose line numbers are the user's, where that matters. */
 static const char *final_assembly(const struct unit *unit)
 {
     struct job *job = unit->job;
     struct cli *cli = &job->cli;
     struct file before, after;
-    const bool is_source = unit->input->kind == INPUT_SOURCE;
-    if ((is_source && !job->places) || strcmp(unit->assembly, "-") == 0)
+    if (unit->input->kind == INPUT_SOURCE || strcmp(unit->assembly, "-") == 0)
         return unit->optimized;
     if (!file_read_text(&cli->arena, unit->assembly, &before, &cli->diag) ||
         !file_read_text(&cli->arena, unit->optimized, &after, &cli->diag))
@@ -62,11 +79,7 @@ static const char *final_assembly(const struct unit *unit)
     if (!before.length) /* a pipe, which pim-opt has emptied */
         return unit->optimized;
     if (strcmp(before.bytes, after.bytes) == 0)
-        return is_source ? unit->optimized : unit->assembly;
-    if (is_source) {
-        const struct text apart = with_arrays_apart(&cli->arena, after.bytes);
-        return write_text(job, unit->optimized, apart) ? unit->optimized : NULL;
-    }
+        return unit->assembly;
     if (!job->has_debug_info)
         return unit->optimized;
     const char *marked = scratch_file(job, ".s");
@@ -118,6 +131,7 @@ bool translate(struct job *job, const struct input *input, const char *output)
         succeeded = copy_file(job, simplified, unit.assembly);
     if (succeeded && (simplified || job->tuning))
         succeeded = optimize(&unit, job->tuning, &said);
+    succeeded = succeeded && optimize_with_arrays_apart(&unit, &said);
     /* A mistake in an option would be the same for every file. */
     if (succeeded || !job->last_said || strcmp(job->last_said, text_string(&said)) != 0)
         fputs(text_string(&said), stderr);

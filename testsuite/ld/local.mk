@@ -21,6 +21,7 @@ SCRIPT_TESTS += \
 	testsuite/ld/output.sh \
 	testsuite/ld/place-default.sh \
 	testsuite/ld/place-heap.sh \
+	testsuite/ld/place-neighbours.sh \
 	testsuite/ld/place-static.sh \
 	testsuite/ld/relocatable.sh \
 	testsuite/ld/shared.sh \
