@@ -6,8 +6,7 @@
 
 #include "libisa/fat.h"
 
-#include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 const struct description *descriptions_add(struct arena *arena, const char *record,
                                            description_list *list, struct diagnostics *diag)
@@ -46,23 +45,11 @@ bool descriptions_read(struct arena *arena, const struct image *image, descripti
     return true;
 }
 
-static const char *find_program(struct arena *arena, const char *name)
-{
-    for (const char *at = strchr(name, '/') ? NULL : getenv("PATH"); at && *at; at += *at == ':') {
-        const size_t length = strcspn(at, ":");
-        const char *path = arena_printf(arena, "%.*s/%s", (int)length, at, name);
-        if (access(path, X_OK) == 0)
-            return path;
-        at += length;
-    }
-    return name;
-}
-
-void descriptions_of_program(struct arena *arena, const char *name, description_list *list)
+void descriptions_of_program(struct arena *arena, const char *path, description_list *list)
 {
     struct diagnostics ignored = {.tool = "", .text.arena = arena};
     struct image image;
-    if (!image_open(&image, find_program(arena, name), 0))
+    if (!image_open(&image, path, 0))
         return;
     descriptions_read(arena, &image, list, &ignored);
     image_close(&image);

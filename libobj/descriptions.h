@@ -15,7 +15,7 @@ const struct description *descriptions_add(struct arena *arena, const char *reco
 bool descriptions_read(struct arena *arena, const struct image *image, description_list *list,
                        struct diagnostics *diag);
 
-/* The same for the program that a shell would run as NAME. What cannot be read adds nothing. */
-void descriptions_of_program(struct arena *arena, const char *name, description_list *list);
+/* The same for a program. What cannot be read adds nothing. */
+void descriptions_of_program(struct arena *arena, const char *path, description_list *list);
 
 #endif
