@@ -49,7 +49,11 @@ def _tool() -> str:
 @lru_cache(maxsize=64)
 def _objdump(path: str, *options: str) -> str:
     command = [_tool(), *options, os.path.abspath(path)]
-    run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    # A pim-objdump that was built with pim-cc must not join the run that is being debugged.
+    outside = {name: value for name, value in os.environ.items() if name != "PIM_SIM_CHANNEL"}
+    run = subprocess.run(
+        command, capture_output=True, text=True, errors="replace", check=False, env=outside
+    )
     if run.returncode:
         raise gdb.GdbError(run.stderr.strip() or "pim-objdump failed.")
     return run.stdout
