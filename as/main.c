@@ -71,8 +71,8 @@ static void pass_on(struct cli *cli, const char *option, string_list *host_optio
 static bool spares_inputs(struct cli *cli, const string_list *inputs, const char *output)
 {
     VECTOR_EACH(input, inputs)
-        if (file_same(*input, output))
-            return diag_error(&cli->diag, "the output would overwrite the input '%s'", *input);
+        if (!file_spares_input(output, *input, &cli->diag))
+            return false;
     return true;
 }
 

@@ -55,8 +55,8 @@ static bool translate_all(struct job *job)
     VECTOR_EACH(input, &job->inputs) {
         sources += input->kind != INPUT_OTHER;
         compiles |= input->kind == INPUT_SOURCE || input->kind == INPUT_ASSEMBLY_WITH_CPP;
-        if (job->output && file_same(input->path, job->output))
-            return diag_error(diag, "the output would overwrite the input '%s'", input->path);
+        if (!file_spares_input(job->output, input->path, diag))
+            return false;
     }
     if (job->goal != GOAL_LINK && job->output && sources > 1)
         return diag_error(diag, "-o cannot go with -c or -S and several files");

@@ -171,10 +171,8 @@ void spare_input(struct request *request, const char *path)
 {
     const char **outputs[] = {&request->json, &request->csv, &request->html, &request->tuned};
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        if (*outputs[i] && path && file_same(*outputs[i], path)) {
-            diag_error(&request->cli.diag, "the output would overwrite the input '%s'", path);
+        if (!file_spares_input(*outputs[i], path, &request->cli.diag))
             *outputs[i] = NULL;
-        }
 }
 
 static void check_outputs(struct request *request)

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* An exit status above this stands for a signal. */
@@ -47,12 +46,6 @@ string_list split_at(struct arena *arena, const char *text, const char *separato
         add_argument(arena, &words, arena_strndup(arena, text, length));
     }
     return words;
-}
-
-bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 void add_argument(struct arena *arena, string_list *command, const char *argument)

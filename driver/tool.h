@@ -56,9 +56,6 @@ void append_replacing(struct text *text, const char *string, const char *old, co
 /* The parts of TEXT, which may be NULL, between any SEPARATORS. None is empty. */
 string_list split_at(struct arena *arena, const char *text, const char *separators);
 
-/* Can it be read more than once? Not if it is "-". */
-bool is_regular_file(const char *path);
-
 /* A command line that starts with the tool NAME. */
 string_list tool_command(struct arena *arena, const char *name);
 void add_argument(struct arena *arena, string_list *command, const char *argument);

@@ -7,16 +7,10 @@
 #include "ld/inputs.h"
 
 #include "libobj/object.h"
+#include "support/file.h"
 #include "support/map.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 /* Names may hold parentheses themselves, so each is tried as the separator. */
 static bool split_member(struct arena *arena, const char *line, struct traced_file *file)
@@ -30,7 +24,7 @@ static bool split_member(struct arena *arena, const char *line, struct traced_fi
                                          arena_strndup(arena, at + 1, strlen(at) - 2)};
         else
             continue;
-        if (is_file(file->path))
+        if (is_regular_file(file->path))
             return true;
     }
     return false;
@@ -50,7 +44,7 @@ struct trace trace_parse(struct arena *arena, const char *text)
         const char *line = arena_strndup(arena, text, length);
         text += length + (text[length] == '\n');
         struct traced_file file = {line, NULL};
-        if (is_file(line) || was_temporary(line) || split_member(arena, line, &file))
+        if (is_regular_file(line) || was_temporary(line) || split_member(arena, line, &file))
             VECTOR_PUSH(arena, &trace.files, file);
         else
             trace.has_other_text = true;

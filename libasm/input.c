@@ -7,13 +7,6 @@
 #include "support/limit.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_regular(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 /* Searches as GNU as does. NULL leaves the statement, and any error, to it. */
 static const char *included_path(struct job *job, const struct unit *unit,
@@ -25,11 +18,11 @@ static const char *included_path(struct job *job, const struct unit *unit,
     const char *name = source_unquote(job->arena, operands);
     if (statement->in_body && strchr(operands, '\\'))
         return NULL;
-    if (is_regular(name) || map_get(&job->units_by_path, name, strlen(name)))
+    if (is_regular_file(name) || map_get(&job->units_by_path, name, strlen(name)))
         return name;
     VECTOR_EACH(directory, &job->options->include_directories) {
         const char *path = arena_printf(job->arena, "%s/%s", *directory, name);
-        if (is_regular(path))
+        if (is_regular_file(path))
             return path;
     }
     return NULL;
@@ -90,7 +83,7 @@ static bool add_path(struct job *job, const char *path, uint32_t root_line)
         return true;
     struct file file;
     struct unit *unit = *slot = new_unit(job, root_line);
-    job->needs_copy |= !is_regular(path);
+    job->needs_copy |= !is_regular_file(path);
     return file_read(job->arena, path, &file, job->diag) && read_unit(job, unit, file);
 }
 
@@ -107,7 +100,7 @@ bool job_add_paths(struct job *job, const string_list *paths)
     struct file file;
     if (paths->count == 1) {
         const char *path = paths->items[0];
-        job->needs_copy = path[0] == '-' || path[0] == '@' || !is_regular(path);
+        job->needs_copy = path[0] == '-' || path[0] == '@' || !is_regular_file(path);
         return file_read(job->arena, path, &file, job->diag) && read_unit(job, root, file) &&
                job_choose_isa(job);
     }

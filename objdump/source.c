@@ -10,7 +10,6 @@
 
 #include <string.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 
 enum { CONTEXT_LINES = 5 };
 
@@ -27,10 +26,8 @@ struct source_cursor source_start(struct object *object, const struct options *o
 static bool load(struct arena *arena, const char *path, struct source_file *source)
 {
     struct diagnostics ignored = {.tool = "", .text.arena = arena};
-    struct stat status;
     struct file file;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || strcmp(path, "-") == 0 ||
-        !file_read_text(arena, path, &file, &ignored))
+    if (!is_regular_file(path) || !file_read_text(arena, path, &file, &ignored))
         return false;
     VECTOR_PUSH(arena, &source->starts, file.bytes);
     for (size_t i = 0; i < file.length; i++)

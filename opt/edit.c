@@ -58,7 +58,7 @@ void edit_insert_after(struct edits *edits, size_t statement, const char *lines)
 void edit_replace_through(struct edits *edits, size_t statement, size_t end, const char *text)
 {
     const struct statement *at = &edits->source->statements.items[statement];
-    add(edits, EDIT_REPLACE, at, at->start, end, arena_strndup(edits->arena, text, strlen(text)));
+    add(edits, EDIT_REPLACE, at, at->start, end, arena_strdup(edits->arena, text));
 }
 
 void edit_replace(struct edits *edits, size_t statement, const char *text)

@@ -114,9 +114,9 @@ static bool spares_inputs(const struct opt_options *options, struct diagnostics 
 {
     const char *const inputs[] = {options->input, options->tuning_path};
     for (size_t i = 0; i < COUNT_OF(inputs) && inputs[i]; i++)
-        if (file_same(inputs[i], options->output) ||
-            (options->summary && file_same(inputs[i], options->summary)))
-            return diag_error(diag, "the output would overwrite the input '%s'", inputs[i]);
+        if (!file_spares_input(options->output, inputs[i], diag) ||
+            !file_spares_input(options->summary, inputs[i], diag))
+            return false;
     return true;
 }
 

@@ -124,6 +124,12 @@ bool file_same(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+bool file_spares_input(const char *output, const char *input, struct diagnostics *diag)
+{
+    return !output || !input || !file_same(input, output) ||
+           diag_error(diag, "the output would overwrite the input '%s'", input);
+}
+
 const char *temporary_path(struct arena *arena, const char *name, struct diagnostics *diag)
 {
     static unsigned serial;

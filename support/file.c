@@ -124,3 +124,9 @@ struct place file_place_in_line(const struct file *file, uint32_t line, size_t o
     }
     return (struct place){file->name, line, (uint32_t)offset + 1, line ? start : NULL};
 }
+
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}

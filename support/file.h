@@ -14,6 +14,9 @@ struct file {
 
 bool file_read(struct arena *arena, const char *path, struct file *file, struct diagnostics *diag);
 
+/* Can it be read more than once? Not if it is "-". */
+bool is_regular_file(const char *path);
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Refuses UTF-16 and UTF-32 by name, with or without a mark. Four bytes are enough. */
@@ -51,6 +54,9 @@ void file_end(const struct unfinished *output);
 
 /* Do both paths name one regular file? */
 bool file_same(const char *a, const char *b);
+
+/* False, reported, if writing OUTPUT would destroy INPUT. Either may be NULL. */
+bool file_spares_input(const char *output, const char *input, struct diagnostics *diag);
 
 /* A path for a temporary file ending in NAME, in a private directory; NULL on failure. */
 const char *temporary_path(struct arena *arena, const char *name, struct diagnostics *diag);
